@@ -1,0 +1,1 @@
+"""Bytes to Markdown: sniff the format, read it into a Document, write that."""

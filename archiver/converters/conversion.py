@@ -1,0 +1,53 @@
+"""One conversion: a pure function of bytes, URL and options."""
+
+from collections.abc import Iterator
+
+from archiver import marks, urls
+from archiver.blob import spool
+from archiver.converters import registry
+from archiver.converters.document import Source
+from archiver.converters.markdown import write
+from archiver.errors import ArchiverError, ConversionError
+from archiver.page import Draft, Link
+
+
+def convert(source: Source, format: str) -> Draft:
+    try:
+        return _draft(source, format)
+    except (ArchiverError, OSError):
+        raise
+    except MemoryError:
+        raise ConversionError("converting it needs more memory than the limit", "too_large") from None
+    except Exception as error:
+        # Damaged files make parsers fail in ways without number, and each must cost one file only.
+        raise ConversionError(f"cannot be read as {format}: {type(error).__name__}: {error}") from error
+
+
+def _draft(source: Source, format: str) -> Draft:
+    document = registry.reader(format)(source)
+    anchors: dict[str, str] = {}
+    found: dict[tuple[str, str], None] = {}
+
+    def encoded() -> Iterator[bytes]:
+        for piece in write(document.blocks, anchors):
+            if marks.TARGET_END in piece:
+                found.update(dict.fromkeys(marks.targets(piece)))
+            yield piece.encode(errors="replace")
+
+    text = spool(encoded(), source.scratch)
+    targets = [target for kind, target in found if kind == marks.LINK]
+    images = [target for kind, target in found if kind == marks.IMAGE and not target.startswith(marks.ASSET)]
+    links = document.links
+    if links is None:
+        links = list(dict.fromkeys(Link(url.partition("#")[0]) for url in targets if urls.is_web(url)))
+    return Draft(
+        document.metadata,
+        text,
+        anchors,
+        targets,
+        images,
+        links,
+        document.assets,
+        list(dict.fromkeys(document.warnings)),
+        document.signals,
+    )

@@ -1,0 +1,27 @@
+"""The network, behind one method."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from archiver.blob import Blob
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str  # absolute, with neither fragment nor credentials
+    headers: Mapping[str, str] = field(default_factory=dict)
+    render: bool = False  # give the page as it stands once its scripts have run
+    start: bool = False  # the user gave this very URL, so it may lead to a private address
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str] = field(default_factory=dict)  # lower-case names; never Set-Cookie
+    body: Blob = field(default_factory=Blob)  # decompressed
+
+
+class Fetcher(Protocol):
+    def fetch(self, request: Request) -> Response:
+        """Make one request, with no redirect or retry, or raise FetchError. Called from many threads."""

@@ -1,0 +1,59 @@
+"""The errors that archiver raises. Library errors are translated where they arise."""
+
+from typing import Literal
+
+Kind = Literal[
+    "http",
+    "network",
+    "timeout",
+    "tls",
+    "redirect",
+    "robots",
+    "blocked",
+    "too_large",
+    "trap",
+    "needs_render",
+    "conversion",
+    "partial",
+    "extraction",
+    # These two end a run, so they never stand in the log.
+    "usage",
+    "archive",
+]
+
+
+class ArchiverError(Exception):
+    """A failure with a one-line message that names its cause. `kind` is the log's `error_type`."""
+
+    kind: Kind = "archive"
+
+    def __init__(
+        self,
+        message: str,
+        kind: Kind | None = None,
+        *,
+        status_code: int | None = None,
+        retryable: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind or self.kind
+        self.status_code = status_code
+        self.retryable = retryable
+
+
+class UsageError(ArchiverError):
+    """A wrong option, URL, selector or recipe. The command exits with status 2."""
+
+    kind = "usage"
+
+
+class FetchError(ArchiverError):
+    """One request failed."""
+
+    kind = "network"
+
+
+class ConversionError(ArchiverError):
+    """One document cannot be read: it is damaged, encrypted or past a limit (`too_large`)."""
+
+    kind = "conversion"

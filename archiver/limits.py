@@ -1,0 +1,13 @@
+"""Every fixed limit, in one place."""
+
+MEGABYTE = 1_000_000
+GIGABYTE = 1_000 * MEGABYTE
+
+UNPACKED_BYTES = 2 * GIGABYTE  # all members of one zipped document together
+HTML_DEPTH = 1_000
+REDIRECTS = 20
+SLOWEST_BYTES_PER_SECOND = 1_000
+CONVERSION_SECONDS = 600
+CONVERSION_MEMORY_BYTES = 4 * GIGABYTE
+LOGIN_PAGES_IN_A_ROW = 10
+IN_MEMORY_BYTES = 2 * MEGABYTE  # a larger body or result waits in a temporary file

@@ -1,0 +1,87 @@
+"""Link targets and anchors, left symbolic in Markdown until the whole site is known.
+
+Marks are made of control characters, which the writer removes from all text. So the linker finds
+them without parsing Markdown, and no page can forge one.
+"""
+
+import re
+from collections.abc import Callable, Container, Iterator
+
+from archiver.blob import Blob
+
+LINK, IMAGE, TARGET_END = "\x01", "\x02", "\x03"
+ANCHOR, ANCHOR_GAP, ANCHOR_END = "\x04", "\x05", "\x06"
+ASSET = "asset:"  # an image target that names one of the document's own assets
+
+_TARGET = re.compile(f"([{LINK}{IMAGE}])([^{TARGET_END}]*){TARGET_END}")
+_ANCHOR = re.compile(f"{ANCHOR}([^{ANCHOR_GAP}]*){ANCHOR_GAP}([^{ANCHOR_END}]*){ANCHOR_END}")
+_UNSAFE_IN_MARK = re.compile(r"[\x00-\x20\x7f\"<>\\`|]")
+_UNSAFE_IN_ID = re.compile(r"[^\w\-.:~/@!+,;=]")
+_ENTITY = re.compile(r"&(?=#?\w+;)")
+_BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
+
+
+def link(target: str) -> str:
+    """A link's destination: an absolute URL, "#id" within the page, or a local file's relative path."""
+    return f"{LINK}{_UNSAFE_IN_MARK.sub(_percent, target)}{TARGET_END}"
+
+
+def image(target: str) -> str:
+    """An image's destination: as for a link, or ASSET and a name."""
+    return f"{IMAGE}{_UNSAFE_IN_MARK.sub(_percent, target)}{TARGET_END}"
+
+
+def anchor(ids: list[str], gap: str = "") -> str:
+    """A place that links may land on. It vanishes, with its `gap`, unless something links to it.
+
+    An anchor that needs a paragraph of its own has a blank line as its gap; whatever indentation
+    is later put into that gap vanishes with it.
+    """
+    return f"{ANCHOR}{' '.join(map(anchor_name, ids))}{ANCHOR_GAP}{gap}{ANCHOR_END}"
+
+
+def anchor_name(source_id: str) -> str:
+    """An id as it stands in marks, in `Draft.anchors` and in the Markdown: safe without any quoting."""
+    return _UNSAFE_IN_ID.sub(lambda match: f"-{ord(match[0]):x}", source_id)
+
+
+def targets(text: str) -> list[tuple[str, str]]:
+    """The kind (LINK or IMAGE) and target of each mark in the text."""
+    return _TARGET.findall(text)
+
+
+def pieces(text: Blob) -> Iterator[str]:
+    """A draft's text in pieces of bounded size, none of which cuts a mark."""
+    with text.open() as file:
+        while piece := file.read(1 << 20):
+            piece += file.readline()
+            while piece.rfind(ANCHOR.encode()) > piece.rfind(ANCHOR_END.encode()) and (
+                line := file.readline()
+            ):
+                piece += line
+            yield piece.decode()
+
+
+def resolve(text: str, destination: Callable[[str, str], str], linked_ids: Container[str]) -> str:
+    """Finished Markdown. `destination` is given each mark's kind and target."""
+
+    def write_anchor(match: re.Match[str]) -> str:
+        tags = "".join(f'<a id="{name}"></a>' for name in match[1].split() if name in linked_ids)
+        return tags and tags + match[2]
+
+    if ANCHOR in text:
+        text = _ANCHOR.sub(write_anchor, text)
+    if TARGET_END in text:
+        text = _TARGET.sub(lambda match: quoted(destination(match[1], match[2])), text)
+    return text
+
+
+def quoted(url: str) -> str:
+    """A URL in the one spelling that is right both in Markdown and in an HTML attribute."""
+    if ("(" in url or ")" in url) and not _BALANCED.fullmatch(url):
+        url = url.replace("(", "%28").replace(")", "%29")
+    return _ENTITY.sub("&amp;", url) if "&" in url else url
+
+
+def _percent(match: re.Match[str]) -> str:
+    return f"%{ord(match[0]):02X}"

@@ -1,0 +1,83 @@
+"""URLs by the WHATWG standard: how a link resolves, and when two URLs name one page."""
+
+import re
+from typing import NamedTuple
+
+import ada_url
+
+_PARTS = re.compile(r"(https?)://(?:[^/@]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_NOISE = re.compile(
+    r"(utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|mc_cid|mc_eid"
+    r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|sessionid|cfid|cftoken|oscsid)(=|$)"
+    r"|(sid|session_id|sessid)=[0-9a-z]{24,}$",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+
+
+class Parts(NamedTuple):
+    scheme: str
+    host: str  # with its port, if that is not the default
+    path: str
+    query: str
+
+
+def resolve(href: str, base: str) -> str | None:
+    """The absolute URL that a browser would go to, or None where it would refuse."""
+    try:
+        return ada_url.join_url(base, href) if base else ada_url.normalize_url(href)
+    except ValueError:
+        return None
+
+
+def is_web(url: str) -> bool:
+    return url.startswith(("http://", "https://"))
+
+
+def split(url: str) -> Parts:
+    """The parts of a resolved http or https URL."""
+    match = _PARTS.match(url)
+    assert match, url
+    return Parts(*match.groups(""))
+
+
+def origin(url: str) -> str:
+    parts = split(url)
+    return f"{parts.scheme}://{parts.host}"
+
+
+def site(url: str) -> str:
+    """The host and port, with or without `www.` alike."""
+    return split(url).host.removeprefix("www.")
+
+
+def without_port(host: str) -> str:
+    return re.sub(r":\d+$", "", host)
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub("", text) if "@" in text else text
+
+
+def clean(url: str) -> str:
+    """A resolved URL less its fragment, credentials, tracking parameters and session ids."""
+    scheme, host, path, query = split(url)
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        query = "&".join(pair for pair in query.split("&") if not _NOISE.match(pair))
+    return f"{scheme}://{host}{path}?{query}" if query else f"{scheme}://{host}{path}"
+
+
+def key(url: str) -> str:
+    """What two URLs of one page share: the clean URL less its scheme and `www.`."""
+    bare = clean(url).partition("://")[2].removeprefix("www.")
+    return _ESCAPE.sub(_one_spelling, bare) if "%" in bare else bare
+
+
+def _one_spelling(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    is_plain = character.isascii() and (character.isalnum() or character in "-._~")
+    return character if is_plain else escape[0].upper()
