@@ -1,0 +1,116 @@
+"""Zipped documents and their XML, opened within limits and without a look outside the file."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+from lxml import etree
+
+from archiver import limits
+from archiver.converters import ole
+from archiver.converters.document import Element, Source
+from archiver.errors import ConversionError
+
+ENCRYPTED = "the file is encrypted: it needs a password to open"
+# What reading a damaged member raises, beside the parser's errors.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+
+# huge_tree admits deep nesting and long text; libxml2 still refuses entities that multiply.
+_SEALED: dict[str, Any] = {
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+_END_RECORD = b"PK\x05\x06"
+_END_RECORD_REACH = 65_557
+
+
+def open_zip(source: Source) -> zipfile.ZipFile:
+    """The document's container. Closing it closes the file."""
+    content = source.body.content
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content) if isinstance(content, bytes) else content)
+    except (*ZIP_ERRORS, ValueError) as error:
+        raise ConversionError(_why_unopened(source)) from error
+    try:
+        _check(archive)
+    except BaseException:
+        archive.close()
+        raise
+    return archive
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    try:
+        return archive.read(name)
+    except KeyError:
+        raise ConversionError(f"the file is damaged: {name} is missing") from None
+    except ZIP_ERRORS as error:
+        raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
+
+
+def parse_xml(data: bytes, name: str = "its XML") -> Element:
+    """The root element, without comments. Entities are never expanded or fetched."""
+    try:
+        return etree.fromstring(data, etree.XMLParser(**_SEALED))
+    except etree.XMLSyntaxError as error:
+        raise _malformed(name, error) from error
+
+
+def stream_xml(file: IO[bytes], tags: Sequence[str], name: str) -> Iterator[Element]:
+    """Each element with one of the tags, as it ends. The caller removes those that it is done with."""
+    try:
+        for _, found in etree.iterparse(file, tag=tags, **_SEALED):
+            yield found
+    except etree.XMLSyntaxError as error:
+        raise _malformed(name, error) from error
+    except ZIP_ERRORS as error:
+        raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
+
+
+def _malformed(name: str, error: etree.XMLSyntaxError) -> ConversionError:
+    return ConversionError(
+        f"the file is damaged: {name} is not well-formed ({' '.join(str(error.msg).split())})"
+    )
+
+
+def _check(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    # zipfile reads no more of a member than its stated size, so the sum can be trusted.
+    size = sum(member.file_size for member in members)
+    if size > limits.UNPACKED_BYTES:
+        raise ConversionError(
+            f"the file is too large: it unpacks to {size / limits.GIGABYTE:.1f} GB,"
+            f" and the limit is {limits.UNPACKED_BYTES / limits.GIGABYTE:g} GB",
+            "too_large",
+        )
+    if any(member.flag_bits & 1 for member in members) or _is_encrypted_odf(archive):
+        raise ConversionError(ENCRYPTED)
+
+
+def _is_encrypted_odf(archive: zipfile.ZipFile) -> bool:
+    manifest = "META-INF/manifest.xml"
+    return manifest in archive.namelist() and b":encryption-data" in read_member(archive, manifest)
+
+
+def _why_unopened(source: Source) -> str:
+    with source.body.open() as file:
+        head = file.read(len(ole.SIGNATURE))
+        if not head:
+            return "the file is empty"
+        if head == ole.SIGNATURE:
+            is_encrypted = ole.ENCRYPTED_STREAM in ole.stream_names(file)
+            return (
+                ENCRYPTED
+                if is_encrypted
+                else "the file is damaged or truncated: its OLE container is unreadable"
+            )
+        file.seek(max(0, source.body.size - _END_RECORD_REACH))
+        if head.startswith(b"PK") and _END_RECORD not in file.read()[:-18]:
+            return "the file is truncated: the end of its zip container is missing"
+    return "the file is damaged: its zip container is unreadable"
