@@ -1,0 +1,87 @@
+"""Where a page's links lead: for the crawler, and as they stand in the text."""
+
+import re
+
+from lxml import etree
+
+from archiver import urls
+from archiver.converters.document import Element
+from archiver.page import Link
+
+_ANCHOR_TEXT_LENGTH = 100
+_IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:")
+_REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
+
+
+class Resolver:
+    """Resolves one page's references, each only once."""
+
+    def __init__(self, root: Element, url: str) -> None:
+        declared = next((href for base in root.iter("base") if (href := base.get("href"))), "")
+        base = urls.resolve(declared, url) if declared else None
+        self._base = base if base and urls.is_web(base) else url
+        self._known: dict[str, str] = {}
+
+    def target(self, href: str) -> str:
+        """An absolute URL, "#id" or, without a base, the reference as written; "" if it leads nowhere."""
+        address, mark, fragment = href.strip().partition("#")
+        if not address:
+            return mark + fragment
+        if (resolved := self._known.get(address)) is None:
+            resolved = self._known[address] = self._resolve(address)
+        return resolved and resolved + mark + fragment
+
+    def page(self, href: str) -> str:
+        """The web page that a reference leads to, or ""."""
+        url = self.target(href).partition("#")[0]
+        return url if urls.is_web(url) else ""
+
+    def _resolve(self, address: str) -> str:
+        if not self._base:
+            address = _IGNORED_IN_URLS.sub("", address)
+            if not _SCHEME.match(address):
+                return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
+        url = urls.resolve(address, self._base)
+        if not url or url.startswith(_NOT_A_PLACE):
+            return ""
+        return urls.without_credentials(url)
+
+
+def find_links(root: Element, resolver: Resolver) -> list[Link]:
+    """Every link of the page once, in order."""
+    found: dict[str, Link] = {}
+    for element in root.iter("a", "area", "frame", "iframe", "link", "meta"):
+        href = element.get("href") if element.tag == "a" else _reference(element)
+        if not href or not (url := resolver.page(href)):
+            continue
+        download = element.get("download") is not None
+        known = found.get(url)
+        if known is None or not known.text:
+            found[url] = Link(url, _label(element), download or bool(known and known.download))
+        elif download:
+            found[url] = known._replace(download=True)
+    return list(found.values())
+
+
+def refresh_target(meta: Element) -> str:
+    """The reference in a `meta refresh`, or ""."""
+    if meta.get("http-equiv", "").strip().lower() != "refresh":
+        return ""
+    match = _REFRESH.match(meta.get("content", ""))
+    return "".join(match.groups("")).strip() if match else ""
+
+
+def _reference(element: Element) -> str | None:
+    if element.tag == "meta":
+        return refresh_target(element)
+    if element.tag == "link":
+        return element.get("href") if "next" in element.get("rel", "").lower().split() else None
+    return element.get("href" if element.tag == "area" else "src")
+
+
+def _label(link: Element) -> str:
+    text = etree.tostring(link, method="text", encoding=str, with_tail=False) if len(link) else link.text
+    text = text or link.get("alt") or link.get("title") or ""
+    return " ".join(text.split())[:_ANCHOR_TEXT_LENGTH]

@@ -1,0 +1,102 @@
+"""Bytes to the tree that a browser would build, as lxml elements.
+
+lexbor builds the tree by the HTML5 rules, and lxml reads its tidy serialisation.
+"""
+
+import html
+import re
+
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from archiver import limits
+from archiver.converters.document import Element
+from archiver.errors import ConversionError
+
+_VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr"
+_ENDS_ITSELF = "p|li|dt|dd|tr|td|th|option"
+_ATTRIBUTES = r"""(?:\s+[^\s<>="'/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'))?)*+\s*"""
+_EMPTY_TAG = re.compile(rf"<(?!(?:{_VOID})\b)([a-z][\w:.-]*){_ATTRIBUTES}", re.IGNORECASE)
+_SWALLOWS_THE_PAGE = {"title", "script", "style", "textarea", "iframe", "noscript", "template", "select"}
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_VOID}|{_ENDS_ITSELF})\b)[a-z]", re.IGNORECASE)
+_TAGS_QUICK_AT_ANY_DEPTH = 12_000
+
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_VOID_UNKNOWN_TO_LXML = re.compile(rb"(<(?:wbr|source|track|embed|keygen|bgsound)(?: [^<>]*)?)>")
+_RAW_TEXT_OR_CLOSER = re.compile(
+    rb"<(script|style|xmp|iframe|noembed|noframes)[ >].*?(?:</\1>|\Z)"
+    rb"|(</?)(a|address|center|d[dlt]|div|fieldset|form|h[1-6]|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
+    re.DOTALL,
+)
+_DISGUISE = "as-is-"
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
+
+
+def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
+    """The page's `html` element. It has a `head`, and a `body` unless it is a frameset."""
+    text = html_to_unicode(content_type or None, data, url=url or None)[1]
+    if "xml" in content_type:
+        text = _CDATA.sub(lambda match: html.escape(match[1], quote=False), text)
+    text = _with_end_tags(text, is_xhtml="xml" in content_type or "/1999/xhtml" in text[:1000])
+    tags = text.count("<")
+    if tags > _TAGS_QUICK_AT_ANY_DEPTH:
+        _refuse_deep_nesting_early(text)
+    return _tree(text, may_be_deep=tags > limits.HTML_DEPTH // 4)
+
+
+def _with_end_tags(text: str, is_xhtml: bool) -> str:
+    """Spell `<title/>` out: HTML5 takes it for a start tag."""
+    *pieces, last = text.split("/>")
+    for index, piece in enumerate(pieces):
+        tag = _EMPTY_TAG.fullmatch(piece, max(piece.rfind("<"), 0))
+        is_empty = tag and (is_xhtml or tag[1].lower() in _SWALLOWS_THE_PAGE)
+        pieces[index] = f"{piece}></{tag[1]}>" if tag and is_empty else f"{piece}/>"
+    return "".join([*pieces, last])
+
+
+def _refuse_deep_nesting_early(text: str) -> None:
+    """lexbor's time is quadratic in depth, so where tags pile up, try the page up to there first."""
+    depth, suspicious = 0, 4 * limits.HTML_DEPTH
+    for tag in _NESTING_TAG.finditer(text):
+        if not tag[1]:
+            depth += 1
+            if depth > suspicious:
+                _tree(text[: tag.start()], may_be_deep=True)
+                suspicious *= 2
+        elif depth:
+            depth -= 1
+
+
+def _tree(text: str, may_be_deep: bool) -> Element:
+    tidy = (LexborHTMLParser(text).html or "").replace("\ufffe", " ").replace("\uffff", " ")
+    markup = _VOID_UNKNOWN_TO_LXML.sub(rb"\1/>", tidy.encode().translate(_CONTROLS_TO_SPACES))
+    root, is_faithful = _load(markup)
+    if not is_faithful:
+        root = _load_disguised(markup)
+    if may_be_deep and _TOO_DEEP(root):
+        raise ConversionError(f"its HTML is nested more than {limits.HTML_DEPTH:,} deep", "too_large")
+    return root
+
+
+def _load(markup: bytes) -> tuple[Element, bool]:
+    """The markup is balanced, so a stray end tag means that lxml closed something early."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root = etree.fromstring(markup, parser)
+    return root, not any(error.type_name == "ERR_TAG_NAME_MISMATCH" for error in parser.error_log)
+
+
+def _load_disguised(markup: bytes) -> Element:
+    """lxml follows HTML 4, where a `p` ends an open `h1` or `b`. It leaves unknown tags where they are."""
+    disguise = _DISGUISE.encode()
+    root, _ = _load(
+        _RAW_TEXT_OR_CLOSER.sub(lambda tag: tag[2] + disguise + tag[3] if tag[2] else tag[0], markup)
+    )
+    for element in root.iter():
+        if (tag := str(element.tag)).startswith(_DISGUISE):
+            element.tag = tag.removeprefix(_DISGUISE)
+    return root
