@@ -1,0 +1,1 @@
+"""Records from pages: recipes, the router, selector learning and model extraction."""
