@@ -1,0 +1,164 @@
+"""From flat paragraphs to a Document's blocks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from archiver.converters.document import Element, element
+from archiver.converters.readers.flow import inference, inline, lists, tables
+from archiver.converters.readers.flow.model import HEADINGS, Box, Item, Paragraph, Run, Table, paragraphs
+
+
+def lay_out(items: Sequence[Item]) -> list[Element]:
+    return _Layout(monospace_is_code=not inference.is_typewritten(items)).blocks(items)
+
+
+class _Layout:
+    def __init__(self, monospace_is_code: bool) -> None:
+        self._monospace_is_code = monospace_is_code
+
+    def blocks(self, items: Iterable[Item]) -> list[Element]:
+        blocks = []
+        for is_quote, group in groupby(self._joined(items), _is_quote):
+            nesting = lists.Nesting()
+            for item in group:
+                self._place(item, nesting)
+            blocks += [element("blockquote", *nesting.blocks)] if is_quote else nesting.blocks
+        return blocks
+
+    def _joined(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items less blank paragraphs, and with each stretch of code as one paragraph."""
+        code: Paragraph | None = None
+        anchors: list[Run] = []
+        gap = 0
+        for item in items:
+            if isinstance(item, Paragraph) and not item.attached and item.is_blank:
+                anchors += _anchors(item)
+                gap += 1
+                continue
+            if isinstance(item, Paragraph):
+                item.runs[:0], anchors = anchors, []
+                is_code = self._is_code(item)
+                item.role = "code" if is_code else "" if item.role == "code" else item.role
+                if is_code and code:
+                    code.runs += [Run("\n" * (gap + 1)), *item.runs]
+                    gap = 0
+                    continue
+            if code:
+                yield code
+            code, gap = item if isinstance(item, Paragraph) and item.role == "code" else None, 0
+            if anchors:
+                yield element("div", *(run.content for run in anchors))
+                anchors = []
+            if not code:
+                yield item
+        if code:
+            yield code
+        if anchors:
+            yield element("div", *(run.content for run in anchors))
+
+    def _is_code(self, paragraph: Paragraph) -> bool:
+        """Whether it is a line of code, with nothing in it that a code block would lose."""
+        if paragraph.role not in ("", "code") or paragraph.attached:
+            return False
+        if paragraph.marker and not paragraph.marker.continues:
+            return False
+        for content, look, href in paragraph.runs:
+            if not isinstance(content, str):
+                if content.tag != "span":
+                    return False
+            elif look.script or (href and href != content.strip()):
+                return False
+            elif not (paragraph.role or inline.is_code(look, self._monospace_is_code) or not content.strip()):
+                return False
+        return True
+
+    def _place(self, item: Item, nesting: lists.Nesting) -> None:
+        if isinstance(item, Paragraph):
+            self._place_paragraph(item, nesting)
+        elif isinstance(item, Table):
+            for block in self._table(item):
+                nesting.add(block)
+        elif isinstance(item, Box):
+            item.container.extend(self.blocks(item.items))
+            nesting.add(item.container)
+        else:
+            nesting.add(item)
+
+    def _place_paragraph(self, paragraph: Paragraph, nesting: lists.Nesting) -> None:
+        if paragraph.role == "code":
+            nesting.add(_code_block(paragraph), paragraph.marker, paragraph.indent)
+        elif paragraph.is_blank:
+            nesting.add(element("div", *(run.content for run in _anchors(paragraph))), None, paragraph.indent)
+        elif paragraph.role in HEADINGS or paragraph.role == "title":
+            nesting.add(self._heading(paragraph))
+        else:
+            if not paragraph.marker:
+                inference.mark_typed_bullet(paragraph)
+            marker, runs = paragraph.marker, paragraph.runs
+            if marker and marker.label and lists.number_of(marker) is None:
+                runs = [Run(f"{marker.label} "), *runs]
+            nesting.add(inline.fill(element("p"), runs, self._monospace_is_code), marker, paragraph.indent)
+        for block in self.blocks(paragraph.attached) if paragraph.attached else ():
+            nesting.add_here(block)
+
+    def _heading(self, paragraph: Paragraph) -> Element:
+        _drop_throughout(paragraph, "bold")
+        _drop_throughout(paragraph, "italic")
+        label = [Run(f"{paragraph.marker.label} ")] if paragraph.marker and paragraph.marker.label else []
+        tag = "h1" if paragraph.role == "title" else paragraph.role if paragraph.text.strip() else "p"
+        monospace_is_code = self._monospace_is_code and not all(
+            inline.is_code(look, True) for look in paragraph.looks()
+        )
+        return inline.fill(element(tag), label + paragraph.runs, monospace_is_code)
+
+    def _table(self, table: Table) -> list[Element]:
+        cells = [cell for row in table.rows for cell in row]
+        if len(cells) <= 1:  # a frame around text, not a table
+            return [block for cell in cells for block in self.blocks(cell.value)]
+        header_height = tables.header_height(table)
+        made = element("table")
+        for index, row in enumerate(table.rows):
+            made.append(line := element("tr"))
+            for items, colspan, rowspan in row:
+                line.append(cell := self._cell("th" if index < header_height else "td", items))
+                if colspan > 1:
+                    cell.set("colspan", str(colspan))
+                if rowspan > 1:
+                    cell.set("rowspan", str(rowspan))
+        return [made]
+
+    def _cell(self, tag: str, items: list[Item]) -> Element:
+        for paragraph in paragraphs(items):
+            if paragraph.role in HEADINGS and (tag == "th" or len(items) == 1):
+                paragraph.role = ""
+            if tag == "th":
+                _drop_throughout(paragraph, "bold")
+        only = items[0] if len(items) == 1 else None
+        if isinstance(only, Paragraph) and not (only.marker or only.attached or "\n" in only.text):
+            return inline.fill(element(tag), only.runs, self._monospace_is_code)
+        return element(tag, *self.blocks(items))
+
+
+def _is_quote(item: Item) -> bool:
+    return isinstance(item, Paragraph) and item.role == "quote"
+
+
+def _anchors(paragraph: Paragraph) -> list[Run]:
+    return [run for run in paragraph.runs if not isinstance(run.content, str)]
+
+
+def _code_block(paragraph: Paragraph) -> Element:
+    block = element("pre", paragraph.text.replace("\N{NO-BREAK SPACE}", " ").strip("\n"))
+    anchors = [run.content for run in _anchors(paragraph)]
+    return element("div", *anchors, block) if anchors else block
+
+
+def _drop_throughout(paragraph: Paragraph, emphasis: str) -> None:
+    """Remove an emphasis that all of a heading has: there it only says "heading" once more."""
+    looks = paragraph.looks()
+    if looks and all(getattr(look, emphasis) for look in looks):
+        change: dict[str, Any] = {emphasis: False}
+        paragraph.runs = [
+            Run(content, look._replace(**change), href) for content, look, href in paragraph.runs
+        ]

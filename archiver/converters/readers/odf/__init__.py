@@ -1,0 +1,1 @@
+"""OpenDocument: text documents, presentations, and what spreadsheets share with them."""

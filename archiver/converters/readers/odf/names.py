@@ -1,0 +1,17 @@
+"""OpenDocument's namespaces, each as lxml writes it before a local name."""
+
+_OASIS = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
+
+OFFICE = _OASIS % "office"
+TEXT = _OASIS % "text"
+TABLE = _OASIS % "table"
+STYLE = _OASIS % "style"
+DRAW = _OASIS % "drawing"
+CHART = _OASIS % "chart"
+META = _OASIS % "meta"
+PRESENTATION = _OASIS % "presentation"
+FO = _OASIS % "xsl-fo-compatible"
+SVG = _OASIS % "svg-compatible"
+XLINK = "{http://www.w3.org/1999/xlink}"
+DC = "{http://purl.org/dc/elements/1.1/}"
+XML = "{http://www.w3.org/XML/1998/namespace}"
