@@ -1,0 +1,1 @@
+"""What the spreadsheet readers share: number formats, and the layout of cells as text and tables."""
