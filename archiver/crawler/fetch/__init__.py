@@ -12,7 +12,8 @@ class Request:
     url: str  # absolute, with neither fragment nor credentials
     headers: Mapping[str, str] = field(default_factory=dict)
     render: bool = False  # give the page as it stands once its scripts have run
-    start: bool = False  # the user gave this very URL, so it may lead to a private address
+    method: str = "GET"  # only a rendered page's scripts use another
+    body: bytes | None = None
 
 
 @dataclass(frozen=True)
