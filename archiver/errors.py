@@ -1,5 +1,7 @@
 """The errors that archiver raises. Library errors are translated where they arise."""
 
+import errno
+import re
 from typing import Literal
 
 Kind = Literal[
@@ -20,6 +22,9 @@ Kind = Literal[
     "usage",
     "archive",
 ]
+
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class ArchiverError(Exception):
@@ -57,3 +62,12 @@ class ConversionError(ArchiverError):
     """One document cannot be read: it is damaged, encrypted or past a limit (`too_large`)."""
 
     kind = "conversion"
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def one_line(text: str) -> str:
+    """Text from a site or a file, with nothing left that could steer a terminal or start a new line."""
+    return " ".join(_CONTROLS.sub(" ", text).split())

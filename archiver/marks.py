@@ -5,7 +5,8 @@ them without parsing Markdown, and no page can forge one.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
+from urllib.parse import unquote
 
 from archiver.blob import Blob
 
@@ -85,3 +86,14 @@ def quoted(url: str) -> str:
 
 def _percent(match: re.Match[str]) -> str:
     return f"%{ord(match[0]):02X}"
+
+
+def anchor_of(target: str) -> str:
+    """The id that a target's fragment names, or "" if it has none."""
+    fragment = target.partition("#")[2].partition(":~:")[0]  # after ":~:" comes text to search for
+    return fragment and anchor_name(unquote(fragment))
+
+
+def fragment(anchor: str, anchors: Mapping[str, str]) -> str:
+    """The "#fragment" that lands on an anchor of a page, or "" if the page lacks it."""
+    return f"#{anchors[anchor] or anchor}" if anchor in anchors else ""

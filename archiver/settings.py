@@ -1,4 +1,4 @@
-"""Every option, filled by flags, TOML and the Python API alike."""
+"""Every option's value, filled by flags, TOML and the Python API alike (see `options`)."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,9 +29,51 @@ class Identity:
 @dataclass(frozen=True)
 class Settings:
     urls: tuple[str, ...] = field(default=(), repr=False)  # resolved; may hold user:password@
+    output: Path | None = None
+
+    # What is crawled and saved
+    single: bool = False
+    subdomains: bool = False
+    no_scope: bool = False
+    max_depth: int | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    exclude_types: tuple[str, ...] = ()
+    attachments: bool = False
+    images: str = "site"
+    sitemap: bool = False
+    prefer: tuple[str, ...] = ()
+    ignore_robots: bool = False
+    prune: bool = False
+
+    # Pace and budgets
+    delay_ms: float = 1000
     concurrency: int = 8
+    retries: int = 3
     timeout: float = 30
+    max_pages: int | None = None
+    max_time: float | None = None
     max_size: int = 500_000_000
+
+    # How pages are fetched
     identities: tuple[Identity, ...] = (Identity(),)
     render: str = "never"
     browser: str = ""  # Chromium's path; empty means to look on PATH
+
+    # How they are converted
+    conversion: ConvertOptions = field(default_factory=ConvertOptions)
+    no_doc_conversion: bool = False
+    workers: int | None = None  # None means one for each core
+    cluster: str = ""
+
+    # Records
+    recipe: Path | None = None
+    model_url: str = field(default="", repr=False)
+    model: str = ""
+    max_model_calls: int | None = None
+
+    # How the command reports
+    strict: bool = False
+    verbose: bool = False
+    quiet: bool = False

@@ -7,18 +7,20 @@ from archiver.blob import spool
 from archiver.converters import registry
 from archiver.converters.document import Source
 from archiver.converters.markdown import write
-from archiver.errors import ArchiverError, ConversionError
+from archiver.errors import ArchiverError, ConversionError, is_disk_full
 from archiver.page import Draft, Link
 
 
 def convert(source: Source, format: str) -> Draft:
     try:
         return _draft(source, format)
-    except (ArchiverError, OSError):
+    except ArchiverError:
         raise
     except MemoryError:
         raise ConversionError("converting it needs more memory than the limit", "too_large") from None
     except Exception as error:
+        if is_disk_full(error):
+            raise
         # Damaged files make parsers fail in ways without number, and each must cost one file only.
         raise ConversionError(f"cannot be read as {format}: {type(error).__name__}: {error}") from error
 

@@ -62,7 +62,7 @@ class Source:
 class Rows:
     """A table too large for a tree: plain-text rows, streamed. The first is the header."""
 
-    rows: Iterable[Sequence[str]]
+    rows: Iterable[Sequence[str | Element]]  # an element is a span of inline content
     width: int  # no row is wider; shorter ones are padded
 
 

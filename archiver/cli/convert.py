@@ -1,0 +1,42 @@
+"""`archiver convert`."""
+
+import sys
+from typing import Any
+
+import click
+
+from archiver.cli import flags
+from archiver.errors import one_line
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@click.option("-o", "--output", metavar="DIR", type=click.Path(), help="Write a.pdf as DIR/a.pdf.md.")
+@flags.conversion
+@flags.switch("-q", "--quiet", help="Print errors only.")
+def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
+    """Convert local files and folders to Markdown.
+
+    Without -o the Markdown goes to standard output. The PATH `-` reads standard input.
+
+    \b
+    Examples:
+      archiver convert report.docx
+      archiver convert papers/ -o markdown/
+    """
+    from pathlib import Path
+
+    from archiver.options import settings_of
+    from archiver.pipeline.local import convert_paths
+    from archiver.pipeline.workers import limit_memory
+
+    settings = settings_of((), options | {"output": None if output == "-" else output})
+    limit_memory()
+    failed = False
+    for report in convert_paths([Path(path) for path in paths], settings, sys.stdout.buffer):
+        failed |= bool(report.error)
+        if report.error:
+            click.echo(one_line(f"archiver: {report.path}: {report.error}"), err=True)
+        for warning in () if settings.quiet else report.warnings:
+            click.echo(one_line(f"archiver: {report.path}: warning: {warning}"), err=True)
+    sys.exit(int(failed))

@@ -1,0 +1,130 @@
+"""Where conversions run: in worker processes of this machine, or on a Dask cluster."""
+
+import os
+import signal
+import sys
+import types
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
+from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from archiver import limits
+from archiver.errors import ConversionError
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
+
+T = TypeVar("T")
+_PR_SET_PDEATHSIG = 1
+
+
+class Workers(Protocol):
+    count: int
+    shares_disk: bool
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
+
+    def result(self, future: Future[T]) -> T:
+        """The task's value. A worker's crash or time-out is a ConversionError."""
+
+    def close(self) -> None:
+        """Stop at once, whatever is still running."""
+
+
+def open_workers(count: int | None, cluster: str = "") -> Workers:
+    if cluster:
+        from archiver.pipeline.cluster import ClusterWorkers
+
+        return ClusterWorkers(cluster)
+    return LocalWorkers(count or cores())
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def ahead(items: Iterable[T], count: int) -> Iterator[T]:
+    """The items, each drawn `count` places early: drawing one submits its task, so workers stay busy."""
+    drawn: deque[T] = deque()
+    for item in items:
+        drawn.append(item)
+        if len(drawn) > count:
+            yield drawn.popleft()
+    yield from drawn
+
+
+class LocalWorkers:
+    """A pool that starts on first use. Each task has a limit on time and memory."""
+
+    shares_disk = True
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool: ProcessPool | None = None
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if not (self._pool and self._pool.active):  # a pool breaks if a worker is killed while idle
+            self.close()
+            self._pool = _new_pool(self.count)
+        return self._pool.schedule(function, arguments, timeout=limits.CONVERSION_SECONDS)
+
+    def result(self, future: Future[T]) -> T:
+        from pebble import ProcessExpired
+
+        try:
+            return future.result()
+        except TimeoutError:
+            message = f"converting it takes longer than the limit of {limits.CONVERSION_SECONDS} s"
+            raise ConversionError(message, "too_large") from None
+        except (ProcessExpired, BrokenExecutor) as error:
+            raise ConversionError("the process that was converting it crashed") from error
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.stop()
+            self._pool.join()
+            self._pool = None
+
+
+def _new_pool(count: int) -> "ProcessPool":
+    import pebble
+
+    pebble.CONSTS.sleep_unit = 0.02  # how late the pool notices that it has been stopped
+    return pebble.ProcessPool(count, initializer=_prepare, initargs=(os.getpid(),), context=_Context())
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        # multiprocessing would run the caller's script again in the worker, if it could see one.
+        script = sys.modules["__main__"]
+        sys.modules["__main__"] = types.ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = script
+
+
+class _Context(SpawnContext):
+    Process = _Process
+
+
+def _prepare(parent: int) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for C code to return
+    limit_memory()
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(1)
+
+
+def limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.CONVERSION_MEMORY_BYTES,) * 2)

@@ -1,0 +1,30 @@
+"""A page that belongs to no archive: only the links within it can be resolved."""
+
+from collections.abc import Callable, Iterator
+
+from archiver import marks
+from archiver.page import Draft
+from archiver.store import front_matter
+
+ASSET_FOLDER = "files/"
+
+
+def markdown(
+    draft: Draft, type: str, url: str = "", *, root: str = "", relink: Callable[[str], str] = str
+) -> Iterator[str]:
+    """Front matter and text. `root` leads to the folder that holds ASSET_FOLDER."""
+
+    def is_own(target: str) -> bool:
+        return target.partition("#")[0] in ("", url)
+
+    def destination(kind: str, target: str) -> str:
+        if target.startswith(marks.ASSET):
+            return root + ASSET_FOLDER + target.removeprefix(marks.ASSET)
+        if kind == marks.LINK and is_own(target):
+            return marks.fragment(marks.anchor_of(target), draft.anchors) or "#"
+        return relink(target)
+
+    linked = {marks.anchor_of(target) for target in draft.targets if is_own(target)}
+    yield front_matter.write(url, type, draft.metadata)
+    for piece in marks.pieces(draft.text):
+        yield marks.resolve(piece, destination, linked)
