@@ -1,15 +1,42 @@
 """What a web page says about itself: title, author, date, description and language."""
 
+import re
+
 from archiver.converters.document import Element
+from archiver.converters.readers.html.metadata.bylines import Byline
+from archiver.converters.readers.html.metadata.dates import first_date
+from archiver.converters.readers.html.metadata.declared import Declared
+from archiver.converters.readers.html.metadata.names import first_name
+from archiver.converters.readers.html.metadata.titles import choose_title
 from archiver.page import Metadata
+
+_LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)", re.IGNORECASE)
 
 
 def read_metadata(root: Element, url: str) -> Metadata:
     """Read a parsed page, before it is pruned. The tree is left unchanged."""
-    named = {meta.get("name", "").lower(): meta.get("content", "") for meta in root.iter("meta")}
+    declared = Declared(root)
+    title, headline = choose_title(root, declared, url)
+    byline = Byline(headline, is_publication=declared.is_publication)
     return Metadata(
-        title=" ".join(root.findtext("head/title", "").split()),
-        author=named.get("author", ""),
-        description=named.get("description", ""),
-        language=root.get("lang", ""),
+        title=title,
+        author=_author(declared, byline),
+        date=first_date(declared.published())
+        or first_date(byline.dates())
+        or first_date(declared.modified()),
+        description=next(declared.descriptions(), ""),
+        language=next(filter(None, map(_language_tag, declared.languages())), ""),
     )
+
+
+def _author(declared: Declared, byline: Byline) -> str:
+    """Many sites declare themselves the author of every page, so a visible name wins over that."""
+    author = first_name(declared.authors())
+    if not author or author in declared.site_names():
+        return first_name(byline.authors()) or author or first_name(declared.credits())
+    return author
+
+
+def _language_tag(text: str) -> str:
+    match = _LANGUAGE.match(text)
+    return match[1].lower() + match[2].replace("_", "-") if match else ""

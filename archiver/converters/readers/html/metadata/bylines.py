@@ -1,0 +1,165 @@
+"""The author and date that a page shows beside its headline, or marks up as microdata."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.metadata.names import BY
+from archiver.converters.readers.html.metadata.text import shown_text
+
+_AUTHOR = re.compile(r"author(?!i[tz])|byline|by-line|user-?name|(?<![a-z])(?:writer|creator)\b")
+_NOT_AUTHOR = re.compile("avatar|image|photo|bio|desc|role|job|position|date|label|social|prefix")
+_DATE = re.compile(
+    r"(?<![a-z])(?:date|updated|time\b)|publish|pubdate|posted|byline|revdate|(?:post|entry).?(?:date|meta)"
+)
+_ELSEWHERE = re.compile(
+    r"(?<!\S)(?:(?:site-|page-)?footer|sidebar|comments(?:-area)?|side)(?!\S)|related|testimonial|(?<!p)reviews"
+)
+_BY = re.compile(rf"(?:^|[|•·,\d] |^(?:Posted|Published) .{{0,25}} )(?i:{BY}|authors?:)(?::? (?=[A-Z])|:?$)")
+_DATED = re.compile(r"(?:first |originally |last )?(?:published|posted|updated|(?:release )?date)\b", re.I)
+_BUILD_STAMP = re.compile(r"generated|built|copyright|©|last (?:modified|updated|changed).*\d:\d\d", re.I)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_WORK = re.compile("Article|Posting|Recipe|Question|CreativeWork")
+_UNREAD = frozenset("script style svg nav select pre code figcaption button template label del ins".split())
+_SUBHEADINGS = frozenset({"h2", "h3", "h4"})
+_LINE = 100  # characters; a longer text is prose
+_BARE_DATE = 32  # characters
+
+
+class _Line(NamedTuple):
+    element: Element
+    labels: str  # its class and the like
+    text: str  # up to its first child
+    is_opening: bool  # the body text has not begun
+
+
+class Byline:
+    """A publication, which declares itself for previews or search engines, is read further than a manual."""
+
+    def __init__(self, headline: Element | None, is_publication: bool) -> None:
+        self._headline = headline
+        self._reach, self._paragraphs = (300, 3) if is_publication else (60, 1)
+
+    def authors(self) -> Iterator[list[str]]:
+        for element, labels, text, is_opening in self._lines:
+            if labels and _is_author(labels):
+                yield _names_in(element)
+            elif is_opening and 0 < len(text) < _LINE and (by := _BY.search(text)):
+                yield [text[by.end() :] or _text_after(element)]
+        for element in self._microdata("author"):
+            yield _names_in(element)
+
+    def dates(self) -> Iterator[str]:
+        for element in self._microdata("datePublished"):
+            yield element.get("datetime") or _value(element)
+        for element, labels, text, is_opening in self._lines:
+            if element.tag == "time" and (is_opening or _DATE.search(labels)):
+                yield element.get("datetime", "")
+                yield shown_text(element)
+            elif _states_a_date(text, labels, is_opening):
+                yield text
+            elif is_opening and _states_a_date(tail := (element.tail or "").strip(), "", is_opening):
+                yield tail
+
+    @cached_property
+    def _lines(self) -> list[_Line]:
+        """The elements around the headline, up to where the headline of another page is listed."""
+        if self._headline is None:
+            return []
+        lines = []
+        paragraphs = 0
+        for element in islice(_following(self._headline), self._reach):
+            tag, text = element.tag, (element.text or "").strip()
+            if tag in _SUBHEADINGS and _leads_elsewhere(element) and not _is_author(_labels(element)):
+                break
+            paragraphs += len(text) > _LINE
+            if paragraphs > self._paragraphs:
+                break
+            lines.append(_Line(element, _labels(element), text, paragraphs < self._paragraphs))
+        above = islice(_preceding(self._headline), 30)
+        return lines + [
+            _Line(element, _labels(element), (element.text or "").strip(), True) for element in above
+        ]
+
+    def _microdata(self, name: str) -> Iterator[Element]:
+        """A property of the work that the headline belongs to, and not of a comment on it."""
+        ancestors = () if self._headline is None else self._headline.iterancestors()
+        work = next((ancestor for ancestor in ancestors if _WORK.search(ancestor.get("itemtype", ""))), None)
+        for element in () if work is None else work.iterfind(".//*[@itemprop]"):
+            if name in element.get("itemprop", "").split():
+                if next(owner for owner in element.iterancestors() if owner.get("itemtype")) is work:
+                    yield element
+
+
+def _states_a_date(text: str, labels: str, is_opening: bool) -> bool:
+    if len(text) > _LINE or not _YEAR.search(text) or _BUILD_STAMP.search(text):
+        return False
+    is_labelled = bool(_DATE.search(labels) or _DATED.match(text))
+    return is_labelled or (is_opening and (len(text) < _BARE_DATE or bool(_BY.search(text))))
+
+
+def _labels(element: Element) -> str:
+    return " ".join([value for key, value in element.items() if key in ("class", "itemprop", "rel")]).lower()
+
+
+def _is_author(labels: str) -> bool:
+    return any(_AUTHOR.search(label) and not _NOT_AUTHOR.search(label) for label in labels.split())
+
+
+def _leads_elsewhere(heading: Element) -> bool:
+    links = chain(heading.iter("a"), heading.iterancestors("a"))
+    return any(not link.get("href", "#").startswith("#") and shown_text(link) for link in links)
+
+
+def _names_in(byline: Element) -> list[str]:
+    parts = list(islice(byline.iterdescendants(), 60))
+    if marked := [
+        _value(part) for part in parts if part.get("itemprop") == "name" or part.get("rel") == "author"
+    ]:
+        return marked
+    return [_value(next((part for part in parts if _is_name(part)), byline))]
+
+
+def _is_name(element: Element) -> bool:
+    labels = _labels(element)
+    is_profile = element.tag == "a" and not _DATE.search(labels) and element.find(".//time") is None
+    return (is_profile or "name" in labels) and len(_value(element)) > 1
+
+
+def _value(element: Element) -> str:
+    return element.get("content") or shown_text(element)
+
+
+def _text_after(label: Element) -> str:
+    """The name that follows a text which only says "By"."""
+    return next(filter(None, map(shown_text, islice(chain(label, _following(label)), 8))), "")
+
+
+def _following(start: Element) -> Iterator[Element]:
+    for ancestor in chain([start], start.iterancestors()):
+        for sibling in ancestor.itersiblings():
+            yield from _readable(sibling)
+
+
+def _preceding(start: Element) -> Iterator[Element]:
+    for ancestor in islice(chain([start], start.iterancestors()), 3):
+        parent = ancestor.getparent()
+        if parent is None or parent.tag == "body" or ancestor.tag in ("main", "article"):
+            return
+        for sibling in ancestor.itersiblings(preceding=True):
+            yield from _readable(sibling)
+
+
+def _readable(top: Element) -> Iterator[Element]:
+    waiting = [top]
+    while waiting:
+        element = waiting.pop()
+        place = element.get("class") or element.get("id")
+        if element.tag in _UNREAD or (place and _ELSEWHERE.search(place)):
+            continue
+        if element.tag != "footer" or next(element.iterancestors("article"), None) is not None:
+            yield element
+            waiting += reversed(element)

@@ -1,0 +1,135 @@
+"""What a page declares for machines: meta tags and JSON-LD. Each kind of value comes best first."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.metadata.text import declared_text
+
+Thing = dict[str, Any]
+
+_LENIENT = json.JSONDecoder(strict=False)
+_WORK = re.compile("Article|Posting|Recipe|Report|HowTo$|Question|Review$|Blog$|CreativeWork|Episode")
+_PAGE = re.compile("Page$")
+_SITE = re.compile("WebSite|Organization")
+_PUBLISHED = (
+    "article:published_time datepublished og:article:published_time og:published_time article:published "
+    "citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date "
+    "parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date publication_date "
+    "published_time published_at published-date"
+).split()
+_MODIFIED = "article:modified_time datemodified dcterms.modified".split()
+_AUTHORS = (
+    "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author".split()
+)
+
+
+class Declared:
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._meta: dict[str, list[str]] = {}
+        things: list[Thing] = []
+        for element in root.iter("meta", "script"):
+            if element.tag == "meta":
+                self._add_meta(element)
+            elif "ld+json" in element.get("type", "").lower():
+                things += _things(element.text or "")
+        self._by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing and "name" in thing}
+        self._sites = _of_type(things, _SITE)
+        self._works = _of_type(things, _WORK)
+        self._subjects = self._works + _of_type(things, _PAGE)
+        self.is_publication = bool(things) or "og:title" in self._meta
+
+    def _add_meta(self, element: Element) -> None:
+        if content := element.get("content"):
+            for attribute, key in element.items():
+                if attribute in ("name", "property", "http-equiv") or (
+                    attribute == "itemprop" and "date" in key
+                ):
+                    self._meta.setdefault(key.strip().lower(), []).append(content)
+
+    def titles(self) -> Iterator[str]:
+        yield from self._tags("citation_title", "og:title", "twitter:title", "dc.title")
+        yield from _values(self._works[:1], "headline")
+
+    def address(self) -> str:
+        return next(self._tags("og:url"), "")
+
+    def site_names(self) -> Iterator[str]:
+        yield from self._tags("og:site_name", "application-name")
+        yield from _values(self._sites, "name")
+
+    def authors(self) -> Iterator[list[str]]:
+        """Each source's list of names."""
+        for thing in self._subjects:
+            yield [name for author in _listed(thing.get("author")) for name in self._name_of(author)]
+        for key in _AUTHORS:
+            yield [declared_text(name) for name in self._meta.get(key, ())]
+
+    def credits(self) -> Iterator[list[str]]:
+        """Weaker than a byline: the account that a preview card names."""
+        if "Written by" in self._meta.get("twitter:label1", ()):
+            yield list(self._tags("twitter:data1"))
+
+    def published(self) -> Iterator[str]:
+        yield from _values(self._works[:1], "datePublished", "dateCreated")
+        yield from self._tags(*_PUBLISHED)
+        yield from _values(self._subjects, "datePublished")
+        if self.is_publication or "generator" not in self._meta:  # a manual's generator gives its build time
+            yield from self._tags("date")
+
+    def modified(self) -> Iterator[str]:
+        yield from _values(self._works[:1], "dateModified")
+        yield from self._tags(*_MODIFIED)
+
+    def descriptions(self) -> Iterator[str]:
+        yield from self._tags("description", "og:description", "twitter:description", "dc.description")
+        yield from _values(self._subjects, "description")
+
+    def languages(self) -> Iterator[str]:
+        yield self._root.get("lang") or self._root.get("xml:lang", "")
+        yield from self._tags("content-language", "dc.language", "language", "og:locale")
+        yield from _values(self._subjects, "inLanguage")
+
+    def _tags(self, *keys: str) -> Iterator[str]:
+        return filter(None, (declared_text(self._meta[key][0]) for key in keys if key in self._meta))
+
+    def _name_of(self, author: object) -> Iterator[str]:
+        if isinstance(author, dict):
+            yield from _values(
+                [author if "name" in author else self._by_id.get(str(author.get("@id")), {})], "name"
+            )
+        elif isinstance(author, str):
+            yield declared_text(author)
+
+
+def _things(script: str) -> list[Thing]:
+    """The things that a script is about, without those that they only mention."""
+    try:
+        data, _ = _LENIENT.raw_decode(script.strip())
+    except (ValueError, RecursionError):
+        return []
+    things = [thing for thing in _listed(data) if isinstance(thing, dict)]
+    for key in ("@graph", "mainEntity"):
+        things += [inner for thing in things for inner in _listed(thing.get(key)) if isinstance(inner, dict)]
+    return things
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _of_type(things: list[Thing], pattern: re.Pattern[str]) -> list[Thing]:
+    return [
+        thing for thing in things if any(pattern.search(str(kind)) for kind in _listed(thing.get("@type")))
+    ]
+
+
+def _values(things: list[Thing], *keys: str) -> Iterator[str]:
+    for thing in things:
+        for key in keys:
+            for value in _listed(thing.get(key))[:1]:
+                if isinstance(value, str) and (text := declared_text(value)):
+                    yield text

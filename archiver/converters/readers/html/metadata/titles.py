@@ -1,0 +1,86 @@
+"""A page's own title, without the name of its site."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, chain, islice
+from urllib.parse import urlsplit
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.metadata.declared import Declared
+from archiver.converters.readers.html.metadata.text import shown_text
+
+_SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
+_WORD = re.compile(r"\w+")
+_MOST_HEADLINES = 6
+_MOST_PARTS = 8
+
+
+def choose_title(root: Element, declared: Declared, url: str) -> tuple[str, Element | None]:
+    """The title, and the heading that shows it."""
+    sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
+    stated = [text for text in (_title_tag(root), *declared.titles()) if text]
+    titles = [_without_site(title, sites) for title in stated]
+    headlines = [pair for pair in _headings(root, "h1") if _key(pair[0]) not in sites]
+    for text, heading in chain(headlines, _headings(root, "h2", "h3")):
+        if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
+            return _without_named_site(text, sites), heading
+
+    titles = [title for title in titles[1:] + titles[:1] if _key(title) not in sites]
+    if headlines:
+        text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
+        return text if not titles or _agreement(text, titles) >= 0.5 else titles[0], heading
+    return next(iter(titles + stated), ""), None
+
+
+def _title_tag(root: Element) -> str:
+    titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
+    return next(map(shown_text, titles), "")
+
+
+def _headings(root: Element, *tags: str) -> Iterator[tuple[str, Element]]:
+    for heading in islice(root.iter(*tags), _MOST_HEADLINES):
+        if text := shown_text(heading).removesuffix(" #").replace("\xad", "").rstrip("¶🔗\u200b "):
+            yield text, heading
+
+
+def _opens(title: str, heading: str) -> bool:
+    """Whether the heading is the whole title, or all of it up to a separator."""
+    key = _key(heading)
+    return bool(key) and key in accumulate(map(_key, _SEPARATOR.split(title, _MOST_PARTS)))
+
+
+def _key(text: str) -> str:
+    return "".join(_WORD.findall(text.lower()))
+
+
+def _host_names(url: str) -> set[str]:
+    try:
+        labels = (urlsplit(url).hostname or "").removeprefix("www.").split(".")
+    except ValueError:
+        return set()
+    return {_key(name) for name in ("".join(labels), *labels[-2:-1])}
+
+
+def _agreement(heading: str, titles: list[str]) -> float:
+    """How well a heading agrees with any of the stated titles, from 0 to 1."""
+    words = set(_WORD.findall(heading.lower()))
+    others = (set(_WORD.findall(title.lower())) for title in titles)
+    return max((2 * len(words & other) / (len(words) + len(other) or 1) for other in others), default=0)
+
+
+def _without_named_site(title: str, sites: set[str]) -> str:
+    pieces = _SEPARATOR.split(title, _MOST_PARTS)  # the parts, with the separators between them
+    if len(pieces) > 1 and _key(pieces[-1]) in sites:
+        pieces = pieces[:-2]
+    elif len(pieces) > 1 and _key(pieces[0]) in sites:
+        pieces = pieces[2:]
+    return "".join(pieces) or title
+
+
+def _without_site(title: str, sites: set[str]) -> str:
+    """Where the site's name is not known, a last part that is shorter than the rest is taken for it."""
+    rest = _without_named_site(title, sites)
+    *before, last = _SEPARATOR.split(title, _MOST_PARTS)
+    if rest == title and len(last) < len(leading := "".join(before[:-1])):
+        rest = leading
+    return rest.split(" | ")[0] or title
