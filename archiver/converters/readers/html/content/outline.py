@@ -1,0 +1,154 @@
+"""A page as a flat list of nested boxes: the units that are kept or dropped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from lxml import etree
+
+from archiver.converters.document import Element
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LISTS = frozenset({"ul", "ol", "dl"})
+PROSE_WORDS = 15
+
+_INLINE = frozenset(
+    "a abbr acronym b bdi bdo big br cite code data del dfn em font i img input ins kbd label mark nobr "
+    "picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr".split()
+)
+_SILENT = frozenset("script style template svg select textarea iframe object link meta".split())
+_CONTROLS = frozenset({"input", "button", "select", "textarea"})
+_INDIVISIBLE = HEADINGS | {"p", "pre", "button", "math"}
+# A list, table or figure that holds one of these lays out a part of the page.
+_LAYOUT = ("div", "section", "article", "nav", "form", "table", "h1", "h2", "h3")
+_NAMING = frozenset({"class", "id", "role", "itemprop", "aria-label", "data-testid"})
+
+_LONGEST_WORD = 8  # on average; Chinese, Japanese and Thai have no spaces to count
+
+
+@dataclass(slots=True)
+class Box:
+    """A block element. Its text and counts leave out the boxes within it."""
+
+    element: Element
+    tag: str
+    index: int
+    parent: int  # the body is its own parent
+    name: str = ""  # class, id and the like, as one string
+    first_class: str = ""
+    end: int = 0  # the index of the first box past those within it
+    text: str = ""
+    words: int = 0
+    linked: int = 0  # characters in links
+    links: int = 0
+    page_links: int = 0  # those to a place on this page
+    images: int = 0
+    controls: int = 0
+    parts: int = 0  # items, cells and the like, in a box that is not divided
+    first_inline: str = ""  # the tag and class of its first inline element
+
+    @property
+    def span(self) -> slice:
+        """Where it stands in the outline, with the boxes within it."""
+        return slice(self.index, self.end)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.words >= PROSE_WORDS and 2 * self.linked < len(self.text)
+
+    def holds(self, other: "Box") -> bool:
+        return self.index <= other.index < self.end
+
+
+def outline(body: Element) -> list[Box]:
+    """The boxes in document order. Sentences, code, plain lists and data tables are never divided."""
+    box = Box(body, "body", 0, 0)
+    boxes = [box]
+    texts: list[list[str]] = [[]]
+    pieces = texts[0]
+    undivided = False
+    open_links = 0
+    walk = etree.iterwalk(body, events=("start", "end"))
+    next(walk)
+    for event, element in walk:
+        tag = element.tag
+        if event == "start":
+            if tag in _INLINE:
+                if tag == "a":
+                    if (href := element.get("href")) is not None:
+                        open_links += 1
+                        box.links += 1
+                        box.page_links += href.startswith("#")
+                elif tag == "img":
+                    box.images += 1
+                elif tag == "br":
+                    pieces.append(" ")
+                if not box.first_inline:
+                    box.first_inline = f"{tag} {element.get('class', '')}"
+            elif tag in _SILENT:
+                box.controls += tag in _CONTROLS
+                walk.skip_subtree()
+                continue
+            elif undivided or _stands_in_sentence(element, pieces):
+                box.parts += 1
+                pieces.append(" ")
+            else:
+                box = Box(element, str(tag), len(boxes), box.index, *_names(element))
+                boxes.append(box)
+                texts.append(pieces := [])
+                undivided = _is_indivisible(element, box.tag)
+            if tag in _CONTROLS:
+                box.controls += 1
+            text = element.text
+        else:
+            if element is box.element:
+                box.end = len(boxes)
+                if words := "".join(pieces).split():
+                    box.text = " ".join(words)
+                    box.words = max(len(words), len(box.text) // _LONGEST_WORD)
+                box = boxes[box.parent]
+                pieces = texts[box.index]
+                pieces.append(" ")
+                undivided = False
+            elif tag == "a" and element.get("href") is not None:
+                open_links -= 1
+            text = element.tail
+        if text:
+            pieces.append(text)
+            if open_links:
+                box.linked += len(text.strip())
+    return boxes
+
+
+def _names(element: Element) -> tuple[str, str]:
+    name = first_class = ""
+    for key, value in element.items():
+        if key in _NAMING:
+            name += f" {value}"
+            if key == "class":
+                first_class = value.lstrip().partition(" ")[0].rstrip("0123456789")
+        elif key == "hidden" or (key == "aria-hidden" and value == "true"):
+            name += f" is-{key.replace('-', '')}"
+        elif key == "style" and "display:none" in value.replace(" ", ""):
+            name += " is-undisplayed"
+    return name, first_class
+
+
+def _stands_in_sentence(element: Element, before: list[str]) -> bool:
+    """Custom elements and buttons are inline when they follow text."""
+    tag = str(element.tag)
+    return ("-" in tag or tag in ("button", "math")) and bool(before and before[-1].strip())
+
+
+def _is_indivisible(element: Element, tag: str) -> bool:
+    if tag in LISTS or tag in ("table", "figure"):
+        return next(element.iterdescendants(*_LAYOUT), None) is None
+    return tag in _INDIVISIBLE
+
+
+def headline(boxes: Sequence[Box], scope: Box) -> Box | None:
+    """The first `h1` in the scope, else the last one above it, else the scope's first heading."""
+    headings = [box for box in boxes[scope.span] if box.tag in HEADINGS and box.text]
+    inside = (box for box in headings if box.tag == "h1")
+    above = (box for box in reversed(boxes[: scope.index]) if box.tag == "h1" and box.text)
+    return next(chain(inside, above, headings), None)
