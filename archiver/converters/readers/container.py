@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO, Any
 
 from lxml import etree
@@ -45,32 +46,53 @@ def open_zip(source: Source) -> zipfile.ZipFile:
     return archive
 
 
-def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+@contextmanager
+def open_member(archive: zipfile.ZipFile, name: str) -> Iterator[IO[bytes]]:
+    if name not in archive.NameToInfo:
+        raise ConversionError(f"the file is damaged: {name} is missing")
     try:
-        return archive.read(name)
-    except KeyError:
-        raise ConversionError(f"the file is damaged: {name} is missing") from None
+        with archive.open(name) as file:
+            yield file
     except ZIP_ERRORS as error:
         raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with open_member(archive, name) as file:
+        return file.read()
+
+
+def member_chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    with open_member(archive, name) as file:
+        while chunk := file.read(limits.MEGABYTE):
+            yield chunk
 
 
 def parse_xml(data: bytes, name: str = "its XML") -> Element:
     """The root element, without comments. Entities are never expanded or fetched."""
     try:
-        return etree.fromstring(data, etree.XMLParser(**_SEALED))
+        root: Element = etree.fromstring(data, etree.XMLParser(**_SEALED))
     except etree.XMLSyntaxError as error:
         raise _malformed(name, error) from error
+    return root
 
 
-def stream_xml(file: IO[bytes], tags: Sequence[str], name: str) -> Iterator[Element]:
-    """Each element with one of the tags, as it ends. The caller removes those that it is done with."""
-    try:
-        for _, found in etree.iterparse(file, tag=tags, **_SEALED):
-            yield found
-    except etree.XMLSyntaxError as error:
-        raise _malformed(name, error) from error
-    except ZIP_ERRORS as error:
-        raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
+def stream_xml(archive: zipfile.ZipFile, name: str, tags: Sequence[str]) -> Iterator[Element]:
+    """Each element of a member that has one of the tags, as it ends. `discard` keeps the tree small."""
+    with open_member(archive, name) as file:
+        try:
+            for _, found in etree.iterparse(file, tag=tags, **_SEALED):
+                yield found
+        except etree.XMLSyntaxError as error:
+            raise _malformed(name, error) from error
+
+
+def discard(found: Element) -> None:
+    """Free a streamed element. It leaves the tree when the next one does, as the parser still needs it."""
+    found.clear()
+    before, parent = found.getprevious(), found.getparent()
+    if before is not None and parent is not None and before.tag == found.tag:
+        parent.remove(before)
 
 
 def _malformed(name: str, error: etree.XMLSyntaxError) -> ConversionError:

@@ -10,16 +10,6 @@ from typing import NamedTuple
 from archiver.converters.readers.sheets.date_patterns import date_writer, is_date
 from archiver.converters.readers.sheets.digit_patterns import digit_writer, general
 
-_SYSTEM_DATE = "yyyy-mm-dd"
-# These numbered formats follow the viewer's region, so they get the one spelling that all regions read alike.
-REGIONAL_FORMATS = {
-    **dict.fromkeys([14, *range(27, 32), *range(34, 37), *range(50, 59)], _SYSTEM_DATE),
-    22: f"{_SYSTEM_DATE} h:mm",
-    32: "h:mm",
-    33: "h:mm:ss",
-    47: "mm:ss.0",
-}
-
 _LITERAL = re.compile(r'"([^"]*)"?|\\(.)|\[\$([^\]-]*)[^\]]*\]|(_.)|\*.', re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d*\.?\d+)\]")
 _DECORATION = re.compile(r"\[(?!(?:h+|m+|s+)\])[^\]]*\]", re.IGNORECASE)
@@ -32,6 +22,7 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_IMPLIED_COMPARISONS = {1: ("",), 2: (">=", "<"), 3: (">", "<", "")}  # with 0, by the count of sections
 # Literal text waits in a private-use plane while a pattern is filled in, where nothing takes it for code.
 _HIDE = {code: 0x10FF00 + code for code in range(128)}
 _REVEAL = {hidden: code for code, hidden in _HIDE.items()}
@@ -80,14 +71,15 @@ def _sections(code: str, date1904: bool) -> list[_Section]:
     patterns = _patterns(code or "General")[:3]
     if len(patterns) > 1 and "@" in patterns[-1]:
         patterns.pop()
-    implied = [[("", 0)], [(">=", 0), ("<", 0)], [(">", 0), ("<", 0), ("", 0)]][len(patterns) - 1]
+    implied = _IMPLIED_COMPARISONS[len(patterns)]
     if len(patterns) == 2 and _CONDITION.search(patterns[0]):
-        implied[1] = ("", 0)
+        implied = ("", "")
     sections = []
-    for pattern, (comparison, bound) in zip(patterns, implied, strict=True):
-        stated = _CONDITION.search(pattern)
-        condition = (stated[1], float(stated[2])) if stated else (comparison, bound)
-        sections.append(_section(_DECORATION.sub("", pattern), *condition, date1904))
+    for pattern, comparison in zip(patterns, implied, strict=True):
+        bound = 0.0
+        if stated := _CONDITION.search(pattern):
+            comparison, bound = stated[1], float(stated[2])
+        sections.append(_section(_DECORATION.sub("", pattern), comparison, bound, date1904))
     return sections
 
 

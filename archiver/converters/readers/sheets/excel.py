@@ -1,0 +1,48 @@
+"""What Excel's two file formats, XLSX and XLS, have in common."""
+
+import re
+from typing import NamedTuple
+
+from archiver.converters.readers.flow.assembly import Assembly, comment
+from archiver.converters.readers.flow.model import Item, plain
+from archiver.converters.readers.sheets import cells
+
+# These numbered formats follow the viewer's region, so they get a spelling that all regions read alike.
+REGIONAL_FORMATS = {
+    **dict.fromkeys([14, *range(27, 32), *range(34, 37), *range(50, 59)], "yyyy-mm-dd"),
+    22: "yyyy-mm-dd h:mm",
+    32: "h:mm",
+    33: "h:mm:ss",
+    44: '"$"#,##0.00;"$"(#,##0.00);"$"-',
+    47: "mm:ss.0",
+}
+
+_MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K[0-9A-F+-]{6}|\d+|([LCR])|.)', re.IGNORECASE)
+
+
+class Font(NamedTuple):
+    is_bold: bool = False
+    tag: str = ""  # "sup", "sub" or "del": the looks that change what a value means
+
+    def applied(self, text: str) -> str:
+        """The cell as this font shows it."""
+        if self.tag and not isinstance(text, cells.Cell):
+            text = cells.from_runs([(text, self.tag)])
+        return cells.bold(text) if self.is_bold else text
+
+
+class Style(NamedTuple):
+    number_format: str = "General"
+    font: Font = Font()
+
+
+def note(author: str, text: str) -> list[Item]:
+    """A comment, less the author's name that Excel types at its start."""
+    text = text.strip().removeprefix(f"{author}:" if author else "").strip()
+    return comment(author, [plain(text)]) if text else []
+
+
+def add_margin(code: str, assembly: Assembly) -> None:
+    """Keep the words of a printed page's header or footer: its left, centre and right parts."""
+    for part in _MARGIN_CODE.sub(lambda found: found[1] or ("\0" if found[2] else ""), code).split("\0"):
+        assembly.add_margin([plain(part.strip())])

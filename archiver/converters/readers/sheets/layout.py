@@ -1,0 +1,146 @@
+"""A sheet's rows as titles, tables and notes. Only a window of them is in memory at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from archiver.converters.document import Block, Element, Rows
+from archiver.converters.readers.sheets import headers, regions
+from archiver.converters.readers.sheets.cells import (
+    Cell,
+    Row,
+    content_of,
+    filled,
+    inline,
+    text_at,
+    used_columns,
+    with_content,
+)
+
+_WINDOW = 2000  # rows that decide a table's columns
+_BATCH = 250
+
+
+def lay_out(rows: Iterable[Row], is_plain: bool = False) -> Iterator[Block]:
+    """The blocks, each to be used up before the next. `is_plain` promises that no cell has markup."""
+    feed, has_table = _Feed(rows), False
+    while window := feed.take(_WINDOW):
+        length = regions.table_length(window)
+        is_open = len(window) == _WINDOW and length > _WINDOW - regions.LOOKAHEAD
+        length = _WINDOW - regions.LOOKAHEAD if is_open else length
+        feed.put_back(window[length:])
+        del window[length:]
+        if not is_open and (column := regions.side_by_side(window)):
+            yield from lay_out([row[:column] for row in window], is_plain)
+            yield from lay_out([row[column:] for row in window], is_plain)
+        else:
+            shown = [row for row in window if filled(row)]
+            yield from _region(shown, feed if is_open else None, is_plain, has_table)
+        has_table = True
+
+
+class _Feed:
+    """Rows that can be looked at ahead of time."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._rows = iter(rows)
+        self._held: list[Row] = []
+
+    def take(self, count: int) -> list[Row]:
+        taken = self._held[:count]
+        del self._held[:count]
+        taken += islice(self._rows, count - len(taken))
+        return taken
+
+    def put_back(self, rows: Sequence[Row]) -> None:
+        self._held[:0] = rows
+
+
+def _region(rows: list[Row], feed: _Feed | None, is_plain: bool, follows_table: bool) -> Iterator[Block]:
+    """A table under its titles, or text alone. `feed` holds the rest of a table that goes on."""
+    is_list = len(used_columns(rows)) == 1 and (not follows_table or feed is not None)
+    titles = _list_titles(rows) if is_list else headers.count_titles(rows)
+    yield from map(_paragraph, rows[:titles])
+    if not (rows := rows[titles:]):
+        return
+    columns = sorted(used_columns(rows))
+    count = headers.count_header_rows(rows)
+    header = _joined_header(rows[:count], columns)
+    batches = chain([_narrowed(rows[count:], columns)], _rest(rows, count, columns, feed) if feed else ())
+    table = chain([header], chain.from_iterable(batches))
+    yield Rows(table if is_plain else map(_marked_up, table), len(columns))
+
+
+def _list_titles(rows: Sequence[Row]) -> int:
+    """In a single column, the last of the names above the values is the header."""
+    names = next((place for place, row in enumerate(rows) if any(map(headers.is_value, row))), 0)
+    is_numbers = not any(headers.is_label(text) for row in rows[names:] for text in row)
+    return max(0, names - 1) if is_numbers else 0
+
+
+def _rest(start: list[Row], header_rows: int, columns: list[int], feed: _Feed) -> Iterator[list[Row]]:
+    """The rows of a long table past its first window, in batches."""
+    sample, width = start[: regions.LOOKAHEAD], columns[-1] + 1
+    is_dense = len(columns) == width
+    while batch := feed.take(_BATCH):
+        if is_dense and max(map(len, batch)) <= width and all(map(any, batch)):
+            yield batch
+            continue
+        ahead = feed.take(regions.LOOKAHEAD)
+        length = min(len(batch), regions.table_length(sample + batch + ahead) - len(sample))
+        own = [row for row in batch[:length] if filled(row)]
+        if not used_columns(own).issubset(columns):
+            # The header is written already, so a new column needs a new table under the same header.
+            feed.put_back(start[:header_rows] + batch + ahead)
+            return
+        feed.put_back(batch[length:] + ahead)
+        yield _narrowed(own, columns)
+        if length < len(batch):
+            return
+
+
+def _narrowed(rows: Sequence[Row], columns: Sequence[int]) -> list[Row]:
+    return [[text_at(row, column) for column in columns] for row in rows]
+
+
+def _joined_header(rows: Sequence[Row], columns: Sequence[int]) -> Row:
+    """One row, in which each column has the names of its groups before its own."""
+    levels = [_spread(row, columns) for row in rows[:-1]] + _narrowed(rows[-1:], columns)
+    return [_joined([level[place] for level in levels]) for place in range(len(columns))]
+
+
+def _spread(row: Row, columns: Sequence[int]) -> Row:
+    """A row of group names, with each name over all the columns of its group."""
+    has_merges = any(isinstance(text, Cell) and text.width > 1 for text in row)
+    spread, name, start = [], "", 0
+    for column in columns:
+        if text_at(row, column).strip():
+            name, start = row[column], column
+        reach = name.width if isinstance(name, Cell) else 1
+        spread.append(name if not has_merges or column < start + reach else "")
+    return spread
+
+
+def _joined(names: Sequence[str]) -> str:
+    distinct = [name for name in dict.fromkeys(names) if name.strip()]
+    if len(distinct) == 1:
+        return distinct[0]
+    text = " ".join(distinct)
+    return with_content(text, _spaced(distinct)) if any(map(_has_markup, distinct)) else text
+
+
+def _spaced(texts: Iterable[str]) -> list[str | Element]:
+    return [part for text in texts for part in (" ", *content_of(text))][1:]
+
+
+def _paragraph(row: Row) -> Element:
+    return inline("p", _spaced(row[column] for column in filled(row)))
+
+
+def _has_markup(text: str) -> bool:
+    return isinstance(text, Cell) and bool(text.content)
+
+
+def _marked_up(row: Row) -> Sequence[str | Element]:
+    if Cell not in map(type, row):
+        return row
+    return [inline("span", content_of(text)) if _has_markup(text) else text for text in row]
