@@ -1,22 +1,25 @@
 """Web pages: the browser's tree, cut down to its content and normalised to a Document's blocks."""
 
-from lxml import etree
+from functools import partial
 
 from archiver.converters.document import Document, Source
+from archiver.converters.readers.html.choice import keep_content
+from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, find_links
-from archiver.converters.readers.html.parsing import parse
-from archiver.page import Metadata
+from archiver.converters.readers.html.metadata import read_metadata
+from archiver.converters.readers.html.normalising import normalise
+from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
+from archiver.converters.readers.html.signals import read_signals
 
 
 def read(source: Source) -> Document:
     root = parse(source.body.read(), source.content_type, source.url)
     resolver = Resolver(root, source.url)
-    document = Document(links=find_links(root, resolver), metadata=Metadata(root.findtext(".//title") or ""))
-    etree.strip_elements(root, "head", "script", "style", "svg", "template", with_tail=False)
-    for tag, name in (("a", "href"), ("img", "src")):
-        for element in root.iter(tag):
-            element.set(name, resolver.target(element.get(name, "")))
-    etree.strip_tags(root, "body", "thead", "tbody", "tfoot")
-    root.tag = "div"
-    document.blocks = [root]
+    document = Document(metadata=read_metadata(root, source.url), links=find_links(root, resolver))
+    body = body_of(root)
+    names_to_ids(body)
+    page = Index(root)
+    document.signals = read_signals(page, body, resolver)
+    document.warnings = keep_content(page, body, source.options)
+    document.blocks = [normalise(page, body, resolver, document, source)]
     return document

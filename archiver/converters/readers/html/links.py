@@ -2,16 +2,15 @@
 
 import re
 
-from lxml import etree
-
-from archiver import urls
+from archiver import marks, urls
 from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import words_of
 from archiver.page import Link
 
 _ANCHOR_TEXT_LENGTH = 100
 _IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
-_NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:")
+_NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
 
 
@@ -21,6 +20,7 @@ class Resolver:
     def __init__(self, root: Element, url: str) -> None:
         declared = next((href for base in root.iter("base") if (href := base.get("href"))), "")
         base = urls.resolve(declared, url) if declared else None
+        self.url = url
         self._base = base if base and urls.is_web(base) else url
         self._known: dict[str, str] = {}
 
@@ -82,6 +82,5 @@ def _reference(element: Element) -> str | None:
 
 
 def _label(link: Element) -> str:
-    text = etree.tostring(link, method="text", encoding=str, with_tail=False) if len(link) else link.text
-    text = text or link.get("alt") or link.get("title") or ""
-    return " ".join(text.split())[:_ANCHOR_TEXT_LENGTH]
+    text = words_of(link) if link.tag == "a" else ""
+    return (text or link.get("alt") or link.get("title") or "")[:_ANCHOR_TEXT_LENGTH]

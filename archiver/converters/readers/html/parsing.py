@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from archiver import limits
-from archiver.converters.document import Element
+from archiver.converters.document import Element, element
 from archiver.errors import ConversionError
 
 _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr"
@@ -28,15 +28,17 @@ _CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _VOID_UNKNOWN_TO_LXML = re.compile(rb"(<(?:wbr|source|track|embed|keygen|bgsound)(?: [^<>]*)?)>")
 _RAW_TEXT_OR_CLOSER = re.compile(
     rb"<(script|style|xmp|iframe|noembed|noframes)[ >].*?(?:</\1>|\Z)"
-    rb"|(</?)(a|address|center|d[dlt]|div|fieldset|form|h[1-6]|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
+    rb"|(</?)(a|address|center|d[dlt]|div|fieldset|form|h[1-6]"
+    rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
     re.DOTALL,
 )
+_NAMED_ANCHORS = etree.XPath("descendant::a[@name]")
 _DISGUISE = "as-is-"
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
 
 
 def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
-    """The page's `html` element. It has a `head`, and a `body` unless it is a frameset."""
+    """The page's `html` element. It has a `head` and a `body`, and no comments."""
     text = html_to_unicode(content_type or None, data, url=url or None)[1]
     if "xml" in content_type:
         text = _CDATA.sub(lambda match: html.escape(match[1], quote=False), text)
@@ -44,7 +46,9 @@ def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
     tags = text.count("<")
     if tags > _TAGS_QUICK_AT_ANY_DEPTH:
         _refuse_deep_nesting_early(text)
-    return _tree(text, may_be_deep=tags > limits.HTML_DEPTH // 4)
+    root = _tree(text, may_be_deep=tags > limits.HTML_DEPTH // 4)
+    _complete_body(root)
+    return root
 
 
 def _with_end_tags(text: str, is_xhtml: bool) -> str:
@@ -96,7 +100,35 @@ def _load_disguised(markup: bytes) -> Element:
     root, _ = _load(
         _RAW_TEXT_OR_CLOSER.sub(lambda tag: tag[2] + disguise + tag[3] if tag[2] else tag[0], markup)
     )
-    for element in root.iter():
-        if (tag := str(element.tag)).startswith(_DISGUISE):
-            element.tag = tag.removeprefix(_DISGUISE)
+    for node in root.iter():
+        if (tag := str(node.tag)).startswith(_DISGUISE):
+            node.tag = tag.removeprefix(_DISGUISE)
     return root
+
+
+def _complete_body(root: Element) -> None:
+    """A frameset gets a body: a link to each frame, and what the page offers in their place."""
+    if root.find("body") is not None:
+        return
+    frames = [(frame.get("src"), frame.get("title") or frame.get("name")) for frame in root.iter("frame")]
+    items = (element("li", element("a", title or src, href=src)) for src, title in frames if src)
+    body = element("body", element("ul", *items))
+    for fallback in root.iter("noframes"):
+        for offered in _tree(f"<body>{fallback.text or ''}", may_be_deep=True).findall("body"):
+            offered.tag = "div"
+            body.append(offered)
+    root.append(body)
+
+
+def body_of(root: Element) -> Element:
+    return next(root.iterchildren("body"))
+
+
+def names_to_ids(body: Element) -> None:
+    """`<a name>` is the older way to say `id`."""
+    for anchor in _NAMED_ANCHORS(body):
+        name = anchor.get("name")
+        if anchor.get("id") is None:
+            anchor.set("id", name)
+        elif anchor.get("id") != name:
+            anchor.addprevious(element("span", id=name))

@@ -1,0 +1,94 @@
+"""Which part of a page is kept: what the user selects, else what a known layout or the classifier says."""
+
+from lxml import etree
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import become, has
+from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.layouts import LAYOUTS, Layout
+from archiver.errors import UsageError
+from archiver.settings import ConvertOptions
+
+
+def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[str]:
+    """Prune the page. Returns a warning for each option that could not be followed."""
+    warnings = []
+    layout = None if options.full_page else _recognise(page)
+    selected = _matching(options.select, body)
+    if options.select and not selected:
+        warnings.append(f"--select {options.select} matches nothing here, so the usual content is kept")
+    if dropped := _matching(options.drop, body):
+        _empty(dropped)
+        if not _shows_something(body):
+            warnings.append(f"--drop {options.drop} leaves nothing of this page")
+    if selected:
+        _keep_only([node for node in selected if page.holds(node)], body)
+    elif not options.full_page and not (layout and _follow(layout, page, body)):
+        from archiver.converters.readers.html.content import keep_main  # loads numpy
+
+        keep_main(page.root)
+    return warnings
+
+
+def _matching(css: str, body: Element) -> list[Element]:
+    if not css:
+        return []
+    from cssselect import HTMLTranslator, SelectorError
+
+    root = body.getroottree().getroot()
+    try:
+        found: list[Element] = root.xpath(HTMLTranslator().css_to_xpath(css))
+    except (SelectorError, etree.XPathError) as error:
+        raise UsageError(f"{css!r} is not a CSS selector: {error}") from error
+    return [body if node is root else node for node in found if node is root or _is_within(node, body)]
+
+
+def _is_within(node: Element, body: Element) -> bool:
+    return node is body or body in node.iterancestors("body")
+
+
+def _recognise(page: Index) -> Layout | None:
+    metas = (meta for meta in page.root.iter("meta") if meta.get("name", "").lower() == "generator")
+    generator = " ".join(meta.get("content", "") for meta in metas).lower()
+    for layout in LAYOUTS:
+        if (layout.generator and layout.generator in generator) or page.select(layout.evidence):
+            return layout
+    return None
+
+
+def _follow(layout: Layout, page: Index, body: Element) -> bool:
+    _empty(page.select(layout.chrome))
+    for selectors in layout.content:
+        content = page.select(selectors)
+        if body in content or any(map(_shows_something, content)):
+            _keep_only(content, body)
+            return True
+    return False
+
+
+def _empty(nodes: list[Element]) -> None:
+    for node in nodes:
+        become(node, str(node.tag) if node.tag in ("body", "td", "th") else "span", " ")
+
+
+def _shows_something(node: Element) -> bool:
+    return has(node, "img") or any(not text.isspace() for text in node.itertext())
+
+
+def _keep_only(content: list[Element], body: Element) -> None:
+    """Remove all but the content and its ancestors, whose classes may say what it is."""
+    kept, ancestors = set(content), {body}
+    for node in content:
+        node.attrib.pop("hidden", "")
+        if kept.isdisjoint(above := list(node.iterancestors())):
+            ancestors.update(above[:-1])
+    for ancestor in ancestors - kept:
+        ancestor.text = None
+        for name in ("hidden", "style"):
+            ancestor.attrib.pop(name, "")
+        for child in list(ancestor):
+            if child in kept or child in ancestors:
+                child.tail = None
+                child.addnext(child.makeelement("div"))  # keeps inline neighbours apart
+            else:
+                ancestor.remove(child)

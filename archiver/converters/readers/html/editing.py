@@ -1,0 +1,86 @@
+"""Small changes to a parsed page, which keep the text around an element and the links that land on it."""
+
+from collections.abc import Iterable
+
+from lxml import etree
+
+from archiver.converters.document import Element, append, element, xml_safe
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_IDS = etree.XPath("descendant::*/@id", smart_strings=False)
+
+
+def text_of(node: Element) -> str:
+    """All the text inside, exactly."""
+    return (
+        etree.tostring(node, method="text", encoding=str, with_tail=False) if len(node) else node.text or ""
+    )
+
+
+def words_of(node: Element) -> str:
+    """All the text inside, with its white space collapsed."""
+    return " ".join(text_of(node).split())
+
+
+def classes_of(node: Element) -> list[str]:
+    return node.get("class", "").split()
+
+
+def has(node: Element, *tags: str) -> bool:
+    return next(node.iterdescendants(*tags), None) is not None
+
+
+def is_in(node: Element, *tags: str) -> bool:
+    return next(node.iterancestors(*tags), None) is not None
+
+
+def become(node: Element, tag: str, *content: str | Element, **attributes: str) -> None:
+    """Turn an element into another, of which only the id is the same."""
+    name = node.get("id")
+    node.clear(keep_tail=True)
+    node.tag = tag
+    if name:
+        node.set("id", name)
+    for attribute, value in attributes.items():
+        node.set(attribute.replace("_", "-"), xml_safe(value))
+    append(node, *content)
+
+
+def discard(nodes: Iterable[Element]) -> None:
+    """Leave an empty span in each one's place. Such spans are later stripped all at once."""
+    for node in nodes:
+        become(node, "span")
+
+
+def anchors_in(node: Element) -> list[Element]:
+    """A bare anchor for each id inside an element that is about to lose its children."""
+    return [element("span", id=name) for name in _IDS(node)] if len(node) else []
+
+
+def put_before(node: Element, others: Iterable[Element]) -> None:
+    for other in others:
+        node.addprevious(other)
+
+
+def prepend(parent: Element, child: Element) -> None:
+    child.tail, parent.text = parent.text, None
+    parent.insert(0, child)
+
+
+def wrap_content(node: Element, tag: str) -> Element:
+    """Move all that is inside an element into a new only child."""
+    wrapper = node.makeelement(tag)
+    wrapper.text, node.text = node.text, None
+    wrapper.extend(list(node))
+    node.append(wrapper)
+    return wrapper
+
+
+def make_label(node: Element) -> None:
+    """Turn the title of a box, a tab or a collapsed section into a bold paragraph."""
+    if node.tag in HEADINGS:
+        return
+    node.tag = "p"
+    if not has(node, "strong", "b", "pre", *HEADINGS):
+        wrap_content(node, "strong")

@@ -1,0 +1,108 @@
+"""How generators and libraries mark things up: selectors (see `index`) and word lists, without logic."""
+
+# Seen on the page, but no part of its text.
+DECORATIONS = """
+    a.headerlink, a.hash-link, a.header-anchor, a.heading-anchor, a.anchorjs-link, a.copiable-link,
+    a.copiable-anchor, a.doc-anchor, a.sl-anchor-link, span.permalink, .mw-editsection, .mw-cite-backlink,
+    .mw-jump-link, a.viewcode-back, .copybutton, .copybtn, .copy-button, .copy-code-button, .md-clipboard,
+    .code-toolbar > .toolbar, clipboard-copy, div[class*=language-] > span.lang, div.ttc, .material-icons,
+    .material-icons-outlined, .material-symbols-outlined, .material-symbols-rounded, summary.hideme
+"""
+FOR_SCREEN_READERS = """
+    .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only, .show-for-sr,
+    .element-invisible, .skip-link
+"""
+HIDDEN = "[hidden], [style*=none], [style*=hidden]"
+# Words in the class, id or role of a hidden thing that a click shows, and of one that only interrupts.
+PANEL_WORDS = r"tab(?!le)|pane|collaps|accordion|answer|spoiler|toggle|expand|more|region|slide|detail|note"
+POPUP_WORDS = r"dialog|modal|popup|pop-up|overlay|cookie|consent|tooltip|menu"
+
+CODE_BLOCKS = """
+    div.fragment, div.syntaxhighlighter td.code, div.cm-content, div.CodeMirror-code, div.w3-code,
+    table.js-file-line-container, table.hljs-ln, table.crayon-table, xmp, listing, plaintext,
+    code[style*=pre]
+"""
+CODE_GUTTERS = """
+    td.linenos, span.linenos, .linenodiv, span.lineno, pre.lineno, td.rouge-gutter, td.gutter, pre .gutter,
+    span.lnt, pre span.ln, .line-numbers-rows, .line-numbers-wrapper, pre span.line-number,
+    pre span.linenumber, .react-syntax-highlighter-line-number, .hljs-ln-numbers, td.blob-num,
+    td.crayon-nums, td.listing_lines, .CodeMirror-gutter-wrapper, .CodeMirror-gutters, .cm-gutters,
+    pre.src-line-numbers, pre.line-numbers-column, pre.example-line-numbers, span.source-line-no,
+    pre a[data-nosnippet], pre span[data-nosnippet], pre button, pre > .buttons, pre > span.tooltip
+"""
+CODE_LINES = "pre span.line, pre span.token-line, pre span.code-line, pre span[data-line]"
+SIGNATURES = """
+    dt.sig, dl.function > dt, dl.method > dt, dl.class > dt, dl.attribute > dt, dl.data > dt,
+    dl.exception > dt, dl.classmethod > dt, dl.staticmethod > dt, dt.deftypefn, dt.deffn, dt.def-line
+"""
+SIGNATURE_BLOCKS = "div.member-signature, div.type-signature, div.memproto, div.doc-signature"
+SIGNATURE_HEADINGS = ".code-header"
+NOT_A_LANGUAGE = {"default", "none", "nohighlight", "no-highlight", "undefined", "auto", "rouge", "source"}
+LANGUAGE_ALIASES = {"python3": "python", "py3": "python", "ipython3": "python"}
+# Languages that some highlighters give as a bare class name.
+BARE_LANGUAGES = r"""
+    bash|c|clojure|console|cpp|csharp|css|dart|diff|dockerfile|elixir|erlang|go|haskell|html|ini|java
+    |javascript|js|json|julia|kotlin|lisp|lua|makefile|ocaml|perl|php|powershell|python|r|ruby|rust|scala
+    |scheme|sh|shell|sql|swift|toml|ts|typescript|xml|yaml
+"""
+
+ADMONITIONS = """
+    .admonition, .admonitionblock, .theme-admonition, .custom-block, .markdown-alert, div.callout,
+    .notecard, .starlight-aside, .confluence-information-macro, div.alert, div.notice, div.hint, div.note,
+    div.tip, div.important, div.warning, div.caution, div.danger, aside.note, aside.tip, aside.warning,
+    aside.caution, blockquote.note, blockquote.warning, dl.section.note, dl.section.warning,
+    dl.section.attention, details.note, details.info, details.tip, details.warning, details.danger
+"""
+ADMONITION_TITLES = r"title|heading|header|label"
+# The first row with a word in an admonition's classes gives its kind.
+ALERT_WORDS = {
+    "caution": {"caution", "danger", "error"},
+    "warning": {"warning", "warn", "attention"},
+    "important": {"important"},
+    "tip": {"tip", "hint", "success"},
+    "note": {"note", "info", "information", "seealso", "admonition", "admonitionblock", "callout"},
+}
+LABELS = (
+    "summary, legend, p.rubric, label.sd-tab-label, .tabbed-set > label, .tab-set > label, .sidebar-title"
+)
+CAPTIONS = "div.imageblock > div.title, .wp-caption-text, div.thumbcaption"
+
+TAB_LABELS = """
+    [role=tab], .tabbed-labels > label, .vp-code-group > .tabs > label, .nav-tabs a, .nav-tabs button,
+    .ui-tabs-nav a
+"""
+TAB_PANELS = """
+    [role=tabpanel], .tabbed-content > .tabbed-block, .vp-code-group > .blocks > div, .tab-pane,
+    .ui-tabs-panel
+"""
+
+NOTE_REFERENCES = """
+    a[role=doc-noteref], a[epub:type=noteref], a[rel=footnote], a[data-footnote-ref], a.footnote,
+    a.footnote-ref, a.footnote-reference, a.footnoteRef, a.footnote-anchor, a.noteref, a.fnanchor,
+    a.sdfootnoteanc, a.sdendnoteanc, a[href*=#fn], a[href*=#_ftn], a[href*=#_edn], sup.reference > a,
+    sup.footnote > a, sup.footnoteref > a, sup.footnote-ref > a, sup.footnote-reference > a
+"""
+NOTE_LABELS = {"label", "backrefs", "fn-backref", "footnote-definition-label", "footnote-label"}
+INLINE_NOTES = "span.footnote"
+
+RENDERED_FORMULAS = ".katex, mjx-container, .mwe-math-element, span.MathJax, span.MathJax_CHTML, .MathJax_SVG"
+FORMULA_PREVIEWS = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_CHTML, .MathJax_SVG"
+DISPLAYED_FORMULAS = ".katex-display > .katex, mjx-container[display=true], img.formulaDsp, div.math img"
+FORMULA_IMAGES = "img.math, div.math img, img.formulaInl, img.formulaDsp, img.latex, img.tex"
+TEX_HOLDERS = "span.math, div.math, .arithmatex, .stemblock, code.language-math, p.formulaDsp"
+TEX_LIBRARIES = """
+    script[src*=mathjax], script[src*=MathJax], script[src*=katex], script#MathJax-script,
+    script[type*=mathjax-config]
+"""
+
+LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-echo")
+SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+PLACEHOLDER_IMAGES = (
+    r"(^|/)(blank|spacer|pixel|transparent|clear|1x1|lazy|placeholder|loading)\.(gif|png|svg)"
+)
+
+# What a page says while it waits for its scripts.
+SHELL_PHRASES = r"loading|please wait|one moment|javascript|skip to (main )?content"
+LOGIN_PHRASES = (
+    r"(log|sign)[ -]?(in|on)\b|password|authenticat|anmeld|connexion|iniciar sesi|登录|ログイン|вход"
+)

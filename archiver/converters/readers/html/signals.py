@@ -1,0 +1,95 @@
+"""What a page tells the crawler, besides its links."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html import markup
+from archiver.converters.readers.html.editing import has, is_in, words_of
+from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.links import Resolver, refresh_target
+from archiver.converters.readers.html.visibility import is_hidden
+from archiver.page import Signals
+
+_UNSEEN = frozenset({"script", "style", "template", "svg"})
+_AROUND_THE_CONTENT = ("nav", "header", "footer", "aside", "dialog")
+_PROGRAM = re.compile(r"|module|.*(java|ecma)script.*", re.IGNORECASE)
+_SHELL = re.compile(markup.SHELL_PHRASES, re.IGNORECASE)
+_LOGIN = re.compile(markup.LOGIN_PHRASES, re.IGNORECASE)
+_QUICK_REFRESH = re.compile(r"\s*(10|\d)?(?!\d)")
+# In characters: the most that such a page says besides.
+_SHELL_NOTICE, _FORWARDING_NOTICE, _AROUND_A_FORM, _AROUND_A_TITLED_FORM = 250, 250, 40, 600
+
+
+def read_signals(page: Index, body: Element, resolver: Resolver) -> Signals:
+    robots = [
+        meta for meta in page.root.iter("meta") if meta.get("name", "").lower() in ("robots", "archiver")
+    ]
+    rules = {rule for meta in robots for rule in re.split(r"[,;\s]+", meta.get("content", "").lower())}
+    refresh_to = _forwards_to(page, body, resolver)
+    return Signals(
+        noindex=bool(rules & {"noindex", "none"}),
+        nofollow=bool(rules & {"nofollow", "none"}),
+        needs_render=not refresh_to and _is_shell(page, body),
+        login_form=_asks_for_password(page, body),
+        refresh_to=refresh_to,
+    )
+
+
+def _texts(root: Element, skipped: frozenset[str] = _UNSEEN) -> Iterator[str]:
+    """The visible texts, one at a time, so that a long page is not read to its end."""
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, node in walk:
+        if event == "start" and node.tag in skipped:
+            walk.skip_subtree()
+        elif text := ((node.text if event == "start" else node.tail) or "").strip():
+            yield text
+
+
+def _says_at_most(length: int, root: Element, *skipped: str) -> bool:
+    for text in _texts(root, _UNSEEN.union(skipped)):
+        length -= len(text)
+        if length < 0:
+            return False
+    return True
+
+
+def _forwards_to(page: Index, body: Element, resolver: Resolver) -> str:
+    for meta in page.root.iter("meta"):
+        if (href := refresh_target(meta)) and _QUICK_REFRESH.match(meta.get("content", "")):
+            url = resolver.page(href)
+            room = 0 if is_in(meta, "noscript") else _FORWARDING_NOTICE
+            if url != resolver.url and _says_at_most(room, body, "a", "noscript"):
+                return url
+    return ""
+
+
+def _is_shell(page: Index, body: Element) -> bool:
+    if not any(_PROGRAM.fullmatch(script.get("type", "")) for script in page.root.iter("script")):
+        return False
+    if not _says_at_most(_SHELL_NOTICE, body):
+        return False
+    for text in _texts(body, _UNSEEN | {"noscript"}):
+        # A notice is the phrase and little else; a short page about JavaScript is no notice.
+        is_notice = "enable" in text.lower() or len(_SHELL.sub("", text)) < 12
+        if not (is_notice and _SHELL.search(text)):
+            return False
+    shown = body.iter("img", "video", "audio", "iframe", "object", "embed", "math", "input")
+    return all(is_in(node, "noscript") or _SHELL.search(" ".join(node.values())) for node in shown)
+
+
+def _asks_for_password(page: Index, body: Element) -> bool:
+    fields = [field for field in body.iter("input") if field.get("type", "").lower() == "password"]
+    fields = [field for field in fields if not any(map(_is_aside, field.iterancestors()))]
+    if len(fields) != 1 or has(body, "pre"):  # two are for signing up; code is for explaining
+        return False
+    if any(_LOGIN.search(words_of(title)) for title in page.root.iter("title", "h1")):
+        return _says_at_most(_AROUND_A_TITLED_FORM, body, "a", "select", *_AROUND_THE_CONTENT)
+    is_bare = _says_at_most(_AROUND_A_FORM, body, "a", "form", "label", "button", *_AROUND_THE_CONTENT)
+    return is_bare and _says_at_most(_AROUND_A_TITLED_FORM, body, "select", *_AROUND_THE_CONTENT)
+
+
+def _is_aside(node: Element) -> bool:
+    return node.tag in _AROUND_THE_CONTENT or node.tag == "template" or is_hidden(node)

@@ -1,0 +1,98 @@
+"""Each of HTML's tags as the nearest of a Document's."""
+
+import re
+
+from lxml import etree
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import HEADINGS, has, is_in, text_of, wrap_content
+from archiver.converters.readers.html.index import Index
+
+_BLOCKS = (
+    *HEADINGS,
+    *("p", "hr", "div", "pre", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "figure", "figcaption"),
+    *("table", "caption", "tr", "th", "td", "aside"),
+)
+_KNOWN = {*_BLOCKS, "a", "em", "strong", "del", "code", "sup", "sub", "span", "img", "br", "math", "body"}
+_SYNONYMS = {
+    "div": """address article center details dialog fieldset footer form header hgroup main nav search section
+        noframes summary legend""",
+    "ul": "menu dir",
+    "em": "i cite dfn var",
+    "strong": "b",
+    "del": "s strike",
+    "code": "kbd samp tt",
+}
+_RENAMED = {old: new for new, olds in _SYNONYMS.items() for old in olds.split()}
+_AROUND = {"q": ("“", "”"), "rt": ("(", ")")}
+_STYLED = {
+    "strong": re.compile(r"font-weight:\s*(bold|[6-9]00)"),
+    "em": re.compile(r"font-style:\s*italic"),
+    "del": re.compile(r"line-through"),
+    "sup": re.compile(r"vertical-align:\s*super"),
+    "sub": re.compile(r"vertical-align:\s*sub"),
+}
+_NOT_BOLD = re.compile(r"font-weight:\s*(normal|400)")
+_WITH_ID = etree.XPath("descendant::span[@id]")
+_HEADING_LENGTH = 300
+
+
+def read_styles(page: Index) -> None:
+    """Meaning that a role or a style gives, where the tag has none."""
+    for node in page.select("[role=heading]"):
+        if node.tag in ("div", "p", "span") and not has(node, *HEADINGS):
+            node.tag = tag if (tag := f"h{node.get('aria-level')}") in HEADINGS else "h2"
+    for span in page.select("span[style]"):
+        for tag, style in _STYLED.items():
+            if style.search(span.get("style", "")):
+                wrap_content(span, tag)
+    for bold in page.select("b[style]"):
+        if _NOT_BOLD.search(bold.get("style", "")):
+            bold.tag = "span"
+
+
+def reduce_tags(page: Index, body: Element) -> None:
+    for node in body.iter(*_AROUND):
+        opening, closing = _AROUND[str(node.tag)]
+        node.text, node.tail = opening + (node.text or ""), closing + (node.tail or "")
+    for aside in body.iter("aside"):
+        if aside.get("data-note") is None:
+            aside.tag = "div"
+    for tag in page.tags - _KNOWN:
+        for node in list(body.iter(tag)):
+            node.tag = _RENAMED.get(tag) or _unknown(node)
+    anchors: list[Element] = _WITH_ID(body)
+    for anchor in anchors:
+        anchor.tag = "anchor"
+    etree.strip_tags(body, "span")
+    for anchor in anchors:
+        anchor.tag = "span"
+
+
+def _unknown(node: Element) -> str:
+    """A custom element is inline, unless it stands among blocks."""
+    parent = node.getparent()
+    stands_alone = parent is not None and not (parent.text or "").strip() and not (node.tail or "").strip()
+    return "div" if "-" in str(node.tag) and stands_alone and not is_in(node, "p", "a", *HEADINGS) else "span"
+
+
+def close_headings(body: Element) -> None:
+    """Where a heading's end tag was forgotten, only its start is the heading."""
+    for heading in list(body.iter(*HEADINGS)):
+        block = next(heading.iterchildren(*_BLOCKS), None)
+        if block is not None and (
+            has(heading, "pre", "table", "li") or len(text_of(heading)) > _HEADING_LENGTH
+        ):
+            title = heading.makeelement(heading.tag)
+            title.text, heading.text, heading.tag = heading.text, None, "div"
+            title.extend(heading[: heading.index(block)])
+            heading.insert(0, title)
+
+
+def link_cards_once(body: Element) -> None:
+    """A link around a whole card moves to the card's heading, if it has one."""
+    for heading in list(body.iter(*HEADINGS)):
+        card = next(heading.iterancestors("a"), None)
+        if card is not None and text_of(heading).strip():
+            card.tag = "div"
+            wrap_content(heading, "a").set("href", card.get("href", ""))

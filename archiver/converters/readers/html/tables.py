@@ -1,0 +1,59 @@
+"""Tables of data get plain rows. Tables that only arrange a page are unwrapped."""
+
+from lxml import etree
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import HEADINGS, has, text_of
+
+_ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
+_CELLS = ("td", "th")
+_LONG_CELL = 1_000  # characters: more than a value, and more like a page's column
+
+
+def normalise_tables(body: Element) -> None:
+    # Inner tables first: one that is unwrapped no longer counts against the table around it.
+    for table in reversed(list(body.iter("table"))):
+        for footer in table.findall("tfoot"):
+            table.append(footer)
+        rows: list[Element] = _ROWS(table)
+        if _is_layout(table, rows):
+            _unwrap(table, rows)
+        else:
+            for cell in table.iterfind("thead/tr/td"):
+                cell.tag = "th"
+    etree.strip_tags(body, "thead", "tbody", "tfoot", "colgroup", "col")
+
+
+def _is_layout(table: Element, rows: list[Element]) -> bool:
+    if table.get("role") in ("presentation", "none") or has(table, "h1"):
+        return True
+    if table.find("thead") is not None or table.find("caption") is not None:
+        return not rows
+    grid = [list(row.iterchildren(*_CELLS)) for row in rows]
+    if len(rows) > 1 and any(cell.tag == "th" for cells in grid for cell in cells):
+        return False
+    widths = [sum(map(_is_filled, cells)) for cells in grid]
+    if max(widths, default=0) < 2:
+        return len(rows) < 2 or table.get("border", "0") == "0" or has(table, "pre", "table", *HEADINGS)
+    if has(table, "pre", *HEADINGS):
+        return True
+    is_regular = len(rows) > 2 and len(set(widths)) == 1
+    return not is_regular and any(_is_column(cell) for cells in grid for cell in cells)
+
+
+def _is_filled(cell: Element) -> bool:
+    return bool(text_of(cell).strip()) or has(cell, "img", "sup")
+
+
+def _is_column(cell: Element) -> bool:
+    if not has(cell, "p", "div", "br", "ul", "ol", "table"):
+        return False
+    return len(text_of(cell)) > _LONG_CELL or (has(cell, "table") and has(cell, "p"))
+
+
+def _unwrap(table: Element, rows: list[Element]) -> None:
+    for row in rows:
+        for cell in row.iterchildren(*_CELLS):
+            cell.tag = "div"
+    for part in (table, *rows, *table.iterchildren("caption")):
+        part.tag = "div"

@@ -1,0 +1,82 @@
+"""Leave out what a reader of the page never sees as text. What a click would show stays."""
+
+import re
+
+from lxml import etree
+
+from archiver.converters.document import Element
+from archiver.converters.readers.html import markup
+from archiver.converters.readers.html.editing import HEADINGS, become, discard, has, is_in, text_of, words_of
+from archiver.converters.readers.html.index import Index
+
+_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
+_POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
+_PROSE_LENGTH = 200
+_BUTTON_LENGTH = 40
+_CONTROLS = ("input", "select", "datalist", "rp")
+
+
+def is_hidden(node: Element) -> bool:
+    return node.get("hidden") is not None or bool(_HIDING_STYLE.search(node.get("style", "")))
+
+
+def drop_scripts(page: Index, body: Element) -> None:
+    for template in page.select("template[shadowrootmode], template[shadowroot]"):
+        template.tag = "div"
+    etree.strip_elements(body, "script", "style", "template", "title", "noembed", with_tail=False)
+
+
+def drop_unseen(page: Index, body: Element) -> None:
+    discard(page.select(markup.DECORATIONS))
+    discard(node for node in page.select(markup.FOR_SCREEN_READERS) if not _is_needed(node))
+    if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node) and node is not body]:
+        toggles = page.select("[aria-controls]")
+        controlled = {name for toggle in toggles for name in toggle.get("aria-controls", "").split()}
+        for node in hidden:
+            if node.get("id") not in controlled and not _can_be_shown(node):
+                become(node, "span")
+    for notice in page.select("noscript"):
+        if "javascript" in (text := text_of(notice).lower()) and len(text) < 2 * _PROSE_LENGTH:
+            become(notice, "span")
+    _drop_controls(page, body)
+
+
+def _is_needed(node: Element) -> bool:
+    """Whether words for screen readers stand in for something: an icon's name, or a drawn number."""
+    if node.tag in HEADINGS or (parent := node.getparent()) is None:
+        return True
+    if len(parent) > 3:
+        return False
+    return words_of(parent) == words_of(node) and parent.tag in ("a", "td", "th")
+
+
+def _can_be_shown(node: Element) -> bool:
+    names = " ".join(node.get(name, "") for name in ("class", "id", "role"))
+    if node.get("hidden") == "until-found" or node.tag == "dd" or _PANEL.search(names):
+        return True
+    if _POPUP.search(names):
+        return False
+    return node.tag == "pre" or has(node, "pre", "table", *HEADINGS) or len(words_of(node)) > _PROSE_LENGTH
+
+
+def _drop_controls(page: Index, body: Element) -> None:
+    """A form's words stay, and its widgets go."""
+    for box in page.select(
+        "li > input[type=checkbox], li > p > input[type=checkbox], li > label > input[disabled]"
+    ):
+        become(box, "span", "☐ " if box.get("checked") is None else "☑ ")
+    for button in page.select("button"):
+        if _is_title(button):
+            button.tail = f" {button.tail or ''}"
+        else:
+            become(button, "span", " ")
+    for control in list(body.iter(*_CONTROLS)):
+        become(control, "span", "" if control.tag == "rp" else " ")
+
+
+def _is_title(button: Element) -> bool:
+    """Whether a button holds content, as an accordion's question or a key named in a sentence does."""
+    if button.get("aria-expanded") is not None or is_in(button, "p", "dt", *HEADINGS):
+        return True
+    return has(button, "img", *HEADINGS) or len(words_of(button)) > _BUTTON_LENGTH
