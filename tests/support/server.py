@@ -112,6 +112,7 @@ class Site:
         self.etags = etags
         self.requests = []
         self.tunnels = []  # the CONNECT requests
+        self.tunnel_status = 200
         self.connections = 0
         self._tls = tls
         self._tls_names = tls_names
@@ -171,7 +172,7 @@ class Site:
             while not self._closing.is_set() and (seen := self._read(stream, connection, tls)):
                 if seen.method == "CONNECT":
                     self.tunnels.append(seen)
-                    seen.send(_head(200, {}))
+                    seen.send(_head(self.tunnel_status, {}))
                     self._serve(connection.dup(), tls=True)
                     return
                 self.requests.append(seen)

@@ -12,7 +12,9 @@ class Request:
     url: str  # absolute, with neither fragment nor credentials
     headers: Mapping[str, str] = field(default_factory=dict)
     render: bool = False  # give the page as it stands once its scripts have run
-    method: str = "GET"  # only a rendered page's scripts use another
+    # The rest is for the requests that a page makes while it is rendered.
+    initiator: str = ""  # that page's URL: it cannot borrow the credentials of another site
+    method: str = "GET"
     body: bytes | None = None
 
 
@@ -21,6 +23,7 @@ class Response:
     status: int
     headers: Mapping[str, str] = field(default_factory=dict)  # lower-case names; never Set-Cookie
     body: Blob = field(default_factory=Blob)  # decompressed
+    warning: str = ""  # why a rendered page may be incomplete
 
 
 class Fetcher(Protocol):

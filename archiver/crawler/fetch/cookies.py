@@ -46,8 +46,11 @@ class CookieJar:
         for cookie in cookies:
             self._add(cookie)
 
-    def header(self, url: str, *, with_users: bool) -> str:
-        """The Cookie header for a URL, with or without the cookies that the user gave."""
+    def header(self, url: str, *, with_users: bool, initiator: str) -> str:
+        """The Cookie header for a URL, with or without the cookies that the user gave.
+
+        A page that initiates a request lends it only cookies of its own domain, or of those above and below.
+        """
         if not self._by_domain:
             return ""
         scheme, _, path, _ = urls.split(url)
@@ -56,6 +59,7 @@ class CookieJar:
             cookies = [
                 cookie
                 for domain in _domains(host)
+                if not initiator or _are_in_line(domain, hostname(initiator).removeprefix("www."))
                 for cookie in self._by_domain.get(domain, {}).values()
                 if (cookie.subdomains or domain == host)
                 and (scheme == "https" or not cookie.secure)
@@ -109,7 +113,7 @@ def _from_fields(fields: re.Match[str]) -> Cookie:
     expires = float(fields["expires"] or 0)
     return Cookie(
         domain=urls.without_port(fields["domain"].lower().lstrip(".")),
-        subdomains=fields["subdomains"].upper() == "TRUE",
+        subdomains=fields["subdomains"].upper() == "TRUE" or fields["domain"].startswith("."),
         path=fields["path"],
         secure=fields["secure"].upper() == "TRUE",
         expires=expires if expires > 0 else math.inf,
@@ -161,6 +165,10 @@ def _domains(host: str) -> Iterator[str]:
     if not (host[-1].isdigit() and literal_address(host)):
         while "." in (host := host.partition(".")[2]):
             yield host
+
+
+def _are_in_line(domain: str, other: str) -> bool:
+    return domain in _domains(other) or other in _domains(domain)
 
 
 def _is_within(path: str, cookie_path: str) -> bool:

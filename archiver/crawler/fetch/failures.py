@@ -48,7 +48,7 @@ def _describe(cause: BaseException, peer: str, timeout: float) -> FetchError:
         case socket.gaierror(errno=socket.EAI_AGAIN):
             return FetchError(f"the name of {peer} could not be looked up just now", retryable=True)
         case socket.gaierror() | UnicodeError():
-            return FetchError(f"unknown host: the name of {peer} does not resolve")
+            return FetchError(f"unknown host: {peer}")
         case TimeoutError():
             return FetchError(f"no answer from {peer} for {timeout:g} s", "timeout", retryable=True)
         case ConnectionRefusedError():

@@ -13,7 +13,7 @@ from archiver import urls
 from archiver.crawler.fetch import Request
 from archiver.crawler.fetch.certificates import Authorities
 from archiver.crawler.fetch.cookies import CookieJar, read_cookies
-from archiver.crawler.fetch.profiles import profile_headers
+from archiver.crawler.fetch.profiles import NAVIGATION_HEADERS, profile_headers
 from archiver.crawler.fetch.proxies import parse_proxy
 from archiver.errors import UsageError
 from archiver.settings import Identity, Settings
@@ -81,17 +81,23 @@ class Identities:
         self._failures[persona] = next(self._failure_numbers)
 
     def headers(self, persona: Persona, request: Request) -> dict[str, str]:
-        site = urls.site(request.url)
-        headers = persona.profile | {name.title(): value for name, value in request.headers.items()}
+        headers = dict(persona.profile)
+        if request.initiator:
+            headers = {name: value for name, value in headers.items() if name not in NAVIGATION_HEADERS}
+        headers |= {name.title(): value for name, value in request.headers.items()}
+        site, asker = urls.site(request.url), request.initiator or request.url
         # Secrets go over plain http only where the user chose it.
         is_safe = request.url.startswith("https:") or self._all_plain or site in self._plain_sites
-        if is_safe and site in self._logins:
+        if is_safe and site in self._logins and urls.site(asker) == site:
             headers["Authorization"] = self._logins[site]
-        if is_safe and (persona.hosts or site in self._start_sites):
+        if is_safe and persona.headers and self._owns(persona, request.url) and self._owns(persona, asker):
             headers |= persona.headers
-        if cookies := persona.cookies.header(request.url, with_users=is_safe):
+        if cookies := persona.cookies.header(request.url, with_users=is_safe, initiator=request.initiator):
             headers["Cookie"] = _with_cookies(headers.get("Cookie", ""), cookies)
         return headers
+
+    def _owns(self, persona: Persona, url: str) -> bool:
+        return persona.names(url) if persona.hosts else urls.site(url) in self._start_sites
 
 
 def _with_cookies(given: str, from_jar: str) -> str:

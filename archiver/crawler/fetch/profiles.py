@@ -6,7 +6,7 @@ from archiver.version import VERSION
 _CHROME = 156
 _FIREFOX = 153
 
-_NAVIGATION = {
+NAVIGATION_HEADERS = {
     "Upgrade-Insecure-Requests": "1",
     "Sec-Fetch-Site": "none",
     "Sec-Fetch-Mode": "navigate",
@@ -27,7 +27,7 @@ _PROFILES = {
         f"Chrome/{_CHROME}.0.0.0 Safari/537.36",
         "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,"
         "*/*;q=0.8,application/signed-exchange;v=b3;q=0.7",
-        **_NAVIGATION,
+        **NAVIGATION_HEADERS,
         "Accept-Encoding": ACCEPTED,
         "Accept-Language": "en-US,en;q=0.9",
     },
@@ -37,7 +37,7 @@ _PROFILES = {
         "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
         "Accept-Language": "en-US,en;q=0.9",
         "Accept-Encoding": ACCEPTED,
-        **_NAVIGATION,
+        **NAVIGATION_HEADERS,
     },
 }
 

@@ -4,12 +4,13 @@ import contextlib
 import functools
 import http.client
 import io
+import re
 import socket
 import ssl
 import weakref
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, cast
 
 import requests
 import urllib3
@@ -22,6 +23,8 @@ from archiver.crawler.fetch.exchange import Exchange
 
 _POOLED_HOSTS = 200
 _BUFFER_BYTES = 65_536
+_INTERIM_STATUS = re.compile(rb"HTTP/\S+ +1\d\d\s")
+_HEADER_LINE = re.compile(rb"([!-9;-~]+:|[ \t])[^\r]*\r*\n")
 
 # The libraries pass nothing of ours from a request down to its connection.
 _current: ContextVar[Exchange] = ContextVar("exchange")
@@ -108,6 +111,27 @@ class _Reply(http.client.HTTPResponse):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fp = io.BufferedReader(_CountingReader(self.fp.detach(), _current.get()), _BUFFER_BYTES)
+
+    def begin(self) -> None:
+        """Hand http.client a clean head.
+
+        It takes 103 Early Hints for the reply itself, and drops every header after a malformed line.
+        """
+        while _INTERIM_STATUS.match(status := self.fp.readline(_BUFFER_BYTES)):
+            self._header_lines()
+        lines = self._header_lines() if status.startswith(b"HTTP/") else []
+        body, self.fp = self.fp, cast(io.BufferedReader, io.BytesIO(b"".join([status, *lines])))
+        try:
+            super().begin()
+        finally:
+            self.fp = body
+
+    def _header_lines(self) -> list[bytes]:
+        lines = []
+        while (line := self.fp.readline()) not in (b"\r\n", b"\n", b""):
+            if _HEADER_LINE.fullmatch(line):
+                lines.append(line)
+        return lines
 
 
 class _Connection(HTTPConnection):

@@ -1,0 +1,99 @@
+"""What a page loads, fetched on its behalf."""
+
+import dataclasses
+import threading
+import weakref
+from collections import OrderedDict
+
+from archiver import limits, urls
+from archiver.blob import Blob
+from archiver.crawler.fetch import Fetcher, Request, Response
+from archiver.errors import FetchError
+
+_CACHE_BYTES = 64 * limits.MEGABYTE
+_LARGEST_BYTES = 50 * limits.MEGABYTE
+_ENTRY_BYTES = 1_000  # so that empty replies fill the cache too
+_REDIRECTS = (301, 302, 303, 307, 308)
+_ALLOW_ORIGIN = "access-control-allow-origin"
+
+
+class Resources:
+    def __init__(self, fetcher: Fetcher) -> None:
+        self._fetcher = fetcher
+        self._cache: OrderedDict[str, Response] = OrderedDict()
+        self._cached_bytes = 0
+        self._lock = threading.Lock()
+        self._loading: weakref.WeakValueDictionary[str, threading.Lock] = weakref.WeakValueDictionary()
+
+    def static(self, request: Request) -> Response:
+        """A script or style sheet: fetched once for all the pages of a site."""
+        key = f"{urls.origin(request.initiator)} {request.headers.get('origin')} {request.url}"
+        with self._lock:
+            loading = self._loading.setdefault(key, threading.Lock())
+        with loading:
+            response = self._recall(key) or self._follow(request)[1]
+            if not is_outage(response):
+                self._remember(key, response)
+            return response
+
+    def data(self, request: Request) -> Response:
+        """What a script asks for and can read."""
+        url, response = self._follow(request)
+        # Chromium never sees the redirects, so it cannot keep another origin's reply from the script.
+        reader = urls.origin(request.initiator)
+        if urls.origin(url) != reader and response.headers.get(_ALLOW_ORIGIN) not in ("*", reader):
+            raise FetchError(f"{urls.origin(url)} does not let other sites read it", "blocked")
+        return response
+
+    def _follow(self, request: Request) -> tuple[str, Response]:
+        for _ in range(limits.REDIRECTS + 1):
+            response = _in_memory(self._fetcher.fetch(request))
+            if response.status not in _REDIRECTS:
+                return request.url, response
+            request = _next_hop(request, response)
+        raise FetchError(f"more than {limits.REDIRECTS} redirects", "redirect")
+
+    def _recall(self, key: str) -> Response | None:
+        with self._lock:
+            if response := self._cache.pop(key, None):
+                self._cached_bytes -= response.body.size + _ENTRY_BYTES
+            return response
+
+    def _remember(self, key: str, response: Response) -> None:
+        with self._lock:
+            self._cache[key] = response
+            self._cached_bytes += response.body.size + _ENTRY_BYTES
+            while self._cached_bytes > _CACHE_BYTES:
+                self._cached_bytes -= self._cache.popitem(last=False)[1].body.size + _ENTRY_BYTES
+
+
+def is_outage(response: Response) -> bool:
+    return response.status in (408, 429) or response.status >= 500
+
+
+def request_url(url: str) -> str:
+    """A resolved URL as a Request takes it."""
+    _, _, path, query = urls.split(url)
+    return urls.origin(url) + path + (f"?{query}" if query else "")
+
+
+def _next_hop(request: Request, redirect: Response) -> Request:
+    url = urls.resolve(redirect.headers.get("location", ""), request.url)
+    if not url or not urls.is_web(url) or "location" not in redirect.headers:
+        raise FetchError("a redirect leads to no web address", "redirect")
+    headers = dict(request.headers)
+    if urls.origin(url) != urls.origin(request.url):
+        headers.pop("authorization", None)
+    if request.method == "POST" and redirect.status not in (307, 308):
+        headers.pop("content-type", None)
+        request = dataclasses.replace(request, method="GET", body=None)
+    return dataclasses.replace(request, url=request_url(url), headers=headers)
+
+
+def _in_memory(response: Response) -> Response:
+    try:
+        if response.body.size > _LARGEST_BYTES:
+            raise FetchError(f"larger than {_LARGEST_BYTES:,} bytes", "too_large")
+        return dataclasses.replace(response, body=Blob(response.body.read()))
+    finally:
+        response.body.discard()
