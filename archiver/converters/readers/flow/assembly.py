@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from archiver import urls
-from archiver.converters.document import Document, Source, element
+from archiver.converters.document import Document, Element, Source, element
 from archiver.converters.readers.flow import inference
 from archiver.converters.readers.flow.layout import lay_out
 from archiver.converters.readers.flow.model import (
@@ -75,17 +75,25 @@ class Assembly:
             self.document.warnings.append(f"{part} could not be read: {cause}")
 
     def text_document(self, body: list[Item]) -> Document:
-        """Finish a word processor's document. Its headers and footers follow the text, once each."""
+        """Finish a word processor's document."""
         inference.mark_headings(body)
         metadata = self.document.metadata
         metadata.title = metadata.title or _shown_title(body)
-        margins: list[Item] = [Box(items) for items in self._margins.values()]
-        rule: list[Item] = [element("hr")] if margins and shows_something(body) else []
-        return self.finish([*body, *rule, *margins])
+        return self.finish(body)
 
-    def finish(self, items: Sequence[Item]) -> Document:
-        self.document.blocks = lay_out([*items, *self._notes])
+    def finish(self, body: Sequence[Item]) -> Document:
+        self.document.blocks = lay_out([*body, *self._closing(shows_something(body))])
         return self.document
+
+    def closing(self) -> list[Element]:
+        """The blocks that end the document, for a reader that lays out its own body."""
+        return lay_out(self._closing(after_text=True))
+
+    def _closing(self, after_text: bool) -> list[Item]:
+        """Headers and footers, once each, and the notes."""
+        margins = [Box(items) for items in self._margins.values()]
+        rule = [element("hr")] if margins and after_text else []
+        return [*rule, *margins, *self._notes]
 
 
 def labelled(label: str, items: list[Item]) -> list[Item]:

@@ -1,0 +1,99 @@
+"""Word's fields: an instruction such as `HYPERLINK "..."`, then the text that it last gave."""
+
+import re
+from dataclasses import dataclass, field
+
+from archiver.converters.readers.flow.assembly import Assembly
+from archiver.converters.readers.flow.model import Look, Run
+from archiver.converters.readers.flow.values import integer
+
+_WORD = re.compile(r'["“]((?:\\.|[^"”\\])*)["”]?|(\\.|[^\s"“]+)')
+_SWITCHES_WITH_VALUES = {"\\l", "\\o", "\\t", "\\f", "\\s", "\\*", "\\#", "\\@"}
+_RUBY = re.compile(r"\\o(?:\\a\w)?\(\\s\\up\s*\d+\((.*?)\)[,;](.*?)\)")
+_PAGE_NUMBERS = {"PAGE", "NUMPAGES", "SECTIONPAGES"}
+
+
+@dataclass
+class _Field:
+    instruction: list[str] = field(default_factory=list)
+    stand_in: str = ""  # what it shows if it has no result
+    has_result: bool = False
+    shows_result: bool = False
+    href: str = ""
+
+
+class Fields:
+    """The fields that are open at a point in the text. They nest, and may outlast a paragraph."""
+
+    def __init__(self, assembly: Assembly) -> None:
+        self._assembly = assembly
+        self._open: list[_Field] = []
+        self.showing = True  # false within an instruction
+        self.href = ""
+
+    def begin(self, stand_in: str = "") -> None:
+        self._open.append(_Field(stand_in=stand_in))
+        self.showing = False
+
+    def instruct(self, text: str) -> None:
+        """Add to the instruction. A field's result may be part of the instruction around it."""
+        unfinished = next((field for field in reversed(self._open) if not field.has_result), None)
+        if unfinished:
+            unfinished.instruction.append(text)
+
+    def separate(self) -> None:
+        if self._open:
+            current = self._open[-1]
+            name, arguments, switches = _parsed("".join(current.instruction))
+            current.has_result = True
+            current.shows_result = name not in _PAGE_NUMBERS and not current.stand_in
+            current.href = self._assembly.href(_target(name, arguments, switches))
+            self._update()
+
+    def end(self, look: Look) -> Run:
+        """Close a field, and return what it shows beside its result."""
+        if not self._open:
+            return Run("")
+        ended = self._open.pop()
+        self._update()
+        if ended.has_result or ended.stand_in:
+            return Run(ended.stand_in)
+        return _computed("".join(ended.instruction), look)
+
+    def _update(self) -> None:
+        self.showing = all(field.shows_result for field in self._open)
+        self.href = next((field.href for field in reversed(self._open) if field.href), "")
+
+
+def _parsed(instruction: str) -> tuple[str, list[str], dict[str, str]]:
+    """Its name, arguments and switches."""
+    arguments: list[str] = []
+    switches: dict[str, str] = {}
+    words = iter(_WORD.findall(instruction))
+    for quoted, bare in words:
+        if bare.startswith("\\"):
+            switch = bare.lower()
+            switches[switch] = "".join(next(words, ())) if switch in _SWITCHES_WITH_VALUES else ""
+        else:
+            arguments.append(bare or re.sub(r'\\([\\"])', r"\1", quoted))
+    return "".join(arguments[:1]).upper(), arguments[1:], switches
+
+
+def _target(name: str, arguments: list[str], switches: dict[str, str]) -> str:
+    first = "".join(arguments[:1])
+    if name == "HYPERLINK":
+        return f"{first}#{place}" if (place := switches.get("\\l")) else first
+    return f"#{first}" if name in ("REF", "NOTEREF") and "\\h" in switches else ""
+
+
+def _computed(instruction: str, look: Look) -> Run:
+    """What a field shows that Word works out anew each time."""
+    name, arguments, switches = _parsed(instruction)
+    if name == "SYMBOL" and 0x20 <= (code := integer("".join(arguments[:1]))) < 0xD800:
+        return Run(chr(code), look._replace(font=switches.get("\\f", look.font)))
+    if name in ("MACROBUTTON", "GOTOBUTTON"):
+        return Run(" ".join(arguments[1:]), look)
+    if name == "EQ":
+        ruby = _RUBY.search(instruction)
+        return Run(f"{ruby[2]}({ruby[1]})" if ruby else instruction.strip()[2:].strip(), look)
+    return Run("")
