@@ -1,7 +1,7 @@
 """A field: where one value of a record stands on a page, and its type."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from archiver import urls
@@ -38,8 +38,7 @@ class Field:
             f"type must be one of {', '.join(TYPES)}, not {self.type!r}": self.type not in TYPES,
             "it needs one of css, label, attr, pattern and ask": not (self.ask or any(locators)),
             "ask takes the place of css, label, attr and pattern": self.ask and any(locators),
-            "label has no text": self.label and not labels.bare(self.label),
-            "label holds a control character": re.search("[\0-\x08\x0e-\x1b\ufffe\uffff]", self.label),
+            "label has no text": self.label and not labels.stem(self.label),
             f"{self.attr!r} is not an attribute's name": not re.fullmatch(r"[\w:.@-]*", self.attr),
             'decimal must be "." or ","': self.decimal not in ("", ".", ","),
             "decimal needs the type int or float": self.decimal and self.type not in ("int", "float"),
@@ -61,19 +60,12 @@ class Field:
         if not self.label:
             yield from ([element] for element in (tree.select(scope, self.css) if self.css else [scope]))
             return
-        selected = tree.select(scope, self.css) if self.css else None
-        yield from self.within(labels.regions(self.label, scope), selected)
-
-    @staticmethod
-    def within(regions: Iterable[Sequence[Node]], selected: list[Element] | None) -> Iterator[Sequence[Node]]:
-        """The selected elements of a label's regions or, with no selection, each region's first value."""
-        if selected is None:
+        regions = labels.regions(self.label, scope, labels.places(scope))
+        if self.css:
+            inside = labels.elements_in(regions)
+            yield from ([element] for element in tree.select(scope, self.css) if element in inside)
+        else:
             yield from filter(None, map(labels.first_value, regions))
-            return
-        inside = {
-            e for region in regions for node in region if not isinstance(node, str) for e in node.iter()
-        }
-        yield from ([element] for element in selected if element in inside)
 
     def texts(self, match: Sequence[Node]) -> list[str]:
         """The values that one match gives, still as text."""

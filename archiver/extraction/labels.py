@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
@@ -10,10 +10,9 @@ from lxml import etree
 from archiver.extraction import tree
 from archiver.extraction.tree import Element, Node
 
-_TEXTS_WITH = etree.XPath("descendant::text()[contains(., $word)]")
-_WORD = re.compile(r"\w")
+_CONTENT = re.compile(r"[^\s:：¶#§*|()\[\]«»›>.,;=\u200b-\u200f–—-]")
 _COLONS = ":："
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class Place(NamedTuple):
@@ -21,10 +20,7 @@ class Place(NamedTuple):
 
     element: Element
     is_tail: bool
-
-    @property
-    def text(self) -> str:
-        return (self.element.tail if self.is_tail else self.element.text) or ""
+    text: str
 
     @property
     def parent(self) -> Element:
@@ -32,75 +28,90 @@ class Place(NamedTuple):
         return self.element if parent is None else parent
 
 
-def places_with(word: str, scope: Element) -> Iterator[Place]:
-    """The texts that hold the word, letter for letter."""
-    for text in _TEXTS_WITH(scope, word=word):
-        place = Place(text.getparent(), text.is_tail)
-        if place.parent.tag not in tree.UNSEEN:
-            yield place
+def places(scope: Element) -> Iterator[Place]:
+    """Every text that a reader sees, in order."""
+    walk = etree.iterwalk(scope, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            if (text := element.tail) and not text.isspace() and element is not scope:
+                yield Place(element, True, text)
+        elif element.tag in tree.UNSEEN:
+            walk.skip_subtree()
+        elif (text := element.text) and not text.isspace():
+            yield Place(element, False, text)
 
 
 def bare(label: str) -> str:
     return tree.folded(label).rstrip(_COLONS + " ")
 
 
-def regions(label: str, scope: Element) -> Iterator[list[Node]]:
-    """For each place where the label stands, all that it labels."""
-    for place in places_with(max(bare(label).split(), key=len), scope):
-        if (region := region_at(place, label, scope)) is not None:
-            yield region
+def stem(label: str) -> str:
+    """What the spellings of one label share: "Author", "AUTHORS:" and "Author(s)" are one."""
+    return bare(label).lower().removesuffix("(s)").removesuffix("s")
 
 
-def region_at(place: Place, label: str, scope: Element) -> list[Node] | None:
-    """What follows the label, up to the next label of its kind. None if this text is not the label."""
-    label, text = bare(label), tree.folded(place.text)
-    rest = text[len(label) :].lstrip()
-    if not text.startswith(label) or (rest and rest[0] not in _COLONS):
-        return None
-    rest = rest[1:] + (" " if place.text[-1].isspace() else "")
-    following = _after(place.element) if place.is_tail else list(tree.contents(place.element))
-    following = [rest, *following[1:]]
-    holder, model = place.parent, None
-    while not any(map(_has_content, following)) and holder is not scope:
-        parent = holder.getparent()
-        if parent is None or (model is not None and _is_empty_cell(following)):
-            break
+def regions(label: str, scope: Element, among: Iterable[Place]) -> Iterator[list[Node]]:
+    """For each of the places that is the label, all that it labels, up to the next label of its kind."""
+    words = r"\s+".join(map(re.escape, stem(label).split()))
+    spelling = re.compile(rf"\s*{words}(?:s|\(s\))?(?:\s*[{_COLONS}]|(?=\s*\Z))", re.IGNORECASE)
+    for place in among:
+        if found := spelling.match(place.text):
+            yield _region(place, place.text[found.end() :], scope)
+
+
+def _region(place: Place, rest: str, scope: Element) -> list[Node]:
+    def beside() -> Iterator[Node]:
+        nodes = _after(place.element) if place.is_tail else tree.contents(place.element)
+        return itertools.chain([rest], itertools.islice(nodes, 1, None))
+
+    if any(map(has_content, beside())):
+        return _until_next_label(beside(), None)
+    # The label fills its element, so the value stands beside that element or one around it.
+    holder = place.parent
+    while holder is not scope and (parent := holder.getparent()) is not None:
         if (below := _cell_below(holder)) is not None:
             return [below]
-        holder, model, following = parent, holder, _after(holder)
-    return _until_next_label(following, model)
+        if any(has_content(node) or _is_cell(node) for node in _after(holder)):
+            return _until_next_label(_after(holder), holder)
+        holder = parent
+    return []
 
 
 def first_value(region: Sequence[Node]) -> list[Node]:
     """The first block of a region, or its first line."""
-    nodes = list(itertools.dropwhile(lambda node: not _has_content(node), region))
+    nodes = list(itertools.dropwhile(lambda node: not has_content(node), region))
     if nodes and isinstance(nodes[0], str):
         nodes[0] = nodes[0].lstrip().lstrip(_COLONS)
     return list(itertools.takewhile(lambda node: not _is_block(node), nodes)) or nodes[:1]
 
 
-def _after(element: Element) -> list[Node]:
-    nodes: list[Node] = [element.tail] if element.tail else []
+def elements_in(regions: Iterable[Sequence[Node]]) -> set[Element]:
+    nodes = itertools.chain.from_iterable(regions)
+    return {element for node in nodes if not isinstance(node, str) for element in node.iter()}
+
+
+def _after(element: Element) -> Iterator[Node]:
+    if element.tail:
+        yield element.tail
     for sibling in element.itersiblings():
         if isinstance(sibling.tag, str):
-            nodes.append(sibling)
+            yield sibling
         if sibling.tail:
-            nodes.append(sibling.tail)
-    return nodes
+            yield sibling.tail
 
 
 def _is_block(node: Node) -> bool:
     return not isinstance(node, str) and node.tag in tree.BLOCKS
 
 
-def _has_content(node: Node) -> bool:
+def has_content(node: Node) -> bool:
     if isinstance(node, str):
-        return bool(_WORD.search(node))
-    return node.tag not in tree.UNSEEN and any(map(_WORD.search, node.itertext()))
+        return bool(_CONTENT.search(node))
+    return node.tag not in tree.UNSEEN and any(map(_CONTENT.search, node.itertext()))
 
 
-def _is_empty_cell(nodes: list[Node]) -> bool:
-    return any(not isinstance(node, str) and node.tag in ("td", "dd") for node in nodes)
+def _is_cell(node: Node) -> bool:
+    return not isinstance(node, str) and node.tag in ("td", "dd")
 
 
 def _cell_below(cell: Element) -> Element | None:
@@ -113,23 +124,29 @@ def _cell_below(cell: Element) -> Element | None:
     return below[column] if column < len(below) else None
 
 
-def _until_next_label(nodes: list[Node], model: Element | None) -> list[Node]:
+def _until_next_label(nodes: Iterable[Node], model: Element | None) -> list[Node]:
     region: list[Node] = []
+    has_value = False
     for node in nodes:
-        if _is_next_label(node, model, has_value=any(map(_has_content, region))):
-            break
+        if has_content(node):
+            if _is_next_label(node, model, has_value):
+                break
+            has_value = True
         region.append(node)
     return region
 
 
 def _is_next_label(node: Node, model: Element | None, has_value: bool) -> bool:
     if isinstance(node, str):
-        return has_value and node.rstrip().endswith(tuple(_COLONS)) and _has_content(node)
-    if model is None or not _has_content(node):
-        return False
-    if model.tag in _HEADINGS and node.tag in _HEADINGS:
+        return has_value and node.rstrip()[-1] in _COLONS
+    if model is not None and model.tag in HEADINGS and node.tag in HEADINGS:
         return str(node.tag) <= str(model.tag)
-    if (node.tag, node.get("class")) != (model.tag, model.get("class")):
-        return False
+    if model is None or (node.tag, node.get("class")) != (model.tag, model.get("class")):
+        return has_value and node.tag in ("b", "strong") and _opens_with_label(node)
     # A value may look like its label, as in a row of plain cells.
-    return has_value or tree.text_of(node).endswith(tuple(_COLONS))
+    return has_value or node.tag in ("dt", "th") or _opens_with_label(node)
+
+
+def _opens_with_label(element: Element) -> bool:
+    first, second, *_ = [place.text.strip() for place in itertools.islice(places(element), 2)] + ["", ""]
+    return first.endswith(tuple(_COLONS)) or second.startswith(tuple(_COLONS))

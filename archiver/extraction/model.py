@@ -16,7 +16,6 @@ from archiver.errors import ArchiverError, UsageError
 from archiver.extraction.fields import Field
 
 KEY_VARIABLE = "ARCHIVER_MODEL_KEY"
-MAX_CALLS = 100
 
 _PAGE_CHARACTERS = 100_000
 _SECONDS = 300
@@ -32,7 +31,7 @@ _PYTHON_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 class Model:
     """Asks once for all the fields of a record, and never twice about the same text."""
 
-    def __init__(self, url: str, name: str, max_calls: int = MAX_CALLS, cache: Path | None = None) -> None:
+    def __init__(self, url: str, name: str, max_calls: int | None = None, cache: Path | None = None) -> None:
         if not urls.is_web(url) or not urls.resolve(url, ""):
             raise UsageError("--model-url must be an http or https URL, such as http://localhost:8080/v1")
         if not name:
@@ -93,7 +92,7 @@ class Model:
 
         if self._refusal:
             raise _failure(self._refusal)
-        if self.calls >= self._max_calls:
+        if self._max_calls is not None and self.calls >= self._max_calls:
             raise _failure(f"--max-model-calls {self._max_calls} is used up; the next run goes on from here")
         self.calls += 1
         key = os.environ.get(KEY_VARIABLE, "").strip()

@@ -17,6 +17,7 @@ from archiver.extraction.datasets import SOURCE
 from archiver.extraction.fields import Field
 from archiver.extraction.page import Page
 from archiver.extraction.router import Route, Router
+from archiver.options import read_text
 
 if TYPE_CHECKING:
     from archiver.extraction.model import Model
@@ -49,9 +50,10 @@ class Kind:
 
 def load_recipe(path: str | Path, model: "Model | None" = None) -> Router:
     """The recipe as a router, or a UsageError that names the key at fault."""
-    with _within(str(path)):
+    text = read_text(Path(path))
+    with within(str(path)):
         try:
-            document = tomllib.loads(read_text(Path(path)))
+            document = tomllib.loads(re.sub("\r\n?", "\n", text))
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"not valid TOML: {error}") from error
         _check_keys(document, {"pages": dict})
@@ -59,16 +61,6 @@ def load_recipe(path: str | Path, model: "Model | None" = None) -> Router:
             raise UsageError("it has no kind of page, such as [pages.product]")
         kinds = {tag: _kind(tag, table, model) for tag, table in document["pages"].items()}
         return _router(kinds, model)
-
-
-def read_text(path: Path) -> str:
-    """A file that the user wrote."""
-    from w3lib.encoding import html_to_unicode
-
-    try:
-        return html_to_unicode(None, path.read_bytes())[1]
-    except OSError as error:
-        raise UsageError(f"cannot be read: {error.strerror}") from error
 
 
 def recipe_text(tag: str, match: str, fields: Mapping[str, Field]) -> str:
@@ -94,10 +86,10 @@ def _router(kinds: dict[str, Kind], model: "Model | None") -> Router:
     router = Router(model)
     for tag, kind in kinds.items():
         is_led_to = any(tag in (other.follow or {}).values() for other in kinds.values() if other is not kind)
-        with _within(f"pages.{tag}"):
+        with within(f"pages.{tag}"):
             router.add(Route(tag, kind.match, kind, is_fallback=not (kind.match or is_led_to)))
     for tag, kind in kinds.items():
-        with _within(f"pages.{tag}.follow"):
+        with within(f"pages.{tag}.follow"):
             for target in (kind.follow or {}).values():
                 router.check_tag(target)
     router.check()
@@ -105,7 +97,7 @@ def _router(kinds: dict[str, Kind], model: "Model | None") -> Router:
 
 
 def _kind(tag: str, table: Any, model: "Model | None") -> Kind:
-    with _within(f"pages.{tag}"):
+    with within(f"pages.{tag}"):
         if isinstance(table, dict) and isinstance(table.get("match"), str):
             table["match"] = [table["match"]]
         _check_keys(table, _KIND_KEYS)
@@ -118,7 +110,7 @@ def _kind(tag: str, table: Any, model: "Model | None") -> Kind:
             tree.selector(selector)
     fields = {}
     for name, given in table.get("fields", {}).items():
-        with _within(f"pages.{tag}.fields.{name}"):
+        with within(f"pages.{tag}.fields.{name}"):
             fields[name] = _field(name, given, model)
     return Kind(tuple(match), follow, each, fields, table.get("skip", False))
 
@@ -148,7 +140,7 @@ def _check_keys(table: Any, types: Mapping[str, type]) -> None:
 
 
 @contextmanager
-def _within(place: str) -> Iterator[None]:
+def within(place: str) -> Iterator[None]:
     try:
         yield
     except UsageError as error:

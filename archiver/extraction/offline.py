@@ -1,0 +1,43 @@
+"""Routing pages that are at hand already, where no crawl has given them their tags."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from archiver import urls
+from archiver.extraction.page import Outcome, Page
+from archiver.extraction.router import Router
+
+
+def handle_file(router: Router, page: Page) -> Outcome:
+    """No link led to a file, so it is tried as each kind of page, unless its path picks among them."""
+    is_picked = any(route.matches(page.url) for route in router.routes)
+    routes = [route for route in router.routes if not (is_picked and route.paths) or route.matches(page.url)]
+    outcomes = [router.handle(page, [tag]) for tag in dict.fromkeys(route.tag for route in routes)]
+    # The kinds that it turned out not to be have nothing to complain of.
+    fitting = [outcome for outcome in outcomes if outcome.records] or outcomes
+    return Outcome(
+        records=[record for outcome in fitting for record in outcome.records],
+        errors=[error for outcome in fitting for error in outcome.errors],
+    )
+
+
+def replay(
+    router: Router, saved: Sequence[str], aliases: Mapping[str, str], load: Callable[[str], Page]
+) -> Iterator[tuple[str, Outcome]]:
+    """Each saved URL's outcome, under the tags that a crawl with this router would have given it."""
+    known = {urls.key(alias): url for alias, url in aliases.items()} | {urls.key(url): url for url in saved}
+    tags: dict[str, list[str]] = {url: [] for url in saved}
+    outcomes: dict[str, Outcome] = {}
+    waiting = deque(saved)
+    while waiting:
+        url = waiting.popleft()
+        if url in outcomes or not router.handles(url, tags[url]):
+            continue
+        outcome = router.handle(load(url), tags[url])
+        outcomes[url] = Outcome(records=outcome.records, errors=outcome.errors)
+        for link, tag in outcome.follows or ():
+            if tag and (target := known.get(urls.key(link))) and tag not in tags[target]:
+                tags[target].append(tag)
+                outcomes.pop(target, None)
+                waiting.append(target)
+    return ((url, outcomes[url]) for url in saved if url in outcomes)
