@@ -1,0 +1,77 @@
+"""The images, formulas and charts that an OpenDocument file embeds."""
+
+import base64
+import binascii
+from zipfile import ZipFile
+
+from archiver.blob import Blob
+from archiver.converters.document import Element, element
+from archiver.converters.readers import mathml
+from archiver.converters.readers.container import read_member
+from archiver.converters.readers.flow.assembly import Assembly
+from archiver.converters.readers.flow.charts import chart
+from archiver.converters.readers.flow.model import Item, Run
+from archiver.converters.readers.odf.names import CHART, DRAW, OFFICE, SVG, TABLE, TEXT, XLINK
+from archiver.converters.readers.odf.package import link_target, member_name, read_part
+from archiver.converters.sniff import sniff
+from archiver.errors import ConversionError
+
+_FOR_BROWSERS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
+
+def picture(frame: Element, archive: ZipFile, assembly: Assembly, href: str) -> list[Run]:
+    """A frame may hold one image in several formats."""
+    images = frame.findall(DRAW + "image")
+    if not images:
+        return []
+    image = next((one for one in images if one.get(XLINK + "href", "").endswith(_FOR_BROWSERS)), images[0])
+    names = (frame.findtext(SVG + "title"), frame.findtext(SVG + "desc"))
+    alt = " ".join(" ".join(dict.fromkeys(filter(None, names))).split())
+    target = image.get(XLINK + "href", "")
+    if target.startswith(("../", "/")) or ":" in target:
+        return [assembly.linked_image(link_target(target), alt, href)]
+    with assembly.optional("an image"):
+        if data := read_member(archive, member_name(target, archive)) if target else _inline_bytes(image):
+            return [assembly.image(data, sniff(Blob(data), name=target), alt, href)]
+    return [Run(alt, href=href)]
+
+
+def object_root(holder: Element, archive: ZipFile) -> Element | None:
+    """The content of a draw:object; None if it lies outside the file."""
+    target = holder.get(XLINK + "href", "")
+    if not target:
+        return next(holder.iterchildren("{*}math", OFFICE + "document"), None)
+    if target.startswith("../") or ":" in target:
+        return None
+    return read_part(archive, member_name(f"{target.lstrip('#')}/content.xml", archive))
+
+
+def formula(root: Element) -> list[Run]:
+    source = mathml.to_tex(root)
+    return [Run(element("math", source))] if source else []
+
+
+def chart_items(source: Element) -> list[Item]:
+    """`source` is a chart:chart, which holds a copy of its data."""
+    own = " ".join(map(_text, source.iterchildren(CHART + "title", CHART + "subtitle")))
+    axes = [_text(title) for title in source.iterfind(f"{CHART}plot-area/*/{CHART}title")]
+    tables = [
+        [[_value(cell) for cell in row] for row in table.iter(TABLE + "table-row")]
+        for table in source.iterchildren(TABLE + "table")
+    ]
+    return chart([own, *axes], tables)
+
+
+def _value(cell: Element) -> str:
+    return "" if cell.get(OFFICE + "value") == "NaN" else _text(cell)
+
+
+def _text(parent: Element) -> str:
+    return " ".join("".join(line.itertext()) for line in parent.iter(TEXT + "p"))
+
+
+def _inline_bytes(image: Element) -> bytes:
+    try:
+        return base64.b64decode(image.findtext(OFFICE + "binary-data") or "")
+    except (binascii.Error, ValueError) as error:
+        raise ConversionError("its data is not base64") from error
