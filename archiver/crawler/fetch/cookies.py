@@ -23,7 +23,8 @@ _LONGEST = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _LINE = re.compile(
     r"(?P<domain>\S+)\s+(?P<subdomains>TRUE|FALSE)\s+(?P<path>/[^\t]*?)\s+(?P<secure>TRUE|FALSE)"
-    r"(?:\t\t|\s+(?P<expires>-?\d+(?:\.\d+)?)(?:\t| +))(?P<name>\S*)\s*(?P<value>.*)",
+    r"(?:\t\t|\s+(?P<expires>-?\d+(?:\.\d+)?)(?: *\t| +))"
+    r" *(?P<name>[^\t]*?(?= *\t)|\S*)\s*(?P<value>.*)",
     re.IGNORECASE,
 )
 

@@ -97,6 +97,7 @@ def test_a_missing_browser_says_what_to_install(monkeypatch, tmp_path):
 @needs_browser
 def test_only_html_that_is_asked_for_starts_the_browser(site):
     site.pages |= {"/": app(""), "/pdf": "%PDF-1.7 <<>>", "/data": b"<a/>", "/moved": redirect("/")}
+    site.pages["/xhtml"] = Reply("<html><title/></html>", headers={"Content-Type": "application/xhtml+xml"})
     with browsing(browser=sys.executable) as broken, fetcher(site.url()) as http:
         for request in [Request(site.url(path), render=path != "/") for path in [*site.pages, "/missing"]]:
             assert broken.fetch(request) == http.fetch(request)
@@ -129,6 +130,19 @@ def test_content_from_timers_posts_and_redirects_is_waited_for(render, site):
         m.append(await (await fetch('/old', {method: 'POST', body: 'heron'})).text())"""
     assert main(render(app(script))) == "heron"
     assert {seen.headers["user-agent"].split("/")[0] for seen in site.requests} == {"archiver"}
+
+
+@needs_browser
+def test_preloaded_data_reaches_its_script(render, site):
+    site.pages["/data"] = "heron"
+    preload = "<link rel=preload as=fetch href=/data crossorigin>"
+    assert main(render(app("m.append(await (await fetch('/data')).text())", preload))) == "heron"
+
+
+@needs_browser
+def test_a_page_that_blanks_itself_is_an_error(render):
+    with pytest.raises(FetchError, match="a script replaced the page with an empty one"):
+        render(app("location = 'about:blank'"))
 
 
 @needs_browser

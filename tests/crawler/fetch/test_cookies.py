@@ -30,6 +30,7 @@ def jar_of(tmp_path, content):
         EXPORT.partition("\n\n")[2].encode("utf-8-sig"),
         EXPORT.replace("\n", "\r\n").encode(),
         EXPORT.replace("\t", "    ").encode(),
+        EXPORT.replace("\t", " \t ").encode(),
         EXPORT.replace("\t0\t", "\t\t").encode(),
         EXPORT.replace("\t0\t", "\t-1\t").encode(),
         EXPORT.replace("999\t", "999.25\t").replace("TRUE", "true").encode(),

@@ -75,12 +75,15 @@ def find_chromium(setting: str) -> str:
 
 
 def _is_html(response: Response) -> bool:
-    """The bytes have the last word, as servers label any download text/html."""
+    """The bytes have the last word, as servers label any download text/html.
+
+    XHTML stays as it came: read as HTML, a `<title/>` would swallow it.
+    """
     start = _text(response, response.body.read(1024))
-    if "\0" in start or start.lstrip().startswith(_SIGNATURES):
+    label = response.headers.get("content-type", "").lower()
+    if "xhtml" in label or "\0" in start or start.lstrip().startswith(_SIGNATURES):
         return False
-    is_labelled = "html" in response.headers.get("content-type", "").lower()
-    return bool(_HTML_START.match(start)) or (is_labelled and "<" in start)
+    return bool(_HTML_START.match(start)) or ("html" in label and "<" in start)
 
 
 def _text(response: Response, content: bytes) -> str:

@@ -20,6 +20,24 @@ from archiver.settings import Settings
 _LAUNCH_SECONDS = 60
 _EXIT_SECONDS = 3
 _WATCH_SECONDS = 0.1
+_DISABLED_FEATURES = [
+    # The window's own pages cost twice as much as a site's.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # This list replaces Playwright's, of which we need these.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "OptimizationHints",
+    "PaintHolding",
+]
 _FLAGS = [
     # Whatever escapes interception (WebSockets, prefetch, updates) finds no address, not even a literal one.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -32,6 +50,7 @@ _FLAGS = [
     "--disable-sync",
     "--no-pings",
     "--disable-gpu",
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
 ]
 
 
@@ -48,65 +67,87 @@ class Chromium:
         self._executable = executable
         self._resources = resources
         self._settings = settings
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._thread: threading.Thread | None = None
-        self._browser: Browser | None = None
-        self._process_id: int | None = None
+        self._process: _Process | None = None
+        self._lock = threading.Lock()
         self._stopped = False
 
     def render(self, url: str, html: str) -> Response:
         """The caller's thread keeps watch, as a call into a hung browser never returns."""
         job = _Job(Rendering(url, html, self._resources, self._settings))
-        if not self._stopped:
-            self._submit(job)
-        while not self._stopped:
-            if wait([job.outcome], _WATCH_SECONDS).done and not self._stopped:
-                return job.outcome.result()
+        process = self._running()
+        process.jobs.put(job)
+        while not wait([job.outcome], _WATCH_SECONDS).done and not self._stopped:
             if time.monotonic() > job.rendering.hung_at:
-                self._kill()
+                process.stop()
+                process.join()
                 raise FetchError(f"the page hung the browser for {self._settings.timeout:g} s", "timeout")
-        raise FetchError("the run was stopped")
+        self._check_stopped()
+        return job.outcome.result()
 
     def stop(self) -> None:
-        self._stopped = True
-        self._jobs.put(None)
-        self._kill()
+        with self._lock:
+            self._stopped = True
+        if self._process:
+            self._process.stop()
 
     def join(self) -> None:
-        if self._thread:
-            self._thread.join(_EXIT_SECONDS)
+        if self._process:
+            self._process.join()
 
-    def _submit(self, job: _Job) -> None:
-        self._jobs.put(job)
-        if not self._thread:
-            self._thread = threading.Thread(target=self._serve, name="chromium", daemon=True)
-            self._thread.start()
+    def _running(self) -> "_Process":
+        with self._lock:
+            self._check_stopped()
+            if not self._process or self._process.is_spent:
+                self._process = _Process(self._executable)
+            return self._process
 
-    def _kill(self) -> None:
-        process_id, self._process_id = self._process_id, None
-        if process_id:
+    def _check_stopped(self) -> None:
+        if self._stopped:
+            raise FetchError("the run was stopped")
+
+
+class _Process:
+    """A browser with its driver and thread, until the first failure."""
+
+    def __init__(self, executable: str) -> None:
+        self.jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self.is_spent = False
+        self._executable = executable
+        self._browser: Browser | None = None
+        self._id: int | None = None
+        self._is_busy = False
+        self._thread = threading.Thread(target=self._serve, name="chromium", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self.is_spent = True
+        self.jobs.put(None)
+        if self._is_busy:
+            self._signal(signal.SIGTERM)
+
+    def join(self) -> None:
+        self._thread.join(_EXIT_SECONDS)
+        if self._thread.is_alive():
+            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def _signal(self, number: int) -> None:
+        if process_id := self._id:
             with contextlib.suppress(OSError):
-                os.kill(process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
+                os.kill(process_id, number)
 
     def _serve(self) -> None:
         # Playwright's driver ends the browser when its pipe to us closes, so none outlives a kill.
         with contextlib.ExitStack() as stack:
-            playwright = None
-            while job := self._jobs.get():
+            while not self.is_spent and (job := self.jobs.get()):
+                self._is_busy = True
                 try:
-                    playwright = playwright or stack.enter_context(sync_playwright())
-                    job.outcome.set_result(self._render(playwright, job.rendering))
+                    self._browser = self._browser or self._launch(stack.enter_context(sync_playwright()))
+                    if not self.is_spent:
+                        job.outcome.set_result(job.rendering.run(self._browser))
                 except Exception as error:  # raised again in the caller's thread
-                    job.outcome.set_exception(error)
-
-    def _render(self, playwright: Playwright, rendering: Rendering) -> Response:
-        try:
-            if not self._browser or not self._process_id:
-                self._browser = self._launch(playwright)
-            return rendering.run(self._browser)
-        except Error as error:
-            self._kill()
-            raise FetchError("the browser crashed on this page", retryable=True) from error
+                    self.is_spent = True
+                    job.outcome.set_exception(_translate(error))
+                self._is_busy = False
 
     def _launch(self, playwright: Playwright) -> Browser:
         try:
@@ -118,7 +159,7 @@ class Chromium:
             except Error as error:
                 raise UsageError(f"{self._executable} does not start as a Chromium browser") from error
         processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        self._process_id = next(process["id"] for process in processes if process["type"] == "browser")
+        self._id = next(process["id"] for process in processes if process["type"] == "browser")
         browser.on("disconnected", self._forget)
         return browser
 
@@ -132,5 +173,11 @@ class Chromium:
         )
 
     def _forget(self, browser: Browser) -> None:
-        if browser is self._browser:
-            self._process_id = None
+        self._id = None
+
+
+def _translate(error: Exception) -> Exception:
+    # Playwright reports the death of its driver with a bare Exception.
+    if isinstance(error, Error) or type(error) is Exception:
+        return FetchError("the browser crashed on this page", retryable=True)
+    return error

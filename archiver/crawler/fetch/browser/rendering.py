@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page
 
+from archiver import urls
 from archiver.blob import Blob
 from archiver.crawler.fetch import Response
 from archiver.crawler.fetch.browser.resources import Resources
@@ -88,6 +89,8 @@ class Rendering:
     def _response(self, page: Page) -> Response:
         if self._traffic.destination:
             return Response(302, {"location": self._traffic.destination})
+        if not urls.is_web(page.url):
+            raise FetchError("a script replaced the page with an empty one", "needs_render")
         html = page.evaluate("url => __archiver.serialize(url)", self._url)
         content = str(html).encode(errors="replace")
         if len(content) > self._settings.max_size:

@@ -19,7 +19,7 @@ _MOST_REQUESTS = 500
 _MOST_REPEATS = 3  # beyond this the page is polling, or reloading in a loop
 _AT_ONCE = 6
 _STATIC = ("script", "stylesheet")
-_DATA = ("xhr", "fetch")
+_DATA = ("xhr", "fetch", "other")  # a preload is "other", and the fetch that follows shares its fate
 _METHODS = ("GET", "HEAD", "POST")  # GraphQL reads by POST; the others only change things
 # A failed image makes many pages swap in a placeholder, so each gets this single pixel.
 _PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
@@ -73,7 +73,7 @@ class Traffic:
     def _answer(self, route: Route) -> None:
         request = route.request
         with contextlib.suppress(Error):  # the page has withdrawn the request, or is closing
-            if not urls.is_web(request.url):
+            if not urls.is_web(request.url) or "prefetch" in request.headers.get("sec-purpose", ""):
                 route.abort()
             elif request.is_navigation_request():
                 self._navigate(route)
