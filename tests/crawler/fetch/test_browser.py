@@ -227,8 +227,8 @@ def test_the_browser_itself_never_touches_the_network(render, site):
 @needs_browser
 def test_a_hang_costs_one_page(site):
     site.pages |= {"/hang": app("for (;;);"), "/": app("m.append('heron')")}
-    with browsing(timeout=4) as browser:
-        expected = ("timeout", "the page hung the browser for 4 s", False)
+    with browsing(timeout=3) as browser:
+        expected = ("timeout", "the page hung the browser for 3 s", False)
         assert failure(browser, site.url("/hang"), render=True) == expected
         assert main(browser.fetch(Request(site.url(), render=True))) == "heron"
 

@@ -18,7 +18,7 @@ from archiver.errors import FetchError, UsageError
 from archiver.settings import Settings
 
 _LAUNCH_SECONDS = 60
-_EXIT_SECONDS = 3
+_EXIT_SECONDS = 1.5
 _WATCH_SECONDS = 0.1
 _DISABLED_FEATURES = [
     # The window's own pages cost twice as much as a site's.
@@ -69,14 +69,14 @@ class Chromium:
         self._settings = settings
         self._process: _Process | None = None
         self._lock = threading.Lock()
-        self._stopped = False
+        self._stopped = threading.Event()
 
     def render(self, url: str, html: str) -> Response:
         """The caller's thread keeps watch, as a call into a hung browser never returns."""
-        job = _Job(Rendering(url, html, self._resources, self._settings))
+        job = _Job(Rendering(url, html, self._resources, self._settings, self._stopped))
         process = self._running()
         process.jobs.put(job)
-        while not wait([job.outcome], _WATCH_SECONDS).done and not self._stopped:
+        while not wait([job.outcome], _WATCH_SECONDS).done and not self._stopped.is_set():
             if time.monotonic() > job.rendering.hung_at:
                 process.stop()
                 process.join()
@@ -86,7 +86,7 @@ class Chromium:
 
     def stop(self) -> None:
         with self._lock:
-            self._stopped = True
+            self._stopped.set()
         if self._process:
             self._process.stop()
 
@@ -102,7 +102,7 @@ class Chromium:
             return self._process
 
     def _check_stopped(self) -> None:
-        if self._stopped:
+        if self._stopped.is_set():
             raise FetchError("the run was stopped")
 
 
@@ -115,39 +115,30 @@ class _Process:
         self._executable = executable
         self._browser: Browser | None = None
         self._id: int | None = None
-        self._is_busy = False
         self._thread = threading.Thread(target=self._serve, name="chromium", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self.is_spent = True
         self.jobs.put(None)
-        if self._is_busy:
-            self._signal(signal.SIGTERM)
 
     def join(self) -> None:
+        """Let it close in good order, which removes its temporary files, or else kill it."""
         self._thread.join(_EXIT_SECONDS)
-        if self._thread.is_alive():
-            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
-
-    def _signal(self, number: int) -> None:
-        if process_id := self._id:
+        if self._thread.is_alive() and (process_id := self._id):
             with contextlib.suppress(OSError):
-                os.kill(process_id, number)
+                os.kill(process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def _serve(self) -> None:
         # Playwright's driver ends the browser when its pipe to us closes, so none outlives a kill.
         with contextlib.ExitStack() as stack:
             while not self.is_spent and (job := self.jobs.get()):
-                self._is_busy = True
                 try:
                     self._browser = self._browser or self._launch(stack.enter_context(sync_playwright()))
-                    if not self.is_spent:
-                        job.outcome.set_result(job.rendering.run(self._browser))
+                    job.outcome.set_result(job.rendering.run(self._browser))
                 except Exception as error:  # raised again in the caller's thread
                     self.is_spent = True
                     job.outcome.set_exception(_translate(error))
-                self._is_busy = False
 
     def _launch(self, playwright: Playwright) -> Browser:
         try:

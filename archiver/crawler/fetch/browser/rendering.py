@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import threading
 import time
 from importlib.resources import files
 
@@ -25,9 +26,12 @@ _TIMEOUTS_IN_ALL = 4  # each request waits its turn with the host, so a page may
 
 
 class Rendering:
-    def __init__(self, url: str, html: str, resources: Resources, settings: Settings) -> None:
+    def __init__(
+        self, url: str, html: str, resources: Resources, settings: Settings, stopped: threading.Event
+    ) -> None:
         self.hung_at = math.inf  # moves on for as long as the browser answers
         self._url = url
+        self._stopped = stopped
         self._settings = settings
         self._traffic = Traffic(url, html, resources)
 
@@ -68,7 +72,7 @@ class Rendering:
         last_state, quiet, restless = None, 0.0, 0.0
         while quiet < _QUIET_SECONDS and restless < _RESTLESS_SECONDS:
             self._show_life()
-            if self._traffic.destination or time.monotonic() > deadline:
+            if self._traffic.destination or self._stopped.is_set() or time.monotonic() > deadline:
                 return
             if self._traffic.deliver():
                 quiet = 0
