@@ -69,6 +69,15 @@ class Field:
 
     def texts(self, match: Sequence[Node]) -> list[str]:
         """The values that one match gives, still as text."""
+        is_whole = len(match) == 1 and not (self.attr or self.own or self.line or self.split or self.pattern)
+        if (
+            is_whole
+            and not isinstance(code := match[0], str)
+            and code.tag == "pre"
+            and code.find(".//br") is None
+        ):
+            exact = "".join(code.itertext()).strip("\n")
+            return [exact] if exact.strip() else []
         lines = self._lines(match)
         if self.line:
             lines = lines[self.line - 1 : self.line] if self.line > 0 else lines[self.line :][:1]

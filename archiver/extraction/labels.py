@@ -12,6 +12,7 @@ from archiver.extraction.tree import Element, Node
 
 _CONTENT = re.compile(r"[^\s:：¶#§*|()\[\]«»›>.,;=\u200b-\u200f–—-]")
 _COLONS = ":："
+_LABEL_AND_VALUE = re.compile(rf"\s*[^{_COLONS}]{{1,40}}[{_COLONS}]\s")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -129,7 +130,9 @@ def _until_next_label(nodes: Iterable[Node], model: Element | None) -> list[Node
     has_value = False
     for node in nodes:
         if has_content(node):
-            if _is_next_label(node, model, has_value):
+            if _is_next_label(node, model, has_value) or (
+                not has_value and _follows_a_gap(node, model, region)
+            ):
                 break
             has_value = True
         region.append(node)
@@ -141,10 +144,25 @@ def _is_next_label(node: Node, model: Element | None, has_value: bool) -> bool:
         return has_value and node.rstrip()[-1] in _COLONS
     if model is not None and model.tag in HEADINGS and node.tag in HEADINGS:
         return str(node.tag) <= str(model.tag)
-    if model is None or (node.tag, node.get("class")) != (model.tag, model.get("class")):
+    if model is None or _kind(node) != _kind(model):
         return has_value and node.tag in ("b", "strong") and _opens_with_label(node)
     # A value may look like its label, as in a row of plain cells.
     return has_value or node.tag in ("dt", "th") or _opens_with_label(node)
+
+
+def _follows_a_gap(node: Node, model: Element | None, before: Sequence[Node]) -> bool:
+    """Whether the label's own line or cell is empty, and this is the next label with its value."""
+    if not any(map(_is_block, before)):
+        return False
+    if isinstance(node, str):
+        return model is None and bool(_LABEL_AND_VALUE.match(node))
+    # An empty cell before the row's last one is only a spacer.
+    is_alike = model is not None and _is_cell(node) and _kind(node) == _kind(model)
+    return is_alike and not tree.lines(before) and any(map(has_content, _after(node)))
+
+
+def _kind(element: Element) -> tuple[object, str | None]:
+    return element.tag, element.get("class")
 
 
 def _opens_with_label(element: Element) -> bool:

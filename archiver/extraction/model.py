@@ -80,7 +80,8 @@ class Model:
         try:
             reply = json.loads(body)
             if status != 200:
-                raise _failure(f"the model's endpoint answers {status}: {reply['error']['message']!r:.200}")
+                message = str(reply["error"]["message"]).replace(_key() or "***", "***")
+                raise _failure(f"the model's endpoint answers {status}: {message!r:.200}")
             content: str = reply["choices"][0]["message"]["content"] or ""
             # Servers that ignore the schema tend to wrap the object in a code fence.
             return content[content.find("{") : content.rfind("}") + 1]
@@ -95,8 +96,7 @@ class Model:
         if self._max_calls is not None and self.calls >= self._max_calls:
             raise _failure(f"--max-model-calls {self._max_calls} is used up; the next run goes on from here")
         self.calls += 1
-        key = os.environ.get(KEY_VARIABLE, "").strip()
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        headers = {"Authorization": f"Bearer {_key()}"} if _key() else {}
         try:
             response = requests.post(
                 self._url, json=request, headers=headers, timeout=_SECONDS, allow_redirects=False
@@ -105,6 +105,10 @@ class Model:
             # The library's own message may quote the key.
             raise _failure(f"no answer from {urls.origin(self._url)}: {type(error).__name__}") from None
         return response.status_code, response.content
+
+
+def _key() -> str:
+    return os.environ.get(KEY_VARIABLE, "").strip()
 
 
 def _failure(message: str) -> ArchiverError:

@@ -70,6 +70,11 @@ class Router:
     def add(self, route: Route) -> None:
         if not _NAME.fullmatch(route.tag):
             raise UsageError(f"{route.tag!r} names a file, so it may hold only letters, digits, _ and -")
+        for other in self.routes:
+            if other.tag != route.tag and other.tag.lower() == route.tag.lower():
+                raise UsageError(
+                    f"{other.tag!r} and {route.tag!r} differ only in case, and would share a file"
+                )
         for glob in route.paths:
             if not glob.startswith(("/", "*")):
                 raise UsageError(f"{glob!r} matches no path: begin it with / or *, as in '/catalog/*'")

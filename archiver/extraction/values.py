@@ -12,7 +12,7 @@ _NUMBER = re.compile(
 )
 _MAGNITUDE = re.compile(r"\d ?([kKMB]|bn|(?i:thousand|[mb]illion))\b")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}")  # pairs, too, as in India
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -91,7 +91,7 @@ def _date_parts(text: str) -> tuple[int, int, int] | None:
             raise ValueError('can be read two ways: name the order, as with format = "%d/%m/%Y"')
         return (year, day, month) if month > 12 else (year, month, day)
     for match in (match for pattern in _NAMED_MONTH for match in pattern.finditer(text)):
-        for month, name in enumerate(_MONTHS, 1):
+        for month, name in enumerate(MONTHS, 1):
             if name.startswith(match["month"].lower()):
                 return int(match["year"]), month, int(match["day"])
     return None

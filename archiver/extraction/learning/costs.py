@@ -27,8 +27,6 @@ SIBLING = 0.7
 LABEL = 0.7
 PLAIN_TEXT_AS_LABEL = 2.6
 TEXT_BEFORE_THE_VALUE = 0.05  # for each text between the two
-LABEL_NAMED_LIKE_THE_FIELD = -1.4
-LABEL_BESIDE_AN_ANCHOR = 0.4  # at least, since one of them may be enough
 WORD_OF_A_HEADING = 0.4  # past the second: long headings tend to be a page's own
 LABEL_ALONE_FOR_A_LIST = 2.2
 LABEL_OF_MUCH_ELSE = 0.8
@@ -48,6 +46,7 @@ BESIDE_THE_CONTENT = 1.0
 HIDDEN = 1.5
 IN_PROSE = 0.8
 REPETITION = 0.6
+UNDER_ANOTHER_NAME = 2.5
 
 # What the whole field does on the examples.
 UNANCHORED = 2.5  # it has nothing but common tags and positions

@@ -11,7 +11,7 @@ from archiver.extraction.learning import costs
 from archiver.extraction.learning.patterns import patterns_for
 from archiver.extraction.learning.sample import Sample, squeezed, stands_in
 from archiver.extraction.learning.starts import LONGEST_TEXT, Reading
-from archiver.extraction.tree import Node
+from archiver.extraction.tree import Node, folded
 
 Match = tuple[Node, ...]
 
@@ -48,7 +48,7 @@ class Judge:
     def _values(self, sample: Sample, field: Field, matches: list[Match]) -> Iterator[str]:
         for match in matches:
             if (field, match) not in self._texts:
-                self._texts[field, match] = field.texts(match)
+                self._texts[field, match] = [folded(text) for text in field.texts(match)]
                 sample.work += 10 + sum(map(len, self._texts[field, match])) // 20
             sample.work += 1
             yield from self._texts[field, match]
@@ -66,6 +66,8 @@ class Judge:
         penalty = costs.OTHER_SPACING * (got != wanted)
         if not self._many and any(value not in got for value in itertools.islice(values, 5)):
             penalty += costs.RIVALS + costs.RIVALS_DOUBLED * math.log2(len(matches))
+        elif got and field.pattern and not self._many:
+            penalty += costs.RIVALS_DOUBLED * math.log2(len(matches))
         return penalty
 
     def _cuts(self, matches: Sequence[list[Match]], field: Field) -> Iterator[tuple[float, Field]]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from archiver.extraction.learning.sample import occurrences
+from archiver.extraction.values import MONTHS
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.")
 _NUMBER = r"\d[\d.,]*"
@@ -75,7 +76,10 @@ def _rights(afters: Sequence[str]) -> Iterator[Option]:
         yield 0, "$"
         return
     contexts = [_tokens(after[:_CONTEXT_CHARACTERS]) for after in afters if after]
+    # What stands in brackets after a value, such as a country, is seldom part of the template.
+    contexts = [context[:2] if context[:2] == [" ", r"\("] else context for context in contexts]
     for cost, tokens, is_all in _shared(contexts, all(afters)):
+        is_all = is_all and tokens != [" ", r"\("]
         text = "".join(tokens) + "$" * is_all
         yield (cost, text) if all(afters) else (cost + _OPTIONAL, f"(?:{text}|$)")
 
@@ -87,7 +91,7 @@ def _shared(contexts: Sequence[list[str]], is_everywhere: bool) -> Iterator[tupl
     words = marks = 0
     for length, token in enumerate(common, 1):
         words += token.isalpha()
-        marks += not token.isalpha() and token not in (" ", _NUMBER)
+        marks += not token.isalpha() and token not in (" ", _NUMBER, r"\w+")
         if words > _CONTEXT_WORDS or length > 12:
             return
         is_all = is_constant and length == len(common)
@@ -98,7 +102,8 @@ def _shared(contexts: Sequence[list[str]], is_everywhere: bool) -> Iterator[tupl
         else:
             # A mark is best with the spaces around it, since " - " divides what "-" may only join.
             cost = (0.25 if token == " " else 0.3) + 0.2 * is_constant if marks else 1.2
-        yield cost, common[:length], is_all
+        # " in" also begins " india".
+        yield cost + 0.05 * (token.isalpha() and not is_all), common[:length], is_all
 
 
 def _is_same(column: tuple[str, ...]) -> bool:
@@ -106,8 +111,11 @@ def _is_same(column: tuple[str, ...]) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    """The text as pieces of a pattern, in which any number stands for any other."""
-    return [_NUMBER if token[0].isdecimal() else _escaped(token) for token in _TOKEN.findall(text)]
+    """The text as pieces of a pattern, in which any number or month stands for any other."""
+    return [
+        _NUMBER if token[0].isdecimal() else r"\w+" if token.lower() in MONTHS else _escaped(token)
+        for token in _TOKEN.findall(text)
+    ]
 
 
 def _escaped(text: str) -> str:

@@ -70,9 +70,8 @@ class Search:
             }
         # What is right on every page shows on each, so the page with the fewest sightings is enough.
         example, found = min(zip(self._positive, sightings, strict=True), key=lambda pair: len(pair[1]))
-        for sighting in found:
-            for candidate in self._starts(example, sighting):
-                self._push(candidate)
+        for candidate in self._starts(example, found):
+            self._push(candidate)
         limit = self._work() + _MOST_WORK
         for _ in range(_MOST_TRIES):
             if not self._queue or self._queue[0][0] >= self._best[0] or self._work() > limit:
@@ -92,33 +91,49 @@ class Search:
         least = min(cost + cut * costs.SPLIT for _, cost, cut in candidate.ways)
         heapq.heappush(self._queue, (candidate.cost + least + distance, next(self._numbers), candidate))
 
-    def _starts(self, example: Example, sighting: Sighting) -> Iterator[Candidate]:
-        sample, value = example.sample, example.values[0]
-        found = {
-            label: cost
-            + costs.LABEL_NAMED_LIKE_THE_FIELD * self._is_named(label)
-            + costs.LABEL_OF_MUCH_ELSE * _labels_much_else(label, example)
-            for label, cost in reversed(list(starts.labels_before(sample, sighting)))
-            if value not in label and all(other.sample.shows(label.rstrip("s")) for other in self._positive)
-        }
+    def _starts(self, example: Example, sightings: list[Sighting]) -> Iterator[Candidate]:
+        labelled = {sighting: self._labels(example, sighting) for sighting in sightings}
+        named = [sighting for sighting, found in labelled.items() if any(map(self._is_named, found))]
+        for sighting, found in labelled.items():
+            # Where two things have one value on every example, the field's name says which is meant.
+            doubt = costs.UNDER_ANOTHER_NAME * bool(named and sighting not in named)
+            doubt *= not any(self._is_named(step.value) for step, _ in self._steps_for(sighting.element))
+            yield from self._starts_at(example, sighting._replace(cost=sighting.cost + doubt), found)
+
+    def _labels(self, example: Example, sighting: Sighting) -> dict[str, float]:
+        """The labels of this value that every page with a value has, and their costs."""
+        sample, found = example.sample, {}
+        for label, cost in reversed(list(starts.labels_before(sample, sighting))):
+            is_shared = all(other.sample.shows(label.rstrip("s")) for other in self._positive)
+            if is_shared and example.values[0] not in label:
+                cost += costs.NAMED_LIKE_THE_FIELD * self._is_named(label)
+                found[label] = cost + costs.LABEL_OF_MUCH_ELSE * _labels_much_else(label, example)
         for label in found:
             self._groups.setdefault(label, [other for other in found if _are_alike(label, other, sample)])
+        return {label: cost for label, cost in found.items() if self._may_label(sample, label, sighting)}
+
+    def _may_label(self, sample: Sample, label: str, sighting: Sighting) -> bool:
+        if sighting.element in self._under(sample, label):
+            return True
+        return any(labels.stem(label) in text.lower() for text in sighting.element.itertext())
+
+    def _starts_at(
+        self, example: Example, sighting: Sighting, found: dict[str, float]
+    ) -> Iterator[Candidate]:
+        sample, value = example.sample, example.values[0]
         for element, standing in starts.targets(sighting, self._many):
             ways = tuple(starts.readings([element], value, sighting.attribute))
             around = {label: cost for label, cost in found.items() if element in self._under(sample, label)}
             for step, cost in self._steps_for(element):
-                yield Candidate(standing + cost, "", (("", step),), element, ways)
-                for label, price in around.items():
-                    price = max(price, costs.LABEL_BESIDE_AN_ANCHOR) if step.is_anchor else price
+                for label, price in {"": 0, **around}.items():
                     yield Candidate(standing + cost + price, label, (("", step),), element, ways)
         for label, cost in found.items() if not sighting.attribute else ():
             # Where there may be several values, the element around each one is a better guide.
             cost += sighting.cost + costs.LABEL_ALONE_FOR_A_LIST * self._many
             cost += (costs.TAG + costs.WRAPPER / 2) * (sighting.element.tag == "a")
             for region in sample.regions(label)[:3]:
-                yield Candidate(
-                    cost, label, (), None, tuple(starts.readings(labels.first_value(region), value))
-                )
+                ways = tuple(starts.readings(labels.first_value(region), value))
+                yield Candidate(cost, label, (), None, ways)
 
     def _by_position(self, sighting: Sighting, value: str) -> Iterator[Candidate]:
         """The last resort: every position on the way down from an ancestor."""

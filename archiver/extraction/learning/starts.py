@@ -39,7 +39,7 @@ def targets(sighting: Sighting, many: bool) -> Iterator[tuple[Element, float]]:
         return
     text = squeezed("".join(element.itertext()))
     for level, wrapper in enumerate(itertools.islice(element.iterancestors(), 4), 1):
-        if wrapper.tag in ("body", "head", "html"):
+        if wrapper.tag in ("article", "body", "head", "html", "main"):
             return
         if element.tag in tree.BLOCKS and squeezed("".join(wrapper.itertext())) != text:
             return
@@ -63,7 +63,7 @@ def readings(match: Sequence[Node], value: str, attribute: str = "") -> Iterator
             if lines and number == len(lines):
                 options.append((Reading("", own, -1), cost + 0.3))
     for reading, cost in options:
-        for text in reading.field().texts(match):
+        for text in map(tree.folded, reading.field().texts(match)):
             if squeezed(text) == squeezed(value):
                 yield reading, cost, False
             elif len(text) <= LONGEST_TEXT and stands_in(value, text):
