@@ -1,5 +1,6 @@
 """Bytes of any size: small ones stay in memory, large ones in a file."""
 
+import hashlib
 import io
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,12 @@ class Blob:
         with self.open() as file:
             while chunk := file.read(limits.MEGABYTE):
                 yield chunk
+
+    def sha256(self, prefix: bytes = b"") -> str:
+        digest = hashlib.sha256(prefix)
+        for chunk in self.chunks():
+            digest.update(chunk)
+        return digest.hexdigest()
 
     def discard(self) -> None:
         if self.temporary and isinstance(self.content, Path):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from archiver.blob import Blob
 
+IMAGE_TYPES = frozenset(("png", "jpg", "gif", "webp", "avif", "svg", "bmp", "ico", "tif", "heic", "jxl"))
+
 
 @dataclass
 class Metadata:

@@ -1,7 +1,9 @@
 """URLs by the WHATWG standard: how a link resolves, and when two URLs name one page."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import ada_url
 
@@ -53,6 +55,17 @@ def site(url: str) -> str:
     return split(url).host.removeprefix("www.")
 
 
+def file_name(url: str) -> str:
+    """The last segment of the path, decoded."""
+    return unquote(split(url).path.rpartition("/")[2])
+
+
+def extension(url: str) -> str:
+    """The file name's extension in lower case, or "" (as for `v1.2`)."""
+    match = re.search(r"\.([a-z][a-z0-9]{0,7}|7z)$", split(url).path.lower())
+    return match[1] if match else ""
+
+
 def without_port(host: str) -> str:
     return re.sub(r":\d+$", "", host)
 
@@ -71,6 +84,7 @@ def clean(url: str) -> str:
     return f"{scheme}://{host}{path}?{query}" if query else f"{scheme}://{host}{path}"
 
 
+@lru_cache(1 << 15)
 def key(url: str) -> str:
     """What two URLs of one page share: the clean URL less its scheme and `www.`."""
     bare = clean(url).partition("://")[2].removeprefix("www.")

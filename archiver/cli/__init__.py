@@ -14,6 +14,9 @@ from archiver.version import VERSION
 _COMMANDS = {
     "crawl": "crawl",
     "convert": "convert",
+    "rebuild": "rebuild",
+    "learn": "records",
+    "extract": "records",
 }
 _INTERRUPTED = 130
 

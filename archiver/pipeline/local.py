@@ -22,6 +22,7 @@ from archiver.pipeline.workers import Workers, ahead, cores, open_workers
 from archiver.settings import ConvertOptions, Settings
 from archiver.store import standalone
 from archiver.store.files import write_atomically
+from archiver.store.names import ASSET_FOLDER
 
 STANDARD_INPUT = Path("-")
 
@@ -57,7 +58,7 @@ def convert_one(body: Blob, name: str, url: str, options: ConvertOptions) -> Con
     except OSError as error:
         raise ConversionError(f"{body.content!s}: {error.strerror}") from error
     draft = Job(body, format, options, url, name).run()
-    assets = {standalone.ASSET_FOLDER + name: asset.read() for name, asset in draft.assets.items()}
+    assets = {ASSET_FOLDER + name: asset.read() for name, asset in draft.assets.items()}
     markdown = "".join(standalone.markdown(draft, format, url))
     return Converted(markdown, format, draft.metadata, assets, draft.warnings)
 
@@ -130,7 +131,7 @@ class _Batch:
             root = "../" * (len(item.place.parts) - 1)
             text = standalone.markdown(draft, format, root=root, relink=partial(_to_converted, item))
             for name, asset in draft.assets.items():
-                write_atomically(output / standalone.ASSET_FOLDER / name, asset.chunks(), self.scratch)
+                write_atomically(output / ASSET_FOLDER / name, asset.chunks(), self.scratch)
             write_atomically(output / f"{item.place}.md", map(str.encode, text), self.scratch)
         else:
             self.stream.writelines(map(str.encode, standalone.markdown(draft, format)))

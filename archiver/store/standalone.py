@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from archiver import marks
 from archiver.page import Draft
 from archiver.store import front_matter
-
-ASSET_FOLDER = "files/"
+from archiver.store.names import ASSET_FOLDER
 
 
 def markdown(

@@ -1,0 +1,148 @@
+"""A crawl's progress and closing summary, on standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from archiver.errors import one_line
+from archiver.pipeline.crawl.observer import Observer
+from archiver.pipeline.crawl.summary import Summary
+from archiver.settings import Settings
+from archiver.store.error_log import Logged
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_LINE_SECONDS = 10
+_MOST_ERRORS_SHOWN = 20
+_STOPS = {
+    "interrupt": "Interrupted",
+    "max-pages": "Stopped at --max-pages",
+    "max-time": "Stopped at --max-time",
+    "handler": "Stopped by a handler",
+}
+
+
+class _Lines(Observer):
+    def __init__(self, settings: Settings, brief: bool) -> None:
+        self._settings = settings
+        self._brief = brief
+        self._last_line = time.monotonic()
+        self._errors = 0
+        # While no page has been saved, an error may yet be the run's one closing line.
+        self.withheld: list[str] | None = []
+
+    def say(self, line: str) -> None:
+        click.echo(line, err=True)
+
+    def note(self, text: str) -> None:
+        self.release()
+        if not self._settings.quiet:
+            self.say(one_line(text))
+
+    def visited(self, url: str) -> None:
+        self.release()
+        if self._settings.verbose:
+            self.say(url)
+
+    def failed(self, error: Logged) -> None:
+        self._errors += 1
+        if self._settings.quiet:
+            return
+        if self._settings.verbose or self._errors <= _MOST_ERRORS_SHOWN:
+            line = f"{error.error_type}: {error.url}: {error.message}"
+        elif self._errors == _MOST_ERRORS_SHOWN + 1:
+            line = "Further errors go to the log only"
+        else:
+            return
+        if self.withheld is None:
+            self.say(line)
+        else:
+            self.withheld.append(line)
+
+    def release(self) -> None:
+        lines, self.withheld = self.withheld or [], None
+        for line in lines:
+            self.say(line)
+
+    def progress(self, done: int, pending: int) -> None:
+        if time.monotonic() - self._last_line >= _LINE_SECONDS and not (self._settings.quiet or self._brief):
+            self._last_line = time.monotonic()
+            self.say(f"{done} URLs done, {pending} to go, {_counted(self._errors, 'error')}")
+
+
+class _Bar(_Lines):
+    def __init__(self, settings: Settings, bar: "Progress") -> None:
+        super().__init__(settings, brief=False)
+        self._bar = bar
+        self._task = bar.add_task("", total=None)
+        self._latest = ""
+
+    def say(self, line: str) -> None:
+        self._bar.console.out(line, highlight=False)
+
+    def visited(self, url: str) -> None:
+        super().visited(url)
+        self._latest = url.partition("://")[2]
+
+    def progress(self, done: int, pending: int) -> None:
+        errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""
+        self._bar.update(self._task, completed=done, total=done + pending, description=errors + self._latest)
+
+
+@contextmanager
+def reporter(settings: Settings, brief: bool) -> Iterator[Observer]:
+    """A live bar on a terminal, and plain lines elsewhere."""
+    if settings.quiet or brief or not sys.stderr.isatty():
+        lines = _Lines(settings, brief)
+        yield lines
+    else:
+        with _bar() as bar:
+            lines = _Bar(settings, bar)
+            yield lines
+    lines.release()
+
+
+def _bar() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+    from rich.table import Column
+
+    return progress.Progress(
+        progress.BarColumn(24),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+        console=Console(stderr=True),
+        transient=True,
+        expand=True,
+        refresh_per_second=4,
+    )
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    yield (
+        f"{summary.saved} saved ({summary.added} added, {summary.changed} changed), {summary.unchanged} unchanged, "
+        f"{summary.gone} gone, {summary.skipped} skipped, {summary.failed} failed; "
+        f"success rate {int(summary.success_rate * 1000) / 10:g}%"
+    )
+    if summary.pruned:
+        yield f"Pruned: {_counted(summary.pruned, 'file')}"
+    for dataset, count in summary.records.items():
+        yield f"Records: {count} in {summary.output / 'data' / dataset}.jsonl"
+    if summary.output.exists():
+        yield f"Archive: {summary.output} (start at {summary.output / 'index.md'})"
+    if summary.errors:
+        yield f"Errors: {summary.errors} in {summary.error_log}"
+    for hint in summary.hints:
+        yield f"Hint: {hint}"
+    if summary.stopped in _STOPS:
+        yield f"{_STOPS[summary.stopped]}, with {_counted(summary.pending, 'URL')} to go. Run the same command again to resume."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,165 @@
+"""Which URLs belong to the run, and why the others do not."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from enum import StrEnum
+from urllib.parse import unquote
+
+from archiver import urls
+from archiver.page import IMAGE_TYPES, Link
+from archiver.settings import Settings
+
+
+class Skip(StrEnum):
+    SITE = "on another site"
+    SUBDOMAIN = "on a subdomain"
+    PATH = "outside the path"
+    ATTACHMENT = "a document outside the path"
+    DEPTH = "too deep"
+    EXCLUDED = "excluded"
+    NOT_INCLUDED = "not included"
+    TYPE = "of an unwanted type"
+    IMAGE_HOST = "an image on another host"
+    NO_IMAGE = "not an image"
+    ROBOTS = "forbidden by robots.txt"
+    NOINDEX = "marked noindex"
+    DESTRUCTIVE = "a log-out or delete link"
+    LOGIN = "a login form"
+    TRAP = "in a trap"
+    HANDLER = "skipped by a handler"
+
+
+# The option that would lift a skip.
+REMEDIES: dict[str, str] = {
+    Skip.SUBDOMAIN: "--subdomains",
+    Skip.PATH: "--no-scope",
+    Skip.ATTACHMENT: "--attachments",
+    Skip.DEPTH: "a higher --max-depth",
+    Skip.EXCLUDED: "a narrower --exclude",
+    Skip.NOT_INCLUDED: "a wider --include",
+    Skip.TYPE: "other --types or --exclude-types",
+    Skip.IMAGE_HOST: "--images all",
+    Skip.ROBOTS: "--ignore-robots",
+    Skip.LOGIN: "--cookies or --header",
+    Skip.TRAP: "--max-depth",
+}
+
+_DOCUMENTS = frozenset(
+    "pdf doc docx docm dotx xls xlsx xlsm ppt pptx pptm ppsx odt ods odp rtf epub csv tsv txt md".split()  # noqa: SIM905
+)
+_DESTRUCTIVE = re.compile(
+    r"(?<![^/?&=])(?:(?:user[-_]?)?(?:log|sign)[-_]?(?:out|off)|delete|destroy|unsubscribe)"
+    r"(?:\.(?:php|aspx?|jsp|cgi|do|action))?(?![^/?&=])"
+    r"|(?<![^/])(?:log|sign)[-_]?out\.html?",
+    re.IGNORECASE,
+)
+_LOG_OUT_LABEL = re.compile(r"(log|sign) ?(out|off)", re.IGNORECASE)
+
+
+def folder_of(url: str, links: Iterable[Link]) -> str:
+    """The path scope of a start page, with its closing slash."""
+    site, path = urls.site(url), urls.split(url).path
+    if path.endswith("/"):
+        return path
+    beneath = urls.key(f"http://{site}{path}/")
+    if any(urls.key(link.url).startswith(beneath) for link in links):
+        return path + "/"
+    parent = path[: path.rindex("/") + 1]
+    return path + "/" if parent == "/" and not urls.extension(url) else parent
+
+
+class Scope:
+    """An area, a site and a path, for each start URL; and the user's filters."""
+
+    def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
+        self._include = _globs(settings.include)
+        self._exclude = _globs(settings.exclude)
+        self._has_credentials = any("@" in url.split("/")[2] for url in settings.urls) or any(
+            identity.headers or identity.cookies for identity in settings.identities
+        )
+        self.areas: dict[str, tuple[str, ...]] = {}
+        for site, path in database.execute("SELECT site, path FROM areas"):
+            self.areas[site] = (*self.areas.get(site, ()), path)
+
+    def add_start(self, url: str, links: Iterable[Link]) -> str:
+        """Widen the scope by a start page's area. Returns that area as a URL, if it is new."""
+        site = urls.site(url)
+        folder = "/" if self._settings.no_scope or self._settings.single else folder_of(url, links)
+        path = urls.key(urls.origin(url) + folder).removeprefix(site)
+        if path in self.areas.get(site, ()):
+            return ""
+        self.areas[site] = (*self.areas.get(site, ()), path)
+        self._database.execute("INSERT INTO areas VALUES (?, ?)", (site, path))
+        return urls.origin(url) + folder
+
+    def page_refusal(self, link: Link, depth: int) -> Skip | None:
+        site, slash, rest = urls.key(link.url).partition("/")
+        place = slash + rest
+        if site in self.areas:
+            if not (place.partition("?")[0] + "/").startswith(self.areas[site]):
+                if not (link.download or urls.extension(link.url) in _DOCUMENTS):
+                    return Skip.PATH
+                if not self._settings.attachments:
+                    return Skip.ATTACHMENT
+        elif not self._is_subdomain(site):
+            return Skip.SITE
+        elif not self._settings.subdomains:
+            return Skip.SUBDOMAIN
+        if refusal := self._exclusion(place, link.text):
+            return refusal
+        if self._include and not _matches(self._include, place):
+            return Skip.NOT_INCLUDED
+        return (
+            Skip.DEPTH if self._settings.max_depth is not None and depth > self._settings.max_depth else None
+        )
+
+    def image_refusal(self, url: str) -> Skip | None:
+        site, slash, rest = urls.key(url).partition("/")
+        if self._settings.images != "all" and not self.has_site(site):
+            return Skip.IMAGE_HOST
+        return self._exclusion(slash + rest)
+
+    def has_site(self, site: str) -> bool:
+        return site in self.areas or (self._settings.subdomains and self._is_subdomain(site))
+
+    def _is_subdomain(self, site: str) -> bool:
+        labels = site.split(".")
+        return any(".".join(labels[start:]) in self.areas for start in range(1, len(labels)))
+
+    def _exclusion(self, place: str, label: str = "") -> Skip | None:
+        if self._exclude and _matches(self._exclude, place):
+            return Skip.EXCLUDED
+        if self._has_credentials and (_DESTRUCTIVE.search(place) or _LOG_OUT_LABEL.fullmatch(label)):
+            return Skip.DESTRUCTIVE
+        return None
+
+
+class TypeFilter:
+    """--types and --exclude-types, with each type in its one spelling."""
+
+    def __init__(self, only: Iterable[str], never: Iterable[str]) -> None:
+        self._only, self._never = frozenset(only), frozenset(never)
+        self.wants_images = any(map(self.wants, IMAGE_TYPES))
+
+    def wants(self, type: str) -> bool:
+        return type in self._only if self._only else type not in self._never
+
+
+def _globs(globs: tuple[str, ...]) -> re.Pattern[str] | None:
+    """Only `*` is special, since `?` and brackets are common in URLs. The leading slash may be left out."""
+    patterns = []
+    for glob in globs:
+        if urls.is_web(glob):
+            glob = "/" + glob.partition("://")[2].partition("/")[2]
+        first, *rest = map(re.escape, unquote(glob).split("*"))
+        # Atomic groups, as in fnmatch, keep the match linear however many stars there are.
+        middle = "".join(f"(?>.*?{part})" for part in rest[:-1])
+        patterns.append(f"/?{first}{middle}{'.*' + rest[-1] if rest else ''}")
+    return re.compile("|".join(patterns), re.DOTALL) if patterns else None
+
+
+def _matches(globs: re.Pattern[str], place: str) -> bool:
+    return any(globs.fullmatch(unquote(text)) for text in (place, place.partition("?")[0]))

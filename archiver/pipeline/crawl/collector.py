@@ -1,0 +1,159 @@
+"""Keeps the connections and the workers busy, and stores each outcome as it arrives."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from archiver import urls
+from archiver.blob import Blob
+from archiver.crawler.fetch import Fetcher
+from archiver.crawler.frontier import Entry, Frontier, State
+from archiver.crawler.scope import Skip, TypeFilter
+from archiver.page import Draft
+from archiver.pipeline.crawl.download import Download, download
+from archiver.pipeline.crawl.outcome import Outcome
+from archiver.pipeline.drafting import Drafter
+from archiver.settings import Settings
+from archiver.store.archive import Archive
+
+_MOST_SITES = 128  # asked at one time
+_LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
+
+
+@dataclass
+class _Visit:
+    entry: Entry
+    render: bool
+
+
+class Collector:
+    """Runs on the crawl's own thread. Other threads only post to `_arrivals`."""
+
+    def __init__(
+        self,
+        archive: Archive,
+        frontier: Frontier,
+        fetcher: Fetcher,
+        drafter: Drafter,
+        types: TypeFilter,
+        settings: Settings,
+    ) -> None:
+        self._archive = archive
+        self._frontier = frontier
+        self._fetcher = fetcher
+        self._drafter = drafter
+        self._types = types
+        self._settings = settings
+        self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._threads: dict[str, ThreadPoolExecutor] = {}
+        self._fetching: Counter[str] = Counter()
+        self._converting = 0
+        # What a kill can lose. A site may queue a second request behind each connection.
+        self._most_under_way = 7 * settings.concurrency
+        self._most_for_site = 2 * settings.concurrency
+
+    def dispatch(self, pages: float) -> None:
+        """Start what there is room for, in turns among the sites, but at most this many pages."""
+        under_way = self._fetching.total() + self._converting
+        while self._converting < self._most_under_way and (sites := self._sites_with_room(under_way)):
+            for site in sites:
+                if entry := self._frontier.next_awaited(site):
+                    pages -= entry.role != "image"
+                    if pages < 0:
+                        return
+                    self.start(entry)
+                    under_way += 1
+
+    def start(self, entry: Entry) -> None:
+        self._frontier.move(entry, State.BUSY)
+        self._fetch(_Visit(entry, self._settings.render == "always" and entry.role != "image"))
+
+    def take_arrivals(self, wait: bool) -> None:
+        try:
+            self._arrivals.get(wait, _LONGEST_WAIT)()
+            while True:
+                self._arrivals.get_nowait()()
+        except Empty:
+            pass
+
+    def wake(self) -> None:
+        """End a wait for arrivals. Safe in a signal handler."""
+        self._arrivals.put(lambda: None)
+
+    def close(self) -> None:
+        for threads in self._threads.values():
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _sites_with_room(self, under_way: int) -> list[str]:
+        """A site with nothing under way may start even when slow ones have used up all room."""
+        sites: list[str] = []
+        newcomers = _MOST_SITES - len(self._fetching)
+        for site in self._frontier.sites:
+            if site in self._fetching:
+                if (
+                    self._fetching[site] < self._most_for_site
+                    and under_way + len(sites) < self._most_under_way
+                ):
+                    sites.append(site)
+            elif newcomers > 0:
+                newcomers -= 1
+                sites.append(site)
+        return sites
+
+    def _fetch(self, visit: _Visit) -> None:
+        entry = visit.entry
+        if entry.site not in self._threads:
+            self._retire_idle_threads()
+            self._threads[entry.site] = ThreadPoolExecutor(self._settings.concurrency)
+        self._fetching[entry.site] += 1
+        known = self._archive.pages.get(entry.key)
+        version = known.version if known and not entry.retries else None
+        future = self._threads[entry.site].submit(download, self._fetcher, entry.url, version, visit.render)
+        self._when_done(future, partial(self._fetched, visit, future))
+
+    def _retire_idle_threads(self) -> None:
+        for site in self._threads.keys() - self._fetching.keys() - self._frontier.sites.keys():
+            self._threads.pop(site).shutdown(wait=False)
+
+    def _when_done(self, future: Future[Any], action: Callable[[], None]) -> None:
+        future.add_done_callback(lambda _: self._arrivals.put(action))
+
+    def _fetched(self, visit: _Visit, future: Future[Download]) -> None:
+        self._fetching[visit.entry.site] -= 1
+        if not self._fetching[visit.entry.site]:
+            del self._fetching[visit.entry.site]
+        outcome, body = future.result().outcome, future.result().body
+        version = outcome.version
+        if version and version.type != "html" and not self._types.wants(version.type):
+            outcome, version = Outcome(outcome.url, skip=Skip.TYPE), None
+        if version and not self._drafter.is_current(version):
+            if body:
+                self._archive.blobs.put_original(version.original, body)
+            if self._drafter.converts(version.type):
+                body = body or self._archive.blobs.original(version.original, self._archive.scratch)
+                conversion = self._drafter.start(outcome.url, version, body)
+                self._converting += 1
+                self._when_done(conversion, partial(self._converted, visit, outcome, body, conversion))
+                return
+            outcome.version = self._drafter.finish(outcome.url, version, None)
+        if body:
+            body.discard()
+        self._frontier.complete(visit.entry.key, outcome.dump())
+
+    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, conversion: Future[Draft]) -> None:
+        assert outcome.version
+        self._converting -= 1
+        body.discard()
+        outcome.version = self._drafter.finish(outcome.url, outcome.version, conversion)
+        if not conversion.exception():
+            signals = conversion.result().signals
+            if signals.needs_render and self._settings.render == "auto" and not visit.render:
+                self._fetch(_Visit(visit.entry, render=True))
+                return
+            if urls.is_web(signals.refresh_to) and urls.key(signals.refresh_to) != visit.entry.key:
+                outcome = Outcome(outcome.url, redirect=signals.refresh_to, permanent=True)
+        self._frontier.complete(visit.entry.key, outcome.dump())

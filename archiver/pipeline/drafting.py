@@ -1,0 +1,57 @@
+"""From an original to a stored draft. Crawling and rebuilding share this."""
+
+import json
+from concurrent.futures import Future
+from dataclasses import asdict, replace
+
+from archiver import database, urls
+from archiver.blob import Blob
+from archiver.converters.registry import READERS
+from archiver.errors import ConversionError
+from archiver.page import Draft
+from archiver.pipeline.jobs import Job
+from archiver.pipeline.workers import Workers
+from archiver.settings import Settings
+from archiver.store.archive import Archive
+from archiver.store.pages import Version
+from archiver.version import VERSION
+
+OPTIONS_FACT = "conversion options"
+
+
+class Drafter:
+    def __init__(self, archive: Archive, settings: Settings, workers: Workers) -> None:
+        self._archive = archive
+        self._settings = settings
+        self._workers = workers
+        self._options = asdict(settings.conversion) | {"no_doc_conversion": settings.no_doc_conversion}
+        self.converter = json.dumps([VERSION, *self._options.values()])
+
+    def remember_options(self) -> None:
+        database.set_fact(self._archive.state, OPTIONS_FACT, self._options)
+
+    def is_current(self, version: Version) -> bool:
+        # A failure may have been a worker's bad luck, so it is tried again.
+        return version.converter == self.converter and not version.failure
+
+    def converts(self, type: str) -> bool:
+        return type == "html" or (type in READERS and not self._settings.no_doc_conversion)
+
+    def start(self, url: str, version: Version, body: Blob) -> Future[Draft]:
+        content_type = version.headers.get("content-type", "")
+        options, scratch = self._settings.conversion, self._archive.scratch
+        job = Job(body, version.type, options, urls.clean(url), urls.file_name(url), content_type, scratch)
+        return job.submit(self._workers)
+
+    def finish(self, url: str, version: Version, future: Future[Draft] | None) -> Version:
+        """The version with its new draft, or with none: without a future, or if the conversion failed."""
+        version = replace(version, draft="", failure=[], converter=self.converter)
+        if future:
+            try:
+                draft = self._workers.result(future)
+            except ConversionError as error:
+                version.failure = [error.kind, str(error)]
+            else:
+                draft.metadata.title = draft.metadata.title or urls.file_name(url) or urls.key(url)
+                version.draft = self._archive.blobs.put_draft(draft)
+        return version

@@ -1,0 +1,49 @@
+"""Taking over pages that only index.jsonl knows of, as after a git clone or pull."""
+
+import re
+from pathlib import Path
+
+from archiver import urls
+from archiver.blob import Blob
+from archiver.store import index, names
+from archiver.store.pages import Pages, StoredPage
+
+_ANCHORED_LINK = re.compile(rf"""[("]({names.PATTERN})#([^\s)"]+)""")
+
+
+def adopt(root: Path, pages: Pages) -> None:
+    keys = {}
+    for row in index.read(root):
+        key = keys[row.file] = urls.key(row.url)
+        page = pages.get(key)
+        if page and page.file:
+            continue
+        path = root / row.file
+        pages.put(
+            StoredPage(
+                page.id if page else None,
+                key,
+                row.url,
+                row.file,
+                row.assets,
+                alias_of=page.alias_of if page else "",
+                type=row.type,
+                title=row.title,
+                depth=row.depth,
+                gone=row.gone,
+                sha256=row.sha256,
+                fetched_at=row.fetched_at,
+                written=Blob(path).sha256() if path.exists() else "",
+            )
+        )
+    for row in index.read(root):
+        for url in row.aliases:
+            alias = pages.get(urls.key(url)) or StoredPage(None, urls.key(url), url, depth=row.depth)
+            if not alias.run:
+                alias.alias_of = urls.key(row.url)
+                pages.put(alias)
+    for page in pages.where("file LIKE '%.md' AND version = ''"):
+        # Its links must keep landing, even if the page is never fetched again.
+        if page.id and (root / page.file).exists():
+            links = _ANCHORED_LINK.findall((root / page.file).read_text("utf-8", "replace"))
+            pages.references.add(page.id, ((keys[file], anchor) for file, anchor in links if file in keys))

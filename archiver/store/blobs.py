@@ -1,0 +1,102 @@
+"""Originals and drafts, compressed, and named by their content."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import zstandard
+
+from archiver import marks
+from archiver.blob import Blob, spool
+from archiver.page import Draft, Link, Metadata, Signals
+
+_ORIGINAL = "original"
+
+
+@dataclass
+class Outline:
+    """A stored draft, less its text and anchors. A file that is saved raw has an empty one."""
+
+    metadata: Metadata = field(default_factory=Metadata)
+    signals: Signals = field(default_factory=Signals)
+    links: list[Link] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    assets: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Blobs:
+    """Each blob is a row per piece, so none has to fit in memory, and all share the state's transactions."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._compressor = zstandard.ZstdCompressor(level=1)
+        self._decompressor = zstandard.ZstdDecompressor()
+
+    def put_original(self, sha256: str, body: Blob) -> None:
+        if not self._has(sha256, _ORIGINAL):
+            self._put(sha256, _ORIGINAL, body.chunks())
+
+    def original_chunks(self, sha256: str) -> Iterator[bytes]:
+        return self._pieces(sha256, _ORIGINAL)
+
+    def original(self, sha256: str, scratch: Path | None) -> Blob:
+        return spool(self.original_chunks(sha256), scratch)
+
+    def put_draft(self, draft: Draft) -> str:
+        """Store the draft, and return its name."""
+        lists = (draft.links, draft.images, draft.targets, list(draft.assets), draft.warnings)
+        outline = json.dumps([vars(draft.metadata), vars(draft.signals), *lists]).encode()
+        anchors = json.dumps(draft.anchors).encode()
+        name = draft.text.sha256(outline + anchors)
+        if not self._has(name, "outline"):
+            self._put(name, "outline", [outline])
+            self._put(name, "anchors", [anchors])
+            self._put(name, "text", map(str.encode, marks.pieces(draft.text)))
+            for asset, content in draft.assets.items():
+                self._put(name, marks.ASSET + asset, content.chunks())
+        for blob in (draft.text, *draft.assets.values()):
+            blob.discard()
+        return name
+
+    def outline(self, draft: str) -> Outline:
+        if not draft:
+            return Outline()
+        metadata, signals, links, *rest = json.loads(b"".join(self._pieces(draft, "outline")))
+        return Outline(Metadata(**metadata), Signals(**signals), list(map(Link._make, links)), *rest)
+
+    def anchors(self, draft: str) -> dict[str, str]:
+        anchors: dict[str, str] = json.loads(b"".join(self._pieces(draft, "anchors")) or b"{}")
+        return anchors
+
+    def text(self, draft: str) -> Iterator[str]:
+        return map(bytes.decode, self._pieces(draft, "text"))
+
+    def asset(self, draft: str, name: str) -> Iterator[bytes]:
+        return self._pieces(draft, marks.ASSET + name)
+
+    def remove_unused(self) -> None:
+        """Only for a finished run: what an unfinished one has fetched may have no page yet."""
+        self._database.execute(
+            """DELETE FROM blobs WHERE rowid IN (SELECT rowid FROM blobs WHERE owner NOT IN (
+                SELECT sha256 FROM pages UNION ALL SELECT sha256 FROM superseded
+                UNION ALL SELECT json_extract(version, '$.original') FROM pages WHERE version != ''
+                UNION ALL SELECT json_extract(version, '$.draft') FROM pages WHERE version != ''))"""
+        )
+
+    def _has(self, owner: str, name: str) -> bool:
+        query = "SELECT 1 FROM blobs WHERE owner = ? AND name = ?"
+        return bool(self._database.execute(query, (owner, name)).fetchone())
+
+    def _put(self, owner: str, name: str, pieces: Iterable[bytes]) -> None:
+        rows = ((owner, name, part, self._compressor.compress(piece)) for part, piece in enumerate(pieces))
+        self._database.executemany("INSERT INTO blobs VALUES (?, ?, ?, ?)", rows)
+
+    def _pieces(self, owner: str, name: str) -> Iterator[bytes]:
+        query = "SELECT data FROM blobs WHERE owner = ? AND name = ? ORDER BY part"
+        return (
+            self._decompressor.decompress(data) for (data,) in self._database.execute(query, (owner, name))
+        )

@@ -1,0 +1,51 @@
+"""index.md: a table of contents, nested by URL path."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from os.path import commonprefix
+from urllib.parse import unquote
+
+from archiver.errors import one_line
+from archiver.page import IMAGE_TYPES
+
+NAME = "index.md"
+_FOLDER_PAGE = re.compile(r"/(index|default)\.\w+$", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*\[\]<>~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_LISTED = f"FROM pages WHERE file != '' AND type NOT IN {tuple(IMAGE_TYPES)}"
+
+
+def lines(database: sqlite3.Connection) -> Iterator[bytes]:
+    database.create_function("reading_order", 1, _reading_order, deterministic=True)
+    first, last = database.execute(f"SELECT min(key), max(key) {_LISTED}").fetchone()
+    shared = commonprefix([first or "", last or ""]).partition("?")[0].split("/")[:-1]
+    yield f"# {_text('/'.join(shared)) or 'Contents'}\n\n".encode()
+    above: list[str] = []
+    query = f"SELECT key, file, type, title, gone {_LISTED} ORDER BY reading_order(key), key"
+    for key, file, type, title, gone in database.execute(query):
+        path = _segments(key)[len(shared) :]
+        kept = len(commonprefix([above, path[:-1]]))
+        for level in range(kept, len(path) - 1):
+            yield f"{'  ' * level}- **{_text(unquote(path[level]))}/**\n".encode()
+        name = _text(title) or _text(unquote(path[-1] if path else key))
+        notes = ", ".join(filter(None, ("" if type == "html" else type.upper(), "gone" if gone else "")))
+        yield f"{'  ' * (len(path) - 1)}- [{name}]({file}){notes and f' ({notes})'}\n".encode()
+        above = path
+
+
+def _segments(key: str) -> list[str]:
+    """A folder's own page stands for the folder, and each query is an entry beneath its path."""
+    path, mark, query = key.partition("?")
+    return [*filter(None, _FOLDER_PAGE.sub("", path).split("/")), *([mark + query] if mark else ())]
+
+
+def _reading_order(key: str) -> str:
+    """Folders stay together, and `2` comes before `10`."""
+    return "\x01".join(
+        re.sub(r"\d+", lambda number: number[0].zfill(12), segment.lower()) + "\x02" + segment
+        for segment in _segments(key)
+    )
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))

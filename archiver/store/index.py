@@ -1,0 +1,71 @@
+"""index.jsonl: one line for each saved URL. It also says which files are the archive's own."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from archiver import urls
+from archiver.errors import ArchiverError
+from archiver.store import names
+
+NAME = "index.jsonl"
+_FILE = re.compile(names.PATTERN)
+_ROWS = """SELECT url, file, type, title, depth, sha256, fetched_at, (
+        SELECT group_concat(url, ' ') FROM pages AS alias WHERE alias_of = pages.key AND alias_of != ''
+    ), gone, assets FROM pages WHERE file != '' ORDER BY url"""
+
+
+@dataclass
+class Row:
+    url: str
+    file: str
+    type: str
+    title: str
+    depth: int
+    sha256: str
+    fetched_at: str
+    aliases: list[str]
+    gone: bool
+    assets: list[str] = field(default_factory=list)
+
+
+def lines(database: sqlite3.Connection) -> Iterator[bytes]:
+    for url, file, type, title, depth, sha256, fetched_at, aliases, gone, assets in database.execute(_ROWS):
+        row = vars(
+            Row(
+                url, file, type, title, depth, sha256, fetched_at, sorted((aliases or "").split()), bool(gone)
+            )
+        )
+        if assets:
+            row["assets"] = json.loads(assets)
+        else:
+            del row["assets"]
+        yield json.dumps(row, ensure_ascii=False).encode() + b"\n"
+
+
+def require(root: Path) -> None:
+    if not (root / NAME).is_file():
+        raise ArchiverError(
+            f"{root} is not an archive: {f'it has no {NAME}' if root.is_dir() else 'no such folder'}"
+        )
+
+
+def read(root: Path) -> Iterator[Row]:
+    """The rows of an archive's index. No row can name a file outside the archive."""
+    with (root / NAME).open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            try:
+                row = Row(**json.loads(line))
+                is_sound = all(map(_FILE.fullmatch, (row.file, *row.assets))) and all(
+                    urls.is_web(url) and urls.resolve(url, "") for url in (row.url, *row.aliases)
+                )
+            except (ValueError, TypeError, AttributeError):
+                is_sound = False
+            if not is_sound:
+                raise ArchiverError(f"{root / NAME} is not an archive's index: see its line {number}")
+            yield row
