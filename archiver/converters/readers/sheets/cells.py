@@ -9,6 +9,8 @@ from archiver.converters.document import Element, element
 Row: TypeAlias = list[str]  # by column; trailing empty cells may be missing
 Content: TypeAlias = Sequence[str | Element]
 
+_WIDEST_GAP = 2  # rows; a wider one says no more
+
 
 class Cell(str):
     """The text of a cell that has more to it than text."""
@@ -29,6 +31,20 @@ class Area(NamedTuple):
     right: int
 
 
+class Font(NamedTuple):
+    is_bold: bool = False
+    tag: str = ""  # "sup", "sub" or "del": the looks that change what a value means
+
+    def applied(self, text: str) -> str:
+        """The cell as this font shows it."""
+        if self.tag and not isinstance(text, Cell):
+            text = from_runs([(text, self.tag)])
+        if self.is_bold:
+            text = as_cell(text)
+            text.is_bold = True
+        return text
+
+
 def as_cell(text: str) -> Cell:
     """A copy that can be changed: one string may stand in many cells."""
     cell = Cell(text)
@@ -37,10 +53,12 @@ def as_cell(text: str) -> Cell:
     return cell
 
 
-def bold(text: str) -> Cell:
-    cell = as_cell(text)
-    cell.is_bold = True
-    return cell
+def width_of(text: str) -> int:
+    return text.width if isinstance(text, Cell) else 1
+
+
+def is_repeated(text: str) -> bool:
+    return isinstance(text, Cell) and text.is_repeated
 
 
 def as_header(text: str) -> Cell:
@@ -98,7 +116,7 @@ def used_columns(rows: Iterable[Row]) -> set[int]:
 
 
 def close_up(rows: Iterable[tuple[int, Row]], merges: list[Area]) -> Iterator[Row]:
-    """Numbered rows as a plain sequence, with their merges applied and one empty row for each gap.
+    """Numbered rows as a plain sequence, with their merges applied and their gaps narrowed.
 
     `merges` may grow while the rows are read, as long as a range is added before its first row.
     """
@@ -107,7 +125,7 @@ def close_up(rows: Iterable[tuple[int, Row]], merges: list[Area]) -> Iterator[Ro
     for number, row in rows:
         if not any(row):
             continue
-        if number > expected:
+        for _ in range(min(number - expected, _WIDEST_GAP)):
             yield []
         reaching = [(area, text) for area, text in reaching if area.bottom > number]
         for area, text in reaching:
@@ -119,7 +137,7 @@ def close_up(rows: Iterable[tuple[int, Row]], merges: list[Area]) -> Iterator[Ro
                 cell.width = area.right - area.left
                 _cover(row, area, cell)
                 reaching.append((area, cell))
-        expected = max([number + 1, *(area.bottom for area, _ in reaching)]) if reaching else number + 1
+        expected = max([number + 1, *(area.bottom for area, _ in reaching)])
         yield row
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from archiver.converters.readers.flow.assembly import Assembly, comment
 from archiver.converters.readers.flow.model import Item, plain
-from archiver.converters.readers.sheets import cells
+from archiver.converters.readers.sheets.cells import Font
 
 # These numbered formats follow the viewer's region, so they get a spelling that all regions read alike.
 REGIONAL_FORMATS = {
@@ -18,17 +18,6 @@ REGIONAL_FORMATS = {
 }
 
 _MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K[0-9A-F+-]{6}|\d+|([LCR])|.)', re.IGNORECASE)
-
-
-class Font(NamedTuple):
-    is_bold: bool = False
-    tag: str = ""  # "sup", "sub" or "del": the looks that change what a value means
-
-    def applied(self, text: str) -> str:
-        """The cell as this font shows it."""
-        if self.tag and not isinstance(text, cells.Cell):
-            text = cells.from_runs([(text, self.tag)])
-        return cells.bold(text) if self.is_bold else text
 
 
 class Style(NamedTuple):

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from archiver.converters.readers.sheets.cells import Cell, Row, filled, text_at
+from archiver.converters.readers.sheets.cells import Cell, Row, filled, is_repeated, text_at, width_of
 
 _VALUE = re.compile(
     r"[^\w]*(?:[A-Z]{1,3} ?(?=\d+[.,]\d))?\d[\d\W]*(?:[eET][\d\W]+Z?|[AP]M|[A-Z]{3})?", re.ASCII
 )
 _NO_VALUE = re.compile(r"[\W_]*|#.*[!?A]|n/?a|n\.a\.|nan|null|none|true|false|=.+", re.IGNORECASE)
 _PERIOD = re.compile(r".*\b(?:19|20)\d\d\b(?![.,]\d+$).*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 ROWS_COMPARED = 5
 _MOST_HEADER_ROWS = 4
 _MOST_TITLE_ROWS = 12
@@ -30,22 +31,25 @@ def is_lone(row: Row) -> bool:
     return len(filled(row)) == 1
 
 
-def is_declared_header(row: Row) -> bool:
-    return any(isinstance(text, Cell) and text.is_header for text in row)
+def declared_columns(row: Row) -> list[int]:
+    """The columns in which the file declares the row to be a header."""
+    if Cell not in map(type, row):
+        return []
+    return [column for column, text in enumerate(row) if isinstance(text, Cell) and text.is_header]
 
 
 def could_be_header(row: Row) -> bool:
     """Whether the row holds nothing but names, or names and a series such as years."""
-    values = [text.strip() for text in row if is_value(text)]
+    values = [text.strip() for text in row if is_value(text) and width_of(text) == 1]
     if not values:
         return True
     if len(set(values)) < max(2, len(values)):
         return False
     if all(_PERIOD.fullmatch(text) for text in values):
         return True
-    return len(values) > 2 and all(
-        a.isdecimal() and b.isdecimal() and float(b) == float(a) + 1 for a, b in pairwise(values)
-    )
+    if len(values) < 3 or not all(map(str.isdecimal, values)):
+        return False
+    return len({float(later) - float(earlier) for earlier, later in pairwise(values)}) == 1
 
 
 def stands_over(row: Row, others: Sequence[Row]) -> bool:
@@ -59,7 +63,7 @@ def stands_over(row: Row, others: Sequence[Row]) -> bool:
 
 def is_clear_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether something beside its place says that the row is a header."""
-    if is_declared_header(row):
+    if declared_columns(row):
         return True
     if not below or not could_be_header(row):
         return False
@@ -69,33 +73,47 @@ def is_clear_header(row: Row, below: Sequence[Row]) -> bool:
 
 
 def count_titles(rows: Sequence[Row]) -> int:
-    """How many of a table's rows, none of them empty, stand above its header."""
+    """How many of a table's rows, empty ones too, stand above its header."""
     count = 0
-    while count < len(rows) and is_lone(rows[count]) and not _is_group_name(rows, count):
+    while count < len(rows) and len(filled(rows[count])) < 2 and not _is_group_name(rows, count):
         count += 1
     for place in range(count + 1, min(len(rows), count + _MOST_TITLE_ROWS)):
         above, row = rows[count:place], rows[place]
-        is_far_wider = len(filled(row)) >= 2 * max(len(filled(title)) for title in above)
-        if is_declared_header(above[-1]) or _groups_columns(above[-1], row):
+        if declared_columns(above[-1]) or _groups_columns(above[-1], row):
             break
-        if is_declared_header(row) or (
-            is_far_wider and is_clear_header(row, rows[place + 1 :][:ROWS_COMPARED])
-        ):
+        if declared_columns(row) or is_title_of(above, row, _below(rows, place)):
             return place
     return count
 
 
+def is_title_of(above: Sequence[Row], row: Row, below: Sequence[Row]) -> bool:
+    """Whether the rows above are too narrow to be part of the table that this row clearly heads."""
+    is_far_wider = len(filled(row)) >= 2 * max(len(filled(title)) for title in above)
+    return is_far_wider and is_clear_header(row, below)
+
+
 def count_header_rows(rows: Sequence[Row]) -> int:
     """How many of the rows, which start below any titles, are the header."""
-    first, below = rows[0], rows[1 : ROWS_COMPARED + 1]
-    if not is_declared_header(first) and _is_data(first, below):
+    if not declared_columns(rows[0]) and _is_data(rows[0], _below(rows, 0)):
         return 0
     count = 1
-    while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and _groups_columns(rows[count - 1], rows[count]):
-        if not is_clear_header(rows[count], rows[count + 1 :][:ROWS_COMPARED]) and not _is_merged(rows[0]):
+    while count < min(_MOST_HEADER_ROWS, len(rows) - 1):
+        upper, lower = rows[count - 1 : count + 1]
+        is_header = is_clear_header(lower, _below(rows, count)) or _only_divides(upper, lower)
+        if not is_header or not _groups_columns(upper, lower):
             break
         count += 1
     return count
+
+
+def _below(rows: Sequence[Row], place: int) -> list[Row]:
+    return list(filter(filled, rows[place + 1 : place + 1 + ROWS_COMPARED]))
+
+
+def _only_divides(upper: Row, lower: Row) -> bool:
+    """Whether the lower row has text of its own under no single cell, only under merged ones."""
+    under = [text_at(lower, column) for column in filled(upper) if width_of(upper[column]) == 1]
+    return all(not text or is_repeated(text) for text in under)
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
@@ -105,12 +123,15 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         return True
     if _is_bold(row) and not _is_bold(below[0]):
         return False
-    over_values = sum(
-        is_value(text) and any(is_value(text_at(other, column)) for other in below)
-        for column, text in enumerate(row)
-    )
-    over_labels = all(is_label(text_at(below[0], column)) for column in filled(row))
-    return not stands_over(row, below) and (over_values > 0 or not over_labels)
+    if stands_over(row, below) or filled(row)[0] > filled(below[0])[0] == filled(below[-1])[0]:
+        return False
+    columns = [column for column in filled(row) if is_value(row[column])]
+    return any(_is_like(row[column], text_at(other, column)) for column in columns for other in below)
+
+
+def _is_like(value: str, other: str) -> bool:
+    """Whether two cells could be of one column. A year over amounts is its heading."""
+    return is_value(other) and (not _YEAR.fullmatch(value) or bool(_YEAR.fullmatch(other)))
 
 
 def _runs_on(row: Row, next_row: Row) -> bool:
@@ -122,27 +143,23 @@ def _is_bold(row: Row) -> bool:
     return all(isinstance(text := row[column], Cell) and text.is_bold for column in filled(row))
 
 
-def _is_merged(row: Row) -> bool:
-    return any(isinstance(text, Cell) and text.width > 1 for text in row)
-
-
 def _is_group_name(rows: Sequence[Row], place: int) -> bool:
     """Whether a lone cell is merged over some of the columns below, where a title is over all."""
     row, below = rows[place], rows[place + 1] if place + 1 < len(rows) else []
-    if not _is_merged(row) or len(filled(below)) < 2:
+    if not is_lone(row) or len(filled(below)) < 2:
         return False
     (column,) = filled(row)
-    return column > filled(below)[0] and len(row[column]) <= _LONGEST_GROUP_NAME
+    return width_of(row[column]) > 1 and column > filled(below)[0] and len(row[column]) <= _LONGEST_GROUP_NAME
 
 
 def _groups_columns(upper: Row, lower: Row) -> bool:
     """Whether the upper row names groups of the columns that the lower row names."""
     names, columns = filled(upper), filled(lower)
-    own = [text for text in lower if not (isinstance(text, Cell) and text.is_repeated)]
+    own = [text for text in lower if not is_repeated(text)]
     if len(columns) < 2 or not could_be_header(own) or not could_be_header(upper):
         return False
     for column, text in enumerate(upper):
-        if isinstance(text, Cell) and sum(column <= other < column + text.width for other in columns) > 1:
+        if width_of(text) > 1 and sum(column <= other < column + width_of(text) for other in columns) > 1:
             return True
     # Without merges, as in a CSV, a group's name stands over its first column and leaves the others empty.
     return (

@@ -1,7 +1,7 @@
 """A sheet's rows as titles, tables and notes. Only a window of them is in memory at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from archiver.converters.document import Block, Element, Rows
 from archiver.converters.readers.sheets import headers, regions
@@ -13,6 +13,7 @@ from archiver.converters.readers.sheets.cells import (
     inline,
     text_at,
     used_columns,
+    width_of,
     with_content,
 )
 
@@ -29,13 +30,13 @@ def lay_out(rows: Iterable[Row], is_plain: bool = False) -> Iterator[Block]:
         length = _WINDOW - regions.LOOKAHEAD if is_open else length
         feed.put_back(window[length:])
         del window[length:]
-        if not is_open and (column := regions.side_by_side(window)):
-            yield from lay_out([row[:column] for row in window], is_plain)
-            yield from lay_out([row[column:] for row in window], is_plain)
-        else:
-            shown = [row for row in window if filled(row)]
-            yield from _region(shown, feed if is_open else None, is_plain, has_table)
-        has_table = True
+        if not is_open and (starts := regions.side_by_side(window)):
+            for left, right in pairwise([0, *starts, None]):
+                yield from lay_out([row[left:right] for row in window], is_plain)
+            has_table = True
+        elif any(map(filled, window)):
+            yield from _region(window, feed if is_open else None, is_plain, has_table)
+            has_table = True
 
 
 class _Feed:
@@ -57,10 +58,10 @@ class _Feed:
 
 def _region(rows: list[Row], feed: _Feed | None, is_plain: bool, follows_table: bool) -> Iterator[Block]:
     """A table under its titles, or text alone. `feed` holds the rest of a table that goes on."""
-    is_list = len(used_columns(rows)) == 1 and (not follows_table or feed is not None)
+    is_list = _is_list(rows, follows_table and not feed)
     titles = _list_titles(rows) if is_list else headers.count_titles(rows)
-    yield from map(_paragraph, rows[:titles])
-    if not (rows := rows[titles:]):
+    yield from map(_paragraph, filter(filled, rows[:titles]))
+    if not (rows := list(filter(filled, rows[titles:]))):
         return
     columns = sorted(used_columns(rows))
     count = headers.count_header_rows(rows)
@@ -70,11 +71,19 @@ def _region(rows: list[Row], feed: _Feed | None, is_plain: bool, follows_table: 
     yield Rows(table if is_plain else map(_marked_up, table), len(columns))
 
 
+def _is_list(rows: Sequence[Row], follows_table: bool) -> bool:
+    """Whether the rows are a table of one column. Text below another table is rather its notes."""
+    if len(used_columns(rows)) > 1:
+        return False
+    values = [headers.is_value(row[column]) for row in rows for column in filled(row)]
+    return not follows_table or 2 * sum(values) > len(values)
+
+
 def _list_titles(rows: Sequence[Row]) -> int:
-    """In a single column, the last of the names above the values is the header."""
-    names = next((place for place, row in enumerate(rows) if any(map(headers.is_value, row))), 0)
-    is_numbers = not any(headers.is_label(text) for row in rows[names:] for text in row)
-    return max(0, names - 1) if is_numbers else 0
+    """In a single column of values, the last of the names above them is the header."""
+    names = [place for place, row in enumerate(rows) if any(map(headers.is_label, row))]
+    values = [place for place, row in enumerate(rows) if any(map(headers.is_value, row))]
+    return names[-1] if names and len(values) > 1 and names[-1] < values[0] else 0
 
 
 def _rest(start: list[Row], header_rows: int, columns: list[int], feed: _Feed) -> Iterator[list[Row]]:
@@ -86,7 +95,7 @@ def _rest(start: list[Row], header_rows: int, columns: list[int], feed: _Feed) -
             yield batch
             continue
         ahead = feed.take(regions.LOOKAHEAD)
-        length = min(len(batch), regions.table_length(sample + batch + ahead) - len(sample))
+        length = max(0, regions.table_length(sample + batch + ahead) - len(sample))
         own = [row for row in batch[:length] if filled(row)]
         if not used_columns(own).issubset(columns):
             # The header is written already, so a new column needs a new table under the same header.
@@ -110,13 +119,12 @@ def _joined_header(rows: Sequence[Row], columns: Sequence[int]) -> Row:
 
 def _spread(row: Row, columns: Sequence[int]) -> Row:
     """A row of group names, with each name over all the columns of its group."""
-    has_merges = any(isinstance(text, Cell) and text.width > 1 for text in row)
+    has_merges = any(width_of(text) > 1 for text in row)
     spread, name, start = [], "", 0
     for column in columns:
         if text_at(row, column).strip():
             name, start = row[column], column
-        reach = name.width if isinstance(name, Cell) else 1
-        spread.append(name if not has_merges or column < start + reach else "")
+        spread.append(name if not has_merges or column < start + width_of(name) else "")
     return spread
 
 

@@ -13,40 +13,49 @@ def table_length(rows: Sequence[Row]) -> int:
     """How many of the rows belong to the first table, with its titles. All, if there is no table."""
     table: list[Row] = []
     columns: set[int] = set()
-    end = 0
-    for stop, band in _bands(rows):
-        if table and _starts_table(band[:LOOKAHEAD], table, columns):
-            break
+    end, has_sections = 0, False
+    for start, stop in _bands(rows):
+        band = rows[start:stop]
+        if table:
+            # More than one empty row, or a title, sets a band apart, unless that is this table's habit.
+            is_set_apart = start - end > 1
+            if _starts_table(band[:LOOKAHEAD], table, columns, is_set_apart and not has_sections):
+                return end
+            has_sections |= is_set_apart
+        has_sections |= any(map(headers.is_lone, band[:LOOKAHEAD]))
         table += band
         columns |= used_columns(band[:LOOKAHEAD])
         end = stop
-    else:
-        # A figure below the last gap is a total, and anything else is a note.
-        rest = [row for row in rows[end:] if filled(row)]
-        if not table or all(_is_figure(row, columns) for row in rest):
-            return len(rows)
-    return end
+    # A figure below the last gap is a total, and anything else is a note.
+    is_whole = not table or all(_is_figure(row, columns) for row in rows[end:] if filled(row))
+    return len(rows) if is_whole else end
 
 
-def side_by_side(rows: Sequence[Row]) -> int:
-    """An empty column that parts two tables, or 0."""
-    body = [row for row in rows if len(filled(row)) > 1]
-    for left, right in pairwise(sorted(used_columns(body))):
-        if right > left + 1 and _are_apart([row[:right] for row in rows], [row[right:] for row in rows]):
-            return right
-    return 0
+def side_by_side(rows: Sequence[Row]) -> list[int]:
+    """The first column of each table that stands to the right of another."""
+    used = used_columns(row for row in rows if len(filled(row)) > 1)
+    starts = sorted(column for column in used if column - 1 not in used)
+    if len(starts) < 2:
+        return []
+    sides = [[row[left:right] for row in rows] for left, right in pairwise([*starts, None])]
+    return [start for start, pair in zip(starts[1:], pairwise(sides), strict=True) if _are_apart(*pair)]
 
 
-def _bands(rows: Sequence[Row]) -> Iterator[tuple[int, list[Row]]]:
-    """Each run of rows that has no gap, less its leading lone cells, and where it stops."""
-    band: list[Row] = []
-    for stop, row in enumerate(chain(rows, [[]])):
+def _bands(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
+    """Where each run of rows without a gap starts and stops, less its leading lone cells."""
+    start = None
+    for place, row in enumerate(chain(rows, [[]])):
         count = len(filled(row))
-        if band and (not count or headers.is_declared_header(row)):
-            yield stop, band
-            band = []
-        if count > 1 or (count and band):
-            band.append(row)
+        if start is not None and (not count or (place > start + 1 and _heads_anew(row, rows[place - 1]))):
+            yield start, place
+            start = None
+        if start is None and count > 1:
+            start = place
+
+
+def _heads_anew(row: Row, above: Row) -> bool:
+    """Whether a declared table starts right under another, rather than beside it."""
+    return any(text_at(above, column) for column in headers.declared_columns(row))
 
 
 def _is_figure(row: Row, columns: set[int]) -> bool:
@@ -54,27 +63,23 @@ def _is_figure(row: Row, columns: set[int]) -> bool:
     return column in columns and headers.is_value(row[column])
 
 
-def _starts_table(band: Sequence[Row], table: Sequence[Row], columns: set[int]) -> bool:
-    first, below = band[0], band[1:]
-    if headers.is_declared_header(first):
-        return True
-    own = used_columns(band)
-    if (
-        len(table) == 1
-        and headers.could_be_header(table[0])
-        and 2 * len(columns) > len(own)
-        and own & columns
-    ):
-        return headers.stands_over(first, below) and headers.could_be_header(first)
+def _starts_table(band: Sequence[Row], table: Sequence[Row], columns: set[int], is_set_apart: bool) -> bool:
+    first, below, own = band[0], band[1:], used_columns(band)
+    if len(table) == 1:
+        if headers.is_title_of(table, first, below):
+            return False
+        if headers.could_be_header(table[0]) and 2 * len(columns) > len(own) and own & columns:
+            return headers.is_clear_header(first, below)
     if headers.is_clear_header(first, below):
         return True
     if not own <= columns and 2 * len(own & columns) <= len(own | columns):
         return True
     if not below or not headers.could_be_header(first):
         return False
-    last = table[1:][-headers.ROWS_COMPARED :]
+    last = table[max(1, len(table) - headers.ROWS_COMPARED) :]
     has_new_shape = len(last) > 1 and _is_full(band) and _is_full(last) and own != set(filled(last[-1]))
-    return has_new_shape or first == table[0] or headers.stands_over(first, last)
+    names_all = is_set_apart and all(headers.is_label(text_at(first, column)) for column in own)
+    return has_new_shape or names_all or first == table[0] or headers.stands_over(first, last)
 
 
 def _is_full(rows: Sequence[Row]) -> bool:
@@ -86,12 +91,11 @@ def _are_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:
     extents = [[place for place, row in enumerate(side) if len(filled(row)) > 1] for side in (left, right)]
     if min(map(len, extents)) < 2:
         return False
-    tables = [[side[place] for place in extent] for side, extent in zip((left, right), extents, strict=True)]
-    if all(any(map(headers.is_declared_header, table)) for table in tables):
+    if any(map(headers.declared_columns, left)) and any(map(headers.declared_columns, right)):
         return True
-    names = [[table[0][column] for column in filled(table[0])] for table in tables]
-    first_column = min(used_columns(tables[1]))
-    has_own_labels = all(headers.is_label(text_at(row, first_column)) for row in tables[1][1:])
-    has_holes = extents[1][-1] - extents[1][0] >= len(extents[1])
+    tops = [side[extent[0]] for side, extent in zip((left, right), extents, strict=True)]
+    names = [[top[column] for column in filled(top)] for top in tops]
+    has_own_labels = all(headers.is_label(right[place][0]) for place in extents[1][1:])
     ends = [(extent[0], extent[-1]) for extent in extents]
+    has_holes = ends[1][1] - ends[1][0] >= len(extents[1])
     return has_own_labels and not has_holes and (names[0] == names[1] or ends[0] != ends[1])

@@ -15,6 +15,8 @@ from archiver.converters.readers.sheets.layout import lay_out
 
 Value = TypeVar("Value")
 
+# A formula that links to a fixed address, and its label if that is fixed too.
+HYPERLINK = re.compile(r'HYPERLINK\(\s*"((?:[^"]|"")*)"\s*(?:[,;]\s*(?:"((?:[^"]|"")*)"\s*\)$)?|\))', re.I)
 _SHEET_OF_REFERENCE = re.compile(r"\$?(?:'((?:[^']|'')+)'|([^!]+(?=!)|[^.]+))")
 
 

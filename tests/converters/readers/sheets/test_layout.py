@@ -39,6 +39,16 @@ def laid_out(text):
             id="so does a new shape",
         ),
         pytest.param(
+            "name,town\nAda,Bern\n\nWords\nword,kind\nfig,noun",
+            [["name,town", "Ada,Bern"], "Words", ["word,kind", "fig,noun"]],
+            id="and so does a title",
+        ),
+        pytest.param(
+            "word,kind\nFruit\nfig,noun\n\nTools\nsaw,verb\naxe,noun",
+            [["word,kind", "Fruit,", "fig,noun", "Tools,", "saw,verb", "axe,noun"]],
+            id="unless the table has sections",
+        ),
+        pytest.param(
             "fruit,n\n\nfig,1\n\nStone fruit\nplum,n/a\nsloe,2\n\n,3",
             [["fruit,n", "fig,1", "Stone fruit,", "plum,n/a", "sloe,2", ",3"]],
             id="gaps, sections and totals stay in their table",

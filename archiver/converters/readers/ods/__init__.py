@@ -1,0 +1,87 @@
+"""OpenDocument spreadsheets, streamed a row at a time."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from zipfile import ZipFile
+
+from lxml import etree
+
+from archiver.converters.document import Block, Document, Element, Source
+from archiver.converters.readers.container import open_zip, stream_xml
+from archiver.converters.readers.flow.assembly import Assembly
+from archiver.converters.readers.odf.names import OFFICE, STYLE, TABLE, TEXT
+from archiver.converters.readers.odf.opening import read_common
+from archiver.converters.readers.odf.story import Story
+from archiver.converters.readers.odf.styles import Styles
+from archiver.converters.readers.ods.rows import RowReader
+from archiver.converters.readers.sheets.workbook import Sheet, sheet_blocks
+from archiver.errors import ConversionError
+
+_TABLE = TABLE + "table"
+_STREAMED = (_TABLE, TABLE + "table-row", TABLE + "table-column", TABLE + "shapes")
+# What a new sheet's header shows: nothing that its author wrote.
+_MARGIN_FIELDS = (TEXT + "sheet-name", TEXT + "title", TEXT + "file-name", TEXT + "date", TEXT + "time")
+
+
+def read(source: Source) -> Document:
+    assembly = Assembly(source)
+    assembly.document.blocks = _blocks(assembly)
+    return assembly.document
+
+
+def _blocks(assembly: Assembly) -> Iterator[Block]:
+    with open_zip(assembly.source) as archive:
+        common, reader = read_common(archive, assembly), None
+        for table, parts in groupby(_parts(archive, assembly), itemgetter(0)):
+            reader = reader or RowReader(archive, Styles(common, table.getroottree().getroot()), assembly)
+            is_hidden = (
+                reader.styles.property("table", table.get(TABLE + "style-name"), TABLE + "display") == "false"
+            )
+            sheet = Sheet(table.get(TABLE + "name", ""), is_hidden)
+            sheet.rows = reader.rows(map(itemgetter(1), parts), sheet)
+            yield from sheet_blocks(sheet, assembly)
+        _add_margins(table.getroottree().getroot(), common, archive, assembly)
+    yield from assembly.closing()
+
+
+def _parts(archive: ZipFile, assembly: Assembly) -> Iterator[tuple[Element, Element]]:
+    """Each sheet with each of its columns, shapes and rows, and lastly with itself."""
+    found = stream_xml(archive, "content.xml", _STREAMED)
+    parts = ((table, part) for part in found if (table := _sheet_of(part)) is not None)
+    first = next(parts, None)
+    if first is None:
+        raise ConversionError("the file is damaged: it has no sheets")
+    yield first
+    with assembly.optional("the last cells"):
+        yield from parts
+
+
+def _sheet_of(part: Element) -> Element | None:
+    """None for a part of a table that is not a sheet, such as one in a text box."""
+    table = part if part.tag == _TABLE else next(part.iterancestors(_TABLE), None)
+    parent = None if table is None else table.getparent()
+    return table if parent is not None and parent.tag == OFFICE + "spreadsheet" else None
+
+
+def _add_margins(content: Element, common: Element, archive: ZipFile, assembly: Assembly) -> None:
+    used = {
+        style.get(STYLE + "master-page-name") for style in content.iterfind(f"{OFFICE}automatic-styles/*")
+    }
+    story = Story(archive, Styles(common, common), assembly)
+    for page in common.iterfind(f"{OFFICE}master-styles/{STYLE}master-page"):
+        if page.get(STYLE + "name", "") in used:
+            for line in list(page.iter(TEXT + "p")):
+                if _is_page_label(line):
+                    line.clear()
+            etree.strip_elements(page, *_MARGIN_FIELDS, with_tail=False)
+            for margin in page:
+                if margin.get(STYLE + "display") != "false":
+                    for paragraph in story.items(margin):
+                        assembly.add_margin([paragraph])
+
+
+def _is_page_label(line: Element) -> bool:
+    """Whether it is the "Page 1" that every new sheet has, in any language."""
+    words = [word for word in "".join(line.itertext()).split() if word.isalpha()]
+    return len(words) < 2 and line.find(f".//{TEXT}page-number") is not None
