@@ -9,7 +9,17 @@ from archiver.converters.readers.docx.numbering import Numbering
 from archiver.converters.readers.docx.styles import VAL, Styles, is_on, value
 from archiver.converters.readers.docx.tables import read_table
 from archiver.converters.readers.flow.fields import Fields
-from archiver.converters.readers.flow.model import Box, Item, Look, Marker, Paragraph, Run, anchor, plain
+from archiver.converters.readers.flow.model import (
+    CONTENTS,
+    Box,
+    Item,
+    Look,
+    Marker,
+    Paragraph,
+    Run,
+    anchor,
+    plain,
+)
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.ooxml import omml
 from archiver.converters.readers.ooxml.drawing_text import text_items
@@ -83,7 +93,7 @@ class Story:
             paragraph.role = setting.role
             paragraph.marker, paragraph.indent = self._context.numbering.next_marker(setting)
         if setting.contents_level:
-            paragraph.role, paragraph.marker = "", Marker("contents", setting.contents_level)
+            paragraph.role, paragraph.marker = "", Marker(CONTENTS, setting.contents_level)
         items.append(paragraph)
         return None
 

@@ -98,7 +98,7 @@ class Assembly:
 
 def labelled(label: str, items: list[Item]) -> list[Item]:
     """The items, with a label at the start of their first line."""
-    first = items[0] if items else None
+    first = next((item for item in items if shows_something([item])), None)
     if isinstance(first, Paragraph) and not first.marker and not first.role:
         first.runs.insert(0, Run(f"{label}: "))
         return items

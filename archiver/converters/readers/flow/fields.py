@@ -10,7 +10,7 @@ from archiver.converters.readers.flow.values import integer
 _WORD = re.compile(r'["“]((?:\\.|[^"”\\])*)["”]?|(\\.|[^\s"“]+)')
 _SWITCHES_WITH_VALUES = {"\\l", "\\o", "\\t", "\\f", "\\s", "\\*", "\\#", "\\@"}
 _RUBY = re.compile(r"\\o(?:\\a\w)?\(\\s\\up\s*\d+\((.*?)\)[,;](.*?)\)")
-_PAGE_NUMBERS = {"PAGE", "NUMPAGES", "SECTIONPAGES"}
+_PAGE_NUMBER = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -44,10 +44,10 @@ class Fields:
     def separate(self) -> None:
         if self._open:
             current = self._open[-1]
-            name, arguments, switches = _parsed("".join(current.instruction))
+            instruction = "".join(current.instruction)
             current.has_result = True
-            current.shows_result = name not in _PAGE_NUMBERS and not current.stand_in
-            current.href = self._assembly.href(_target(name, arguments, switches))
+            current.shows_result = not is_page_number(instruction) and not current.stand_in
+            current.href = self._assembly.href(_target(instruction))
             self._update()
 
     def end(self, look: Look) -> Run:
@@ -65,6 +65,11 @@ class Fields:
         self.href = next((field.href for field in reversed(self._open) if field.href), "")
 
 
+def is_page_number(instruction: str) -> bool:
+    """Such a field's result is true of one page at most, and is left out."""
+    return bool(_PAGE_NUMBER.match(instruction))
+
+
 def _parsed(instruction: str) -> tuple[str, list[str], dict[str, str]]:
     """Its name, arguments and switches."""
     arguments: list[str] = []
@@ -79,7 +84,8 @@ def _parsed(instruction: str) -> tuple[str, list[str], dict[str, str]]:
     return "".join(arguments[:1]).upper(), arguments[1:], switches
 
 
-def _target(name: str, arguments: list[str], switches: dict[str, str]) -> str:
+def _target(instruction: str) -> str:
+    name, arguments, switches = _parsed(instruction)
     first = "".join(arguments[:1])
     if name == "HYPERLINK":
         return f"{first}#{place}" if (place := switches.get("\\l")) else first

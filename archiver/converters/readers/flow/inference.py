@@ -10,7 +10,7 @@ from archiver.converters.readers.flow.vocabulary import is_monospace
 _TYPEWRITTEN_SHARE = 0.85
 _LONGEST_HEADING = 120  # characters
 _LARGER_IF_BOLD, _LARGER_IF_NOT = 1.12, 1.3  # times the size of the body text
-_TYPED_BULLET = re.compile(r"\s*[•◦▪●■‣]\s+(?=\S|$)")
+_TYPED_BULLET = re.compile(r"\s*[•◦▪●■‣](\s+|$)")
 
 
 def is_typewritten(items: Sequence[Item]) -> bool:
@@ -40,10 +40,10 @@ def mark_headings(items: Sequence[Item]) -> None:
 
 def mark_typed_bullet(paragraph: Paragraph) -> None:
     first = paragraph.runs[0]
-    if isinstance(first.content, str) and (bullet := _TYPED_BULLET.match(paragraph.text)):
-        if len(first.content) >= len(bullet[0].rstrip()) and "\n" not in paragraph.text:
-            paragraph.runs[0] = first._replace(content=first.content[bullet.end() :])
-            paragraph.marker = Marker(("typed", paragraph.indent), 0)
+    bullet = isinstance(first.content, str) and _TYPED_BULLET.match(first.content)
+    if bullet and "\n" not in paragraph.text and paragraph.text[bullet.end() :].strip():
+        paragraph.runs[0] = first._replace(content=bullet.string[bullet.end() :])
+        paragraph.marker = Marker(("typed", paragraph.indent), 0)
 
 
 def _usual_size(items: Sequence[Item]) -> float:

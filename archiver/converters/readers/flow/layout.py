@@ -67,9 +67,13 @@ class _Layout:
             if not isinstance(content, str):
                 if content.tag != "span":
                     return False
-            elif look.script or (href and href != content.strip()):
-                return False
-            elif not (paragraph.role or inline.is_code(look, self._monospace_is_code) or not content.strip()):
+            elif (
+                look.script
+                or (href and href != content.strip())
+                or not (
+                    paragraph.role or inline.is_code(look, self._monospace_is_code) or not content.strip()
+                )
+            ):
                 return False
         return True
 

@@ -8,6 +8,7 @@ from archiver.converters.document import Element, element
 from archiver.converters.grid import Cell
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+CONTENTS = "contents"  # the list that a table of contents makes
 
 
 class Look(NamedTuple):
@@ -109,6 +110,10 @@ def paragraphs(items: Iterable[Item]) -> Iterator[Paragraph]:
             for row in item.rows:
                 for cell in row:
                     yield from paragraphs(cell.value)
+
+
+def unboxed(items: Iterable[Item]) -> list[Item]:
+    return [inner for item in items for inner in (unboxed(item.items) if isinstance(item, Box) else [item])]
 
 
 def text_of(items: Iterable[Item]) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from archiver.converters.readers.flow.model import Marker
+
 _ROMAN = list(
     zip(
         [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1],
@@ -32,8 +34,32 @@ _CAPITALS = {
 }
 _SERIES = {
     "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳".replace("", " ").split(),
-    "cardinalText": "One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve".split(),
-    "ordinalText": "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth".split(),
+    "cardinalText": [
+        "One",
+        "Two",
+        "Three",
+        "Four",
+        "Five",
+        "Six",
+        "Seven",
+        "Eight",
+        "Nine",
+        "Ten",
+        "Eleven",
+        "Twelve",
+    ],
+    "ordinalText": [
+        "First",
+        "Second",
+        "Third",
+        "Fourth",
+        "Fifth",
+        "Sixth",
+        "Seventh",
+        "Eighth",
+        "Ninth",
+        "Tenth",
+    ],
 }
 _COUNTED_IN_IDEOGRAPHS = {
     "chineseCounting",
@@ -41,6 +67,15 @@ _COUNTED_IN_IDEOGRAPHS = {
     "japaneseCounting",
     "taiwaneseCounting",
 }
+_SLIDE_NUMERALS = {
+    "alphaLc": "lowerLetter",
+    "alphaUc": "upperLetter",
+    "romanLc": "lowerRoman",
+    "romanUc": "upperRoman",
+    "circleNum": "decimalEnclosedCircle",
+    "ea1": "chineseCounting",
+}
+_SLIDE_PUNCTUATION = {"ParenBoth": "(%1)", "ParenR": "%1)", "Period": "%1.", "Minus": "- %1 -"}
 _PLACE = re.compile(r"%(10|[1-9])")
 
 
@@ -79,6 +114,32 @@ class Counter:
             return spelled(numbers[shown], "decimal" if level.all_decimal else levels[shown].style)
 
         return _PLACE.sub(number, level.template).strip()
+
+
+class SlideNumbering:
+    """On a slide, numbering goes on only while paragraphs of one depth have one scheme."""
+
+    def __init__(self) -> None:
+        self._counting: dict[int, tuple[Level | None, Counter]] = {}
+
+    def marker(self, level: Level | None, depth: int) -> Marker | None:
+        """Count a paragraph. One without a bullet has no level."""
+        before = self._counting.get(depth)
+        counter = before[1] if before and before[0] == level else Counter()
+        self._counting = {above: kept for above, kept in self._counting.items() if above < depth}
+        self._counting[depth] = level, counter
+        if level is None:
+            return Marker(None, depth - 1, continues=True) if depth else None
+        return Marker(None, depth, counter.label({0: level}, 0))
+
+
+def slide_level(scheme: str, start: int) -> Level:
+    """By PowerPoint's name for the scheme, such as "alphaLcParenR"."""
+    style = next((style for name, style in _SLIDE_NUMERALS.items() if scheme.startswith(name)), "decimal")
+    template = next(
+        (template for name, template in _SLIDE_PUNCTUATION.items() if scheme.endswith(name)), "%1"
+    )
+    return Level(style, template, start)
 
 
 def spelled(number: int, style: str) -> str:

@@ -21,16 +21,22 @@ class Opened(NamedTuple):
 
 
 def open_document(archive: ZipFile, assembly: Assembly) -> Opened:
-    content, common = read_part(archive, "content.xml"), element("none")
+    content = read_part(archive, "content.xml")
     body = content.find(OFFICE + "body")
     if body is None:
         raise ConversionError("the file is damaged: content.xml has no body")
-    with assembly.optional("the document's properties"):
-        assembly.document.metadata = read_metadata(archive)
-    with assembly.optional("the styles"):
-        if "styles.xml" in archive.NameToInfo:
-            common = read_part(archive, "styles.xml")
+    common = read_common(archive, assembly)
     styles = Styles(common, content)
     master_pages = common.findall(f"{OFFICE}master-styles/{STYLE}master-page")
     master_story = Story(archive, Styles(common, common), assembly)
     return Opened(body, styles, Story(archive, styles, assembly), master_pages, master_story)
+
+
+def read_common(archive: ZipFile, assembly: Assembly) -> Element:
+    """Take the document's properties, and return the root of its common styles."""
+    with assembly.optional("the document's properties"):
+        assembly.document.metadata = read_metadata(archive)
+    with assembly.optional("the styles"):
+        if "styles.xml" in archive.NameToInfo:
+            return read_part(archive, "styles.xml")
+    return element("none")

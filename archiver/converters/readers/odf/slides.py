@@ -5,7 +5,7 @@ import re
 from archiver.converters.document import Document, Element, Source
 from archiver.converters.readers.container import open_zip
 from archiver.converters.readers.flow.assembly import Assembly
-from archiver.converters.readers.flow.model import text_of
+from archiver.converters.readers.flow.model import text_of, unboxed
 from archiver.converters.readers.flow.slides import Frame, Shape, Slide, grouped, slide_show
 from archiver.converters.readers.flow.values import points
 from archiver.converters.readers.odf.names import DRAW, PRESENTATION, STYLE, SVG, TEXT
@@ -46,7 +46,7 @@ def _slide(page: Element, opened: Opened) -> Slide:
             ]
     for shape in page.iterfind(f"{PRESENTATION}notes/{DRAW}*"):
         if shape.get(_CLASS) not in _FOOTERS:
-            slide.notes += story.drawing(shape)
+            slide.notes += unboxed(story.drawing(shape))
     slide.comments += map(story.annotation, page.iterchildren("{*}annotation"))
     return slide
 

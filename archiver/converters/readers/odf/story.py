@@ -6,7 +6,17 @@ from zipfile import ZipFile
 
 from archiver.converters.document import Element
 from archiver.converters.readers.flow.assembly import Assembly, comment
-from archiver.converters.readers.flow.model import Box, Item, Look, Marker, Paragraph, Run, anchor, heading
+from archiver.converters.readers.flow.model import (
+    CONTENTS,
+    Box,
+    Item,
+    Look,
+    Marker,
+    Paragraph,
+    Run,
+    anchor,
+    heading,
+)
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.odf import objects
 from archiver.converters.readers.odf.lists import Lists, Place
@@ -49,7 +59,7 @@ class Story:
         holder = Paragraph()
         self._add_drawing(shape, holder, href)
         attached, holder.attached = holder.attached, []
-        return [_with_formula_displayed(holder), *attached]
+        return [_with_formula_displayed(holder), *attached] if holder.runs else attached
 
     def annotation(self, source: Element) -> list[Item]:
         return comment(source.findtext(DC + "creator") or "", self.items(source))
@@ -109,7 +119,7 @@ class Story:
                 paragraph.marker = self._lists.heading_marker(source, level)
             paragraph.runs.insert(0, anchor(_outline_name(paragraph.text)))
         elif setting.contents_level:
-            paragraph.role, paragraph.marker = "", Marker("contents", setting.contents_level)
+            paragraph.role, paragraph.marker = "", Marker(CONTENTS, setting.contents_level)
         return _with_formula_displayed(paragraph)
 
     def _add_inlines(self, parent: Element, paragraph: Paragraph, look: Look, href: str) -> None:

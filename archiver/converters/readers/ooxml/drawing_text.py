@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from archiver.converters.document import Element
-from archiver.converters.readers.flow.model import PLAIN, Item, Look, Marker, Paragraph, Run
-from archiver.converters.readers.flow.numbering import Level, Counter
+from archiver.converters.readers.flow.model import PLAIN, Item, Look, Paragraph, Run
+from archiver.converters.readers.flow.numbering import Level, SlideNumbering, slide_level
 from archiver.converters.readers.flow.symbols import PRIVATE_AREA
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.ooxml import omml
@@ -15,22 +15,13 @@ from archiver.converters.readers.ooxml.package import chosen
 Linker = Callable[[Element], str]
 
 _BULLETS = (A + "buNone", A + "buChar", A + "buAutoNum", A + "buBlip")
-_NUMERALS = {
-    "alphaLc": "lowerLetter",
-    "alphaUc": "upperLetter",
-    "romanLc": "lowerRoman",
-    "romanUc": "upperRoman",
-    "circleNum": "decimalEnclosedCircle",
-    "ea1": "chineseCounting",
-}
-_PUNCTUATION = {"ParenBoth": "(%1)", "ParenR": "%1)", "Period": "%1.", "Minus": "- %1 -"}
 _DEEPEST_LEVEL = 8
 
 
 def text_items(body: Element, link: Linker, inherited: Sequence[Element] = ()) -> list[Item]:
     """The paragraphs of a text body. `inherited` are the list styles that it falls back on, nearest first."""
     styles = [*body.iterchildren(A + "lstStyle"), *inherited]
-    numbers = _Numbers()
+    numbers = SlideNumbering()
     items: list[Item] = []
     for source in body.iterchildren(A + "p"):
         own = source.find(A + "pPr")
@@ -40,35 +31,17 @@ def text_items(body: Element, link: Linker, inherited: Sequence[Element] = ()) -
         paragraph = Paragraph(list(_runs(source, link)))
         if not paragraph.is_blank:
             bullet = next((found for level in cascade for found in level.iterchildren(*_BULLETS)), None)
-            paragraph.marker = numbers.marker(bullet, depth)
+            paragraph.marker = numbers.marker(_level(bullet), depth)
         items.append(paragraph)
     return items
 
 
-class _Numbers:
-    """A slide's numbering goes on only while paragraphs of one level have one scheme."""
-
-    def __init__(self) -> None:
-        self._counting: dict[int, tuple[Level, Counter]] = {}
-
-    def marker(self, bullet: Element | None, depth: int) -> Marker | None:
-        level = _level(bullet)
-        before = self._counting.get(depth)
-        counter = before[1] if before and before[0] == level else Counter()
-        self._counting = {above: kept for above, kept in self._counting.items() if above < depth}
-        self._counting[depth] = level, counter
-        if bullet is None or bullet.tag == A + "buNone":
-            return Marker(None, depth - 1, continues=True) if depth else None
-        return Marker(None, depth, counter.label({0: level}, 0))
-
-
-def _level(bullet: Element | None) -> Level:
-    if bullet is None or bullet.tag != A + "buAutoNum":
+def _level(bullet: Element | None) -> Level | None:
+    if bullet is None or bullet.tag == A + "buNone":
+        return None
+    if bullet.tag != A + "buAutoNum":
         return Level()
-    scheme = bullet.get("type", "arabicPeriod")
-    style = next((style for start, style in _NUMERALS.items() if scheme.startswith(start)), "decimal")
-    template = next((template for end, template in _PUNCTUATION.items() if scheme.endswith(end)), "%1")
-    return Level(style, template, integer(bullet.get("startAt"), 1))
+    return slide_level(bullet.get("type", "arabicPeriod"), integer(bullet.get("startAt"), 1))
 
 
 def _runs(paragraph: Element, link: Linker) -> Iterator[Run]:

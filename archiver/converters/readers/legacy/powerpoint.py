@@ -1,0 +1,200 @@
+"""PowerPoint's binary presentations.
+
+anydoc gives one stream of paragraphs, with their bullets and emphasis. The file's records say to
+which slide, shape or table cell each belongs.
+"""
+
+import struct
+import zlib
+from bisect import bisect_left
+
+from archiver.converters.document import Document
+from archiver.converters.grid import Cell
+from archiver.converters.readers.flow.assembly import Assembly, comment
+from archiver.converters.readers.flow.model import Item, Paragraph, Table, paragraphs, plain, text_of, unboxed
+from archiver.converters.readers.flow.numbering import Level, SlideNumbering
+from archiver.converters.readers.flow.slides import Frame, Shape, Slide, grouped, slide_show
+from archiver.converters.readers.legacy.compound import RECORD_ERRORS, Compound
+from archiver.converters.readers.legacy.matching import Twins, correct
+from archiver.converters.readers.legacy.parsed import Translation, parse
+from archiver.converters.readers.legacy.records import Kind, Record, current_objects, record_at
+from archiver.converters.readers.legacy.slide_text import list_levels, stored_paragraphs
+from archiver.converters.readers.office_art import stored_picture
+
+_SLIDES, _NOTES = 0, 2  # the kinds of slide list
+_TITLE_TEXTS = (0, 6)
+_FOOTER_PLACEHOLDERS, _TITLE_PLACEHOLDERS = (7, 8, 9, 10), (13, 15, 17)
+_WORD_ART, _PICTURE, _DESCRIPTION, _IS_TABLE = 0xC0, 0x104, 0x381, 0x39F  # options of a shape
+_HIDDEN = 0x4
+_COMPUTED = "*"  # stands for a slide's number, date or footer
+
+_Text = list[Record]
+
+
+def presentation(data: bytes, compound: Compound, assembly: Assembly) -> Document:
+    parsed = Translation(parse(data, "ppt"), Assembly(assembly.source)).body
+    try:
+        return slide_show(_Reader(compound, Twins(paragraphs(parsed)), assembly).slides(), assembly)
+    except RECORD_ERRORS:
+        assembly.document.warnings.append(
+            "its slides could not be told apart, nor their tables and pictures read"
+        )
+        return assembly.finish(Translation(parse(data, "ppt"), assembly).body)
+
+
+class _Reader:
+    def __init__(self, compound: Compound, twins: Twins, assembly: Assembly) -> None:
+        self._twins = twins
+        self._assembly = assembly
+        self._data = memoryview(compound.stream("PowerPoint Document"))
+        self._pictures = compound.stream("Pictures")
+        self._root, self._offsets = current_objects(self._data, compound.stream("Current User"))
+        self._picture_entries = dict(enumerate(self._root.all(Kind.PICTURE_ENTRY), 1))
+        self._fonts = dict(enumerate(font.text().partition("\0")[0] for font in self._root.all(Kind.FONT)))
+        self._links = {
+            number.number(): self._href(link.strings())
+            for link in self._root.all(Kind.LINK)
+            for number in link.all(Kind.LINK_ID)
+        }
+
+    def slides(self) -> list[Slide]:
+        notes = self._pages(_NOTES)
+        slides = []
+        for slide_id, (page, outline) in self._pages(_SLIDES).items():
+            slides.append(slide := self._slide(page, outline))
+            slide.name = f"slide-{slide_id}"
+            for facts in page.all(Kind.SLIDE_FACTS):
+                if facts.number(16) in notes:
+                    sheet = self._slide(*notes[facts.number(16)])
+                    slide.notes = [
+                        *sheet.title,
+                        *(item for shape in sheet.shapes for item in unboxed(shape.items)),
+                    ]
+                    for text in sheet.footer:
+                        self._assembly.add_margin([plain(text)])
+        for footers in self._root.all(Kind.FOOTERS):
+            self._assembly.add_margin([plain(text) for text in footers.strings().values()])
+        return slides
+
+    def _href(self, strings: dict[int, str]) -> str:
+        """A place within the file is given as "id,number,title" of a slide."""
+        target, place = strings.get(1, ""), strings.get(3, "")
+        if target:
+            return self._assembly.href(f"{target}#{place}" if place and "#" not in target else target)
+        return f"#slide-{place.partition(',')[0]}" if place[:1].isdigit() else ""
+
+    def _pages(self, kind: int) -> dict[int, tuple[Record, list[_Text]]]:
+        """Each slide or notes page by its id, with the texts of its placeholders."""
+        pages = {}
+        outline: list[_Text] = []
+        for listing in self._root.all(Kind.SLIDE_LIST):
+            for record in listing.children() if listing.instance == kind else ():
+                if record.kind == Kind.SLIDE_ENTRY:
+                    outline = []
+                    pages[record.number(12)] = record_at(self._data, self._offsets[record.number()]), outline
+                elif record.kind == Kind.TEXT_HEADER:
+                    outline.append([record])
+                elif outline:
+                    outline[-1].append(record)
+        # The numbering of those texts stands apart, each after a header that names its slide and text.
+        texts: list[_Text] = []
+        for record in self._root.all(Kind.OUTLINE_LIST_HEADER, Kind.LIST_STYLES):
+            if record.kind == Kind.LIST_STYLES:
+                for text in texts:
+                    text.append(record)
+            elif record.number() in pages:
+                texts = pages[record.number()][1][record.instance : record.instance + 1]
+            else:
+                texts = []
+        return pages
+
+    def _slide(self, page: Record, outline: list[_Text]) -> Slide:
+        slide = Slide(hidden=any(show.number(10, "H") & _HIDDEN for show in page.all(Kind.SHOW_SETTINGS)))
+        unplaced = dict(enumerate(outline))
+        for drawing in page.all(Kind.DRAWING):
+            for group in drawing.children():
+                slide.shapes += self._shapes(group, unplaced, slide) if group.kind == Kind.GROUP else []
+        slide.shapes += [Shape(self._text(text)) for text in unplaced.values()]
+        slide.footer += [text for footers in page.all(Kind.FOOTERS) for text in footers.strings().values()]
+        for remark in map(Record.strings, page.all(Kind.COMMENT)):
+            slide.comments.append(comment(remark.get(0, ""), [*map(plain, remark.get(1, "").splitlines())]))
+        return slide
+
+    def _shapes(self, group: Record, outline: dict[int, _Text], slide: Slide) -> list[Shape]:
+        """The members of a group, less the title and footers, which go to the slide."""
+        shapes = []
+        for member in group.children():
+            if member.kind == Kind.GROUP:
+                own, members = next(member.children(), member), self._shapes(member, outline, slide)
+                is_table = own.options().get(_IS_TABLE)
+                shapes.append(
+                    Shape([_table(members)], _frame(own)) if is_table else grouped(members, _frame(own))
+                )
+                continue
+            text = [record for box in member.all(Kind.TEXT_BOX) for record in box.children()]
+            if text and text[0].kind == Kind.OUTLINE_REFERENCE:
+                text = outline.pop(text[0].number(), [])
+            items = self._text([*text, *member.all(Kind.LIST_STYLES)]) if text else []
+            placeholder = next((found.number(4, "B") for found in member.all(Kind.PLACEHOLDER)), None)
+            if placeholder in _FOOTER_PLACEHOLDERS:
+                slide.footer.append(text_of(items).strip(_COMPUTED))
+            elif not slide.title and (placeholder in _TITLE_PLACEHOLDERS or _is_title(text)):
+                slide.title = items
+            elif text_of(items) != _COMPUTED:
+                shapes.append(Shape(self._artwork(member) + items, _frame(member)))
+        return shapes
+
+    def _text(self, records: _Text) -> list[Item]:
+        items: list[Item] = []
+        levels, numbers = list_levels(records), SlideNumbering()
+        for stored, list_style in stored_paragraphs(records, self._fonts, self._links):
+            if paragraph := self._twins.take(stored):
+                correct(paragraph, stored)
+                paragraph.role, marker = "", paragraph.marker
+                level = levels.get(list_style, Level()) if marker else None
+                paragraph.marker = numbers.marker(level, marker.level if marker else 0)
+            items.append(paragraph or stored)
+        return items
+
+    def _artwork(self, shape: Record) -> list[Item]:
+        options = shape.options()
+        number = options.get(_PICTURE)
+        if not isinstance(number, int) or number not in self._picture_entries:
+            return [plain(str(options[_WORD_ART]))] if _WORD_ART in options else []
+        try:
+            picture = stored_picture(bytes(self._picture_entries[number].body), self._pictures)
+        except (*RECORD_ERRORS, zlib.error):
+            self._assembly.document.warnings.append(f"picture {number} could not be read")
+            return []
+        alt = " ".join(str(options.get(_DESCRIPTION) or "").split())
+        return [Paragraph([self._assembly.image(*picture, alt)])] if picture else []
+
+
+def _is_title(text: _Text) -> bool:
+    return any(record.kind == Kind.TEXT_HEADER and record.number() in _TITLE_TEXTS for record in text)
+
+
+def _frame(shape: Record) -> Frame | None:
+    for anchor in shape.all(Kind.ANCHOR, Kind.CHILD_ANCHOR):
+        if anchor.kind == Kind.CHILD_ANCHOR:
+            return Frame(*struct.unpack_from("<4i", anchor.body))
+        top, left, right, bottom = struct.unpack_from("<4i" if len(anchor.body) == 16 else "<4h", anchor.body)
+        return Frame(left, top, right, bottom)
+    return None
+
+
+def _table(shapes: list[Shape]) -> Table:
+    """A table is stored as a rectangle for each cell, and a line for each border."""
+    cells = [
+        (frame, items)
+        for items, frame in shapes
+        if frame and (items or min(frame.right - frame.left, frame.bottom - frame.top) > 0)
+    ]
+    lefts, tops = sorted({frame.left for frame, _ in cells}), sorted({frame.top for frame, _ in cells})
+    rows: dict[float, list[Cell[list[Item]]]] = {top: [] for top in tops}
+    for frame, items in sorted(cells, key=lambda cell: cell[0].left):
+        # A cell's far edge may reach a unit or two into the next.
+        colspan = bisect_left(lefts, frame.right - 2) - bisect_left(lefts, frame.left)
+        rowspan = bisect_left(tops, frame.bottom - 2) - bisect_left(tops, frame.top)
+        rows[frame.top].append(Cell(items, max(1, colspan), max(1, rowspan)))
+    return Table(list(rows.values()))

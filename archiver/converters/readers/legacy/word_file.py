@@ -1,0 +1,213 @@
+"""The characters of a Word binary file and the tables about them, as [MS-DOC] lays them out."""
+
+import struct
+from bisect import bisect_right
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
+
+from archiver.converters.readers.container import ENCRYPTED
+from archiver.converters.readers.flow.model import Look, Paragraph
+from archiver.converters.readers.legacy.compound import Compound
+from archiver.converters.readers.legacy.matching import stored_paragraph
+from archiver.errors import ConversionError
+
+STORIES = ("body", "footnotes", "margins", "macros", "comments", "endnotes", "boxes", "margin boxes")
+
+_FIRST_UNICODE_VERSION = 0xC0  # Word 97
+_FAST_SAVED, _IS_ENCRYPTED, _SECOND_TABLE = 0x4, 0x100, 0x200
+_NARROW = 0x40000000  # a piece with one byte a character
+_PAGE_BYTES = 512
+_USUAL = Look(size=12)  # what styles say of text is not read
+# The codes of properties.
+_SWITCHES = (0x0835, 0x0836, 0x0837, 0x0800, 0x083C)  # bold, italic, struck, deleted, hidden
+_SCRIPT, _FONT, _SIZE = 0x2A48, 0x4A4F, 0x4A43
+_LIST, _LEVEL, _INDENT, _OLD_INDENT = 0x460B, 0x260A, 0x845E, 0x840F
+_OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)  # by a property's top bits; 0 means that a length comes first
+
+
+class Index(IntEnum):
+    """A table's place in the file's header."""
+
+    STYLES = 1
+    COMMENT_REFERENCES = 4
+    COMMENTS = 5
+    MARGINS = 11
+    LOOKS = 12
+    SETTINGS = 13
+    FONTS = 15
+    BOOKMARK_NAMES = 21
+    BOOKMARKS = 22
+    PIECES = 33
+    COMMENT_AUTHORS = 36
+    SHAPES = 40
+    BOXES = 56
+    MARGIN_BOXES = 58
+
+
+class WordFile:
+    def __init__(self, compound: Compound) -> None:
+        self._main = compound.stream("WordDocument")
+        version, self._flags = struct.unpack_from("<2xH6xH", self._main)
+        if self._flags & _IS_ENCRYPTED:
+            raise ConversionError(ENCRYPTED)
+        self.is_old = version < _FIRST_UNICODE_VERSION
+        self._tables = compound.stream("1Table" if self._flags & _SECOND_TABLE else "0Table")
+        self._narrow_encoding = compound.encoding if self.is_old else "cp1252"
+        lengths = struct.unpack_from("<8I", self._main, 0x34 if self.is_old else 0x4C)
+        self.stories = dict(zip(STORIES, pairwise(accumulate(lengths, initial=0)), strict=True))
+
+    def characters(self, start: int, end: int) -> Iterator[tuple[int, str, Look]]:
+        """Stretches of equal formatting between two positions, each after its own."""
+        positions, _ = self._pieces
+        bounds, looks = self._looks
+        while start < min(end, positions[-1]):
+            offset, width = self._located(start)
+            if offset >= len(self._main):
+                raise ValueError("its text ends early")
+            index = bisect_right(bounds, offset)
+            stop = min(end, positions[bisect_right(positions, start)])
+            if index < len(bounds):
+                stop = min(stop, start + max(1, (bounds[index] - offset) // width))
+            data = self._main[offset : offset + (stop - start) * width]
+            encoding = "utf-16-le" if width == 2 else self._narrow_encoding
+            yield start, data.decode(encoding, "replace"), looks[index - 1]
+            start = stop
+
+    def paragraph_ending(self, position: int) -> Paragraph:
+        """An empty paragraph, set as the one whose last character stands at the position."""
+        bounds, settings = self._settings
+        stored = settings[bisect_right(bounds, self._located(position)[0]) - 1]
+        style, values = self._styles.get(int.from_bytes(stored[:2], "little"), ""), _values(stored[2:])
+        indent = values.get(_INDENT, values.get(_OLD_INDENT, 0)) / 20
+        return stored_paragraph(style, values.get(_LIST, 0), values.get(_LEVEL, 0), indent)
+
+    def entries(self, index: Index, size: int) -> tuple[tuple[int, ...], list[bytes]]:
+        """A table of positions, with an entry of so many bytes for each but the last."""
+        return _entries(self._table(index), size)
+
+    def names(self, index: Index) -> list[str]:
+        data = self._table(index)
+        place, names = 6 if data.startswith(b"\xff\xff") else 0, []
+        while place < len(data):
+            end = place + 2 + 2 * int.from_bytes(data[place : place + 2], "little")
+            names.append(data[place + 2 : end].decode("utf-16-le", "replace"))
+            place = end
+        return names
+
+    def _located(self, position: int) -> tuple[int, int]:
+        """A character's offset in the file, and its size."""
+        positions, places = self._pieces
+        piece = bisect_right(positions, position) - 1
+        first_byte, width = places[piece]
+        return first_byte + (position - positions[piece]) * width, width
+
+    def _table(self, index: Index) -> bytes:
+        if self.is_old:
+            return b""
+        offset, size = struct.unpack_from("<II", self._main, 0x9A + 8 * index)
+        return self._tables[offset : offset + size]
+
+    @cached_property
+    def _pieces(self) -> tuple[tuple[int, ...], list[tuple[int, int]]]:
+        """The position at which each piece of text starts; then its offset, and bytes a character."""
+        if self.is_old and not self._flags & _FAST_SAVED:
+            first, last = struct.unpack_from("<II", self._main, 0x18)
+            return (0, last - first), [(first, 1)]
+        data = self._table(Index.PIECES)
+        if self.is_old:
+            offset, size = struct.unpack_from("<II", self._main, 0x160)
+            data = self._main[offset : offset + size]
+        place = 0
+        while data[place] == 1:  # formatting that precedes the pieces
+            place += 3 + int.from_bytes(data[place + 1 : place + 3], "little")
+        positions, pieces = _entries(data[place + 5 :], 8)
+        if list(positions) != sorted(positions) or positions[0]:
+            raise ValueError("its pieces of text are out of order")
+        offsets = [int.from_bytes(piece[2:6], "little") for piece in pieces]
+        wide = 1 if self.is_old else 2
+        return positions, [((at - _NARROW) // 2, 1) if at & _NARROW else (at, wide) for at in offsets]
+
+    def _pages(self, index: Index, entry_bytes: int) -> Iterator[tuple[int, bytes]]:
+        """Each offset at which formatting changes, and the page from where that formatting stands."""
+        for number in dict.fromkeys(self.entries(index, 4)[1]):
+            start = int.from_bytes(number, "little") * _PAGE_BYTES
+            page = self._main[start : start + _PAGE_BYTES]
+            offsets = struct.unpack_from(f"<{page[-1]}I", page)
+            for offset, half in zip(offsets, page[4 * len(offsets) + 4 :: entry_bytes], strict=False):
+                yield offset, page[2 * half :] if half else b"\0\0"
+
+    @cached_property
+    def _looks(self) -> tuple[list[int], list[Look]]:
+        """The offsets at which the look changes, and the look from each one on."""
+        look = cache(self._look)
+        found = {0: _USUAL} | {
+            offset: look(data[1 : 1 + data[0]]) for offset, data in self._pages(Index.LOOKS, 1)
+        }
+        bounds = sorted(found)
+        return bounds, [found[offset] for offset in bounds]
+
+    @cached_property
+    def _settings(self) -> tuple[list[int], list[bytes]]:
+        """The same for paragraphs, each as the number of its style and then its properties."""
+        found = {0: b""}
+        for offset, data in self._pages(Index.SETTINGS, 13):
+            found[offset] = data[1 : 2 * data[0]] if data[0] else data[2 : 2 + 2 * data[1]]
+        bounds = sorted(found)
+        return bounds, [found[offset] for offset in bounds]
+
+    def _look(self, properties: bytes) -> Look:
+        values = _values(properties)
+        bold, italic, strike, deleted, hidden = (bool(values.get(code, 0) & 1) for code in _SWITCHES)
+        return Look(
+            bold,
+            italic,
+            strike,
+            script={1: "sup", 2: "sub"}.get(values.get(_SCRIPT, 0), ""),
+            font=self._fonts.get(values.get(_FONT, -1), ""),
+            size=values.get(_SIZE, 0) / 2 or _USUAL.size,
+            hidden=deleted or hidden,
+        )
+
+    @cached_property
+    def _styles(self) -> dict[int, str]:
+        data, names = self._table(Index.STYLES), []
+        if not data:
+            return {}
+        header_size, name_offset = struct.unpack_from("<H2xH", data)
+        place = 2 + header_size
+        while place + 2 <= len(data):
+            end = place + 2 + int.from_bytes(data[place : place + 2], "little")
+            names.append(
+                data[place + 4 + name_offset : end].decode("utf-16-le", "replace").partition("\0")[0]
+            )
+            place = end
+        return dict(enumerate(names))
+
+    @cached_property
+    def _fonts(self) -> dict[int, str]:
+        data, place, names = self._table(Index.FONTS), 4, []
+        while place < len(data):
+            end = place + 1 + data[place]
+            names.append(data[place + 40 : end].decode("utf-16-le", "replace").partition("\0")[0])
+            place = end
+        return dict(enumerate(names))
+
+
+def _values(properties: bytes) -> dict[int, int]:
+    values, place = {}, 0
+    while place + 2 < len(properties):
+        code = int.from_bytes(properties[place : place + 2], "little")
+        end = place + 2 + (_OPERAND_BYTES[code >> 13] or 1 + properties[place + 2])
+        values[code], place = int.from_bytes(properties[place + 2 : end], "little", signed=True), end
+    return values
+
+
+def _entries(data: bytes, size: int) -> tuple[tuple[int, ...], list[bytes]]:
+    if not data:
+        return (), []
+    count = (len(data) - 4) // (4 + size)
+    first = 4 * (count + 1)
+    entries = [data[first + size * number : first + size * (number + 1)] for number in range(count)]
+    return struct.unpack_from(f"<{count + 1}I", data), entries

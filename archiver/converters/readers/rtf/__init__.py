@@ -1,0 +1,50 @@
+"""Rich Text Format, through anydoc."""
+
+import re
+
+from striprtf.striprtf import rtf_to_text
+
+from archiver.converters.document import Document, Source
+from archiver.converters.readers.flow.assembly import Assembly, comment
+from archiver.converters.readers.flow.metadata import from_properties
+from archiver.converters.readers.flow.model import Box, Item, Look, Paragraph, Run, paragraphs, plain, text_of
+from archiver.converters.readers.legacy.matching import adopt_setting, combined, stored_paragraph
+from archiver.converters.readers.legacy.parsed import Translation, parse
+from archiver.converters.readers.rtf.marking import Marking
+from archiver.converters.readers.rtf.unmarking import Unmarking
+from archiver.converters.readers.rtf.words import STYLES
+from archiver.errors import ConversionError
+
+_TIME = re.compile(rb"\\(?:creatim|revtim)\s*\\yr(\d{4})\s*\\mo(\d\d?)\s*\\dy(\d\d?)")
+
+
+def read(source: Source) -> Document:
+    data = source.body.read().removeprefix(b"\xef\xbb\xbf").lstrip()
+    assembly = Assembly(source)
+    marking = Marking(data)
+    if not marking.is_complete:
+        assembly.document.warnings.append("the file is truncated: its end is missing")
+    try:
+        translation = Translation(parse(marking.rewritten(), "rtf"), assembly)
+    except ConversionError as error:
+        return _rescued(data, error, assembly)
+    unmarked = Unmarking(marking, translation, assembly)
+    texts: dict[str, str] = {}
+    for aside, items in zip(marking.asides, unmarked.asides, strict=True):
+        if aside.kind == "margin":
+            assembly.add_margin(items)
+        texts[aside.kind] = text_of(items)  # a property in Unicode follows its stand-in
+    dates = tuple(f"{int(year)}-{int(month):02}-{int(day):02}" for year, month, day in _TIME.findall(data))
+    title, author, description = (texts.get(kind, "") for kind in ("title", "author", "description"))
+    assembly.document.metadata = from_properties(title, author, dates, description)
+    return assembly.text_document(unmarked.body)
+
+
+def _rescued(data: bytes, error: ConversionError, assembly: Assembly) -> Document:
+    # striprtf leaves emoji as pairs of surrogates.
+    text = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    if not text.strip():
+        raise error
+    assembly.document.warnings.append(f"only its text could be read, not its structure: {error}")
+    return assembly.finish([plain(line) for line in text.split("\n")])

@@ -1,0 +1,246 @@
+"""An RTF file rewritten so that nothing is lost on its way through anydoc.
+
+anydoc shows hidden and deleted text, flattens superscripts, and drops comments and margins. So each
+stretch of text gets a numbered mark, which stands for its formatting, and what stands beside the body
+moves to its end. Marks are made of noncharacters, which are meant for such use within a program.
+"""
+
+import copy
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from archiver.converters.readers.flow.fields import is_page_number
+from archiver.converters.readers.flow.model import Look
+from archiver.converters.readers.rtf import words
+
+_TOKEN = re.compile(
+    rb"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}~_-]|\\u-?\d+ ?|\\(?:%b)(?![a-z]) ?)++)"
+    rb"|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\.?|[{}]" % b"|".join(words.CHARACTERS),
+    re.DOTALL,
+)
+_MARK_END, _FIRST_DIGIT = 0xFDD0, 0xFDE0
+_DIGITS = {ord(digit): rf"\u{_FIRST_DIGIT + int(digit, 16) - 0x10000}" for digit in "0123456789abcdef"}
+_VALUES = {_FIRST_DIGIT + value: f"{value:x}" for value in range(16)}
+MARK = re.compile(f"([{chr(_FIRST_DIGIT)}-{chr(_FIRST_DIGIT + 15)}]+){chr(_MARK_END)}")
+
+
+@dataclass
+class Aside:
+    """A text box, comment, margin or property."""
+
+    kind: str
+    source: list[bytes] = field(default_factory=list)
+
+
+class Setting(NamedTuple):
+    """Of a paragraph."""
+
+    style: int = 0
+    list_id: int = 0
+    level: int = 0
+    indent: int = 0  # in twentieths of a point
+    depth: int = 0  # in how many tables it lies
+
+
+class Mark(NamedTuple):
+    look: Look = Look()
+    setting: Setting | None = None
+    refers_to: int | None = None  # the aside that stood here
+    opens: int | None = None  # the aside that starts here
+    ends: str = ""  # the "cell" or "row" of a nested table that ends here
+
+
+@dataclass(slots=True)
+class _Group:
+    output: list[bytes] | None  # None while a group is left out
+    is_text: bool = True
+    table: bytes = b""  # the table of fonts or styles that it lies in
+    setting: Setting = field(default_factory=Setting)
+    font: int = 0
+    size: float = 12
+    script: str = ""
+    hidden: bool = False
+    deleted: bool = False
+    in_page_number: bool = False
+    in_instruction: bool = False
+    fallback_bytes: int = 1
+
+
+def mark_number(digits: str) -> int:
+    return int(digits.translate(_VALUES), 16)
+
+
+class Marking:
+    def __init__(self, data: bytes) -> None:
+        self.marks = [Mark()]
+        self.asides: list[Aside] = []
+        self._body: list[bytes] = []
+        self._groups = [_Group(self._body)]
+        self._names: dict[tuple[bytes, int], str] = defaultdict(str)
+        self._default_font = 0
+        self._instruction = ""
+        self._shape_has_text = False
+        self._unreferred: list[int] = []
+        self._scan(data)
+        self.is_complete = len(self._groups) == 1
+        while len(self._groups) > 2:
+            self._close()
+
+    def rewritten(self) -> bytes:
+        parts = self._body.copy()
+        for number, aside in enumerate(self.asides):
+            parts += [rb"\par\pard\plain ", self._mark(Mark(opens=number)), rb"\par{", *aside.source]
+        return b"".join([*parts, rb"\par}"])
+
+    def name(self, table: bytes, number: int) -> str:
+        """Of a font or a style."""
+        return self._names[table, number].partition(";")[0].strip()
+
+    def _scan(self, data: bytes) -> None:
+        place = 0
+        while match := _TOKEN.match(data, place):
+            token, place = match[0], match.end()
+            if match["text"]:
+                self._text(token)
+            elif word := match["word"]:
+                number = int(match["number"] or 1)
+                if word == b"bin":
+                    token, place = token + data[place : place + max(0, number)], place + max(0, number)
+                self._word(token, word, number)
+            elif token == b"{":
+                self._write(token)
+                self._groups.append(copy.copy(self._groups[-1]))
+            elif token == b"}" and len(self._groups) == 2 and not words.GOES_ON.match(data, place):
+                self._groups.pop()
+                return
+            elif token == b"}":
+                self._close()
+            elif token == rb"\*":
+                self._star(data, place)
+            else:
+                self._write(token)
+
+    def _write(self, token: bytes) -> None:
+        if (output := self._groups[-1].output) is not None:
+            output.append(token)
+
+    def _close(self) -> None:
+        if len(self._groups) > 2:  # some writers close more groups than they open
+            self._write(b"}")
+            self._groups.pop()
+            self._refer()
+
+    def _refer(self) -> None:
+        """Mark the place of the asides that have ended, once the text goes on."""
+        group = self._groups[-1]
+        while self._unreferred and group.is_text and self._is_outside(self._unreferred[-1]):
+            self._write(self._mark(Mark(refers_to=self._unreferred.pop())))
+
+    def _is_outside(self, aside: int) -> bool:
+        source = self.asides[aside].source
+        return self._groups[-1].output is not None and all(
+            group.output is not source for group in self._groups
+        )
+
+    def _star(self, data: bytes, place: int) -> None:
+        """It announces a group that readers may skip."""
+        following = words.NEXT_WORD.match(data, place)
+        word = following[1] if following else b""
+        if word not in words.ASIDES and word not in words.LEFT_OUT and word != b"nesttableprops":
+            self._write(rb"\*")
+            self._groups[-1].is_text = word in words.OPTIONAL_TEXT
+
+    def _text(self, token: bytes) -> None:
+        group = self._groups[-1]
+        if group.table:
+            key = group.table, group.font if group.table == words.FONTS else group.setting.style
+            self._names[key] += token.decode("latin-1").strip("\r\n") if group.is_text else ""
+        elif group.in_instruction:
+            self._instruction += token.decode("latin-1")
+        elif group.is_text and group.output is not None and token.strip(b"\r\n"):
+            font = self.name(words.FONTS, group.font)
+            hidden = group.hidden or group.deleted or group.in_page_number
+            look = Look(script=group.script, font=font, size=group.size, hidden=hidden)
+            group.output.append(self._mark(Mark(look, group.setting)))
+        self._write(token)
+
+    def _word(self, token: bytes, word: bytes, number: int) -> None:
+        group = self._groups[-1]
+        if word in words.FORMATTING:
+            self._format(group, word, number)
+        elif word in words.NOT_TEXT:
+            group.is_text = False
+            self._shape_has_text = self._shape_has_text and word != b"shp"
+        elif word == b"fldinst":
+            group.in_instruction, self._instruction = True, ""
+        elif word == b"fldrslt":
+            group.in_page_number = is_page_number(self._instruction)
+        elif word in (words.FONTS, words.STYLES):
+            group.table = word
+        elif word in words.SETTINGS:
+            group.setting = group.setting._replace(**{words.SETTINGS[word]: number})
+            token = rb"\intbl " if word == b"itap" and number > 1 else token
+        elif word == b"pard":
+            group.setting = Setting()
+        elif len(self._groups) > 2 and self._diverts(word):
+            return
+        elif word == b"nestcell":
+            token = self._nested_end("cell")
+        self._write(token)
+
+    def _diverts(self, word: bytes) -> bool:
+        """Take the group out of the text, if the word opens an aside or something that is left out."""
+        group = self._groups[-1]
+        if group.output is None:
+            return False
+        if word == b"nesttableprops":
+            self._write(b"}" + self._nested_end("row"))
+            group.output = None
+        elif word in words.LEFT_OUT or (word == b"shprslt" and self._shape_has_text):
+            self._write(b"}")
+            group.output = None
+        elif word in words.ASIDES:
+            self._write(b"}")
+            self._open_aside(words.ASIDES[word])
+        else:
+            return False
+        return True
+
+    def _nested_end(self, part: str) -> bytes:
+        """anydoc shuffles nested tables, so it is given only their paragraphs."""
+        return self._mark(Mark(setting=self._groups[-1].setting, ends=part)) + rb"\par "
+
+    def _open_aside(self, kind: str) -> None:
+        group = self._groups[-1]
+        if kind in ("box", "comment"):
+            self._shape_has_text = True
+            self._unreferred.append(len(self.asides))
+        self.asides.append(Aside(kind, [rb"\f%d\uc%d " % (group.font, group.fallback_bytes)]))
+        group.output, group.is_text, group.in_instruction = self.asides[-1].source, True, False
+
+    def _format(self, group: _Group, word: bytes, number: int) -> None:
+        match word:
+            case b"f":
+                group.font = number
+            case b"deff":
+                group.font = self._default_font = number
+            case b"fs":
+                group.size = number / 2
+            case b"v":
+                group.hidden = bool(number)
+            case b"deleted":
+                group.deleted = bool(number)
+            case b"uc":
+                group.fallback_bytes = number
+            case b"plain":
+                group.font, group.size, group.script = self._default_font, 12, ""
+                group.hidden = group.deleted = False
+            case _:
+                group.script = words.SCRIPTS[word] if number else ""
+
+    def _mark(self, mark: Mark) -> bytes:
+        self.marks.append(mark)
+        digits = f"{len(self.marks) - 1:x}".translate(_DIGITS)
+        return rf"{{\uc0{digits}\u{_MARK_END - 0x10000}}}".encode()

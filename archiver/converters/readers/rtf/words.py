@@ -1,0 +1,27 @@
+"""RTF's control words, by what they mean for marking."""
+
+import re
+
+CHARACTERS = b"tab emdash endash emspace enspace bullet lquote rquote ldblquote rdblquote zwj zwnj".split()
+SCRIPTS = {b"super": "sup", b"up": "sup", b"sub": "sub", b"dn": "sub", b"nosupersub": ""}
+FORMATTING = {b"f", b"deff", b"fs", b"v", b"deleted", b"uc", b"plain", *SCRIPTS}
+SETTINGS = {b"s": "style", b"ls": "list_id", b"ilvl": "level", b"li": "indent", b"itap": "depth"}
+FONTS, STYLES = b"fonttbl", b"stylesheet"
+# Groups whose content is not the document's text.
+NOT_TEXT = set(b"colortbl info pict listtext pntext pntxta pntxtb shp sp objdata xe tc mmath".split())
+OPTIONAL_TEXT = {b"footnote", b"ud"}
+LEFT_OUT = {b"nonesttables"}
+ASIDES = {
+    **dict.fromkeys(b"header headerl headerr headerf footer footerl footerr footerf".split(), "margin"),
+    b"shptxt": "box",
+    b"dptxbxtext": "box",
+    b"annotation": "comment",
+    b"atnauthor": "commenter",
+    b"title": "title",
+    b"author": "author",
+    b"doccomm": "description",
+}
+
+NEXT_WORD = re.compile(rb"\s*\\([a-z]+)")
+# After a brace that seems to end the document.
+GOES_ON = re.compile(rb"[^\0\\{]{0,1000}[\\{]")
