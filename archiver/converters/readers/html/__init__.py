@@ -1,7 +1,5 @@
 """Web pages: the browser's tree, cut down to its content and normalised to a Document's blocks."""
 
-from functools import partial
-
 from archiver.converters.document import Document, Source
 from archiver.converters.readers.html.choice import keep_content
 from archiver.converters.readers.html.index import Index

@@ -79,15 +79,14 @@ def normalise_boxes(page: Index) -> None:
             _make_alert(box, kind)
     for label in page.select(markup.LABELS):
         make_label(label)
-    for caption in page.select(markup.CAPTIONS):
-        caption.tag = "figcaption"
 
 
 def _make_alert(box: Element, kind: str) -> None:
     if "admonitionblock" in box.get("class", "") or box.find("table/tbody/tr/td/img") is not None:
         _unpack_table(box)
     if (title := _title(box)) is not None:
-        if words_of(title).lower().strip(" :!.") == kind:
+        if (label := words_of(title).lower().strip(" :!.")) in markup.ALERT_WORDS:
+            kind = label
             become(title, "span", *anchors_in(title))
         else:
             make_label(title)

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import become, has
+from archiver.converters.readers.html.editing import become
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.layouts import LAYOUTS, Layout
 from archiver.errors import UsageError
@@ -15,18 +15,18 @@ def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[st
     warnings = []
     layout = None if options.full_page else _recognise(page)
     selected = _matching(options.select, body)
-    if options.select and not selected:
+    if options.select and not any(map(_shows_something, selected)):
+        selected = []
         warnings.append(f"--select {options.select} matches nothing here, so the usual content is kept")
-    if dropped := _matching(options.drop, body):
-        _empty(dropped)
-        if not _shows_something(body):
-            warnings.append(f"--drop {options.drop} leaves nothing of this page")
+    _empty(dropped := _matching(options.drop, body))
     if selected:
         _keep_only([node for node in selected if page.holds(node)], body)
     elif not options.full_page and not (layout and _follow(layout, page, body)):
         from archiver.converters.readers.html.content import keep_main  # loads numpy
 
         keep_main(page.root)
+    if dropped and not _shows_something(body):
+        warnings.append(f"--drop {options.drop} leaves nothing of this page")
     return warnings
 
 
@@ -72,20 +72,19 @@ def _empty(nodes: list[Element]) -> None:
 
 
 def _shows_something(node: Element) -> bool:
-    return has(node, "img") or any(not text.isspace() for text in node.itertext())
+    return next(node.iter("img", "svg"), None) is not None or any(map(str.strip, node.itertext()))
 
 
 def _keep_only(content: list[Element], body: Element) -> None:
     """Remove all but the content and its ancestors, whose classes may say what it is."""
-    kept, ancestors = set(content), {body}
-    for node in content:
+    kept = set(content)
+    outermost = [node for node in content if kept.isdisjoint(node.iterancestors())]
+    ancestors = {body, *(above for node in outermost for above in node.iterancestors())} - kept
+    for node in (*outermost, *ancestors):
         node.attrib.pop("hidden", "")
-        if kept.isdisjoint(above := list(node.iterancestors())):
-            ancestors.update(above[:-1])
-    for ancestor in ancestors - kept:
+        node.attrib.pop("style", "")
+    for ancestor in ancestors - {body.getparent()}:
         ancestor.text = None
-        for name in ("hidden", "style"):
-            ancestor.attrib.pop(name, "")
         for child in list(ancestor):
             if child in kept or child in ancestors:
                 child.tail = None

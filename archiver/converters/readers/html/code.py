@@ -13,10 +13,12 @@ from archiver.converters.readers.html.editing import (
     classes_of,
     discard,
     has,
+    is_crowded,
     is_in,
     put_before,
     text_of,
     words_of,
+    wrap_content,
 )
 from archiver.converters.readers.html.index import Index
 
@@ -87,7 +89,7 @@ def _language(pre: Element) -> str:
             break
         if name := _named_language(node, is_own=node in own):
             return markup.LANGUAGE_ALIASES.get(name, name)
-        if node not in own and len(node) > 4:  # no mere wrapper
+        if node not in own and is_crowded(node):
             break
     return ""
 
@@ -104,12 +106,14 @@ def _named_language(node: Element, is_own: bool) -> str:
 
 
 def _signatures(page: Index) -> None:
-    for signature in page.select(f"{markup.SIGNATURES}, {markup.SIGNATURE_HEADINGS}"):
+    for signature in page.select(markup.SIGNATURES):
         links = [link for link in signature.iter("a") if _is_source_link(link)]
         after = [element("a", words_of(link), href=link.get("href", "")) for link in links]
         discard(links)
         code = element("code", _one_line(signature))
         become(signature, str(signature.tag), *anchors_in(signature), code, *(" " * bool(after)), *after[:1])
+    for heading in page.select(markup.SIGNATURE_HEADINGS):
+        wrap_content(heading, "code")
     for signature in page.select(markup.SIGNATURE_BLOCKS):
         if not has(signature, "pre"):
             put_before(signature, anchors_in(signature))
@@ -121,6 +125,7 @@ def _is_source_link(link: Element) -> bool:
 
 
 def _one_line(signature: Element) -> str:
-    for part in signature.iterdescendants("br", "td", "div", "dd"):
-        part.text = f" {part.text or ''}"
+    for part in signature.iterdescendants("br", "td", "div", "dd", "span"):
+        if part.tag != "span" or "mlabel" in classes_of(part):
+            part.text = f" {part.text or ''}"
     return words_of(signature)

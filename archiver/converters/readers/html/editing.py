@@ -1,6 +1,7 @@
 """Small changes to a parsed page, which keep the text around an element and the links that land on it."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from lxml import etree
 
@@ -33,6 +34,11 @@ def has(node: Element, *tags: str) -> bool:
 
 def is_in(node: Element, *tags: str) -> bool:
     return next(node.iterancestors(*tags), None) is not None
+
+
+def is_crowded(node: Element) -> bool:
+    """Whether it has more children than a mere wrapper. `len` would count them all."""
+    return next(islice(node, 4, None), None) is not None
 
 
 def become(node: Element, tag: str, *content: str | Element, **attributes: str) -> None:

@@ -6,13 +6,13 @@ descendant and child combinators. Each is tried only on the elements that its la
 
 import re
 from collections import defaultdict
-from collections.abc import KeysView
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from archiver.converters.document import Element
 
 _CONDITION = re.compile(r"([.#])([\w-]+)|\[([\w:-]+)(?:(\*?=)([^\]]+))?\]")
+_NAMING = ("class", "id", "role")
 _TAG = re.compile(r"[\w:-]*")
 
 
@@ -22,14 +22,12 @@ class _Step(NamedTuple):
     is_child: bool  # of the step before it, rather than any descendant
 
     @property
-    def key(self) -> str:
-        """The narrowest list of the index that holds all of the step's matches."""
-        if not self.conditions:
-            return self.tag
-        name, operator, value = self.conditions[0]
-        if operator == "=" and name in ("class", "id", "role"):
-            return f"{name}={value}"
-        return self.tag or f"[{name}"
+    def keys(self) -> list[str]:
+        """What the page must have for the step to match, the narrowest first."""
+        words = [
+            f"{name}={value}" for name, sign, value in self.conditions if sign == "=" and name in _NAMING
+        ]
+        return [*words, *(f"[{name}" for name, _, _ in self.conditions), *filter(None, [self.tag])]
 
     def matches(self, element: Element) -> bool:
         if self.tag and element.tag != self.tag:
@@ -48,47 +46,51 @@ class Index:
         self.root = root
         # A list frees its items last to first: the one order in which lxml frees removed trees quickly.
         self._elements = list(root.iter())
-        self._places: defaultdict[str, list[int]] = defaultdict(list)
-        by_attribute: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        by_tag: defaultdict[object, list[int]] = defaultdict(list)
+        places: defaultdict[Any, list[int]] = defaultdict(list)
+        values: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for place, element in enumerate(self._elements):
-            by_tag[element.tag].append(place)
-            for attribute in element.items():
-                by_attribute[attribute].append(place)
-        self._tags = {str(tag): places for tag, places in by_tag.items()}
-        self._places.update(self._tags)
-        for (name, value), places in by_attribute.items():
-            self._places[f"[{name}"] += places
-            if name in ("class", "id", "role"):
+            places[element.tag].append(place)
+            for name, value in element.items():
+                values[name][value].append(place)
+        self.tags: set[str] = set(places)
+        for name in _NAMING:
+            for value, having in values[name].items():
                 for word in value.split():
-                    self._places[f"{name}={word}"] += places
-
-    @property
-    def tags(self) -> KeysView[str]:
-        return self._tags.keys()
+                    places[f"{name}={word}"] += having
+        self._places, self._values = places, values
+        self._keys = {*places, *(f"[{name}" for name in values)}
 
     def select(self, selectors: str) -> list[Element]:
         """The elements, still in the page, that match any of the comma-separated selectors. In order."""
-        by_key = _compiled(selectors)
-        found = set()
-        for key in by_key.keys() & self._places.keys():
-            for steps, keys in by_key[key]:
-                if keys <= self._places.keys():
-                    found.update([at for at in self._places[key] if _matches(self._elements[at], steps)])
-        if not found:
+        by_key, keys = _compiled(selectors)
+        if self._keys.isdisjoint(keys):
             return []
-        return [element for at in sorted(found) if self.holds(element := self._elements[at])]
+        found = {
+            place
+            for key in keys & self._keys
+            for steps, needed in by_key[key]
+            if needed <= self._keys
+            for place in self._candidates(key, steps[-1])
+            if _matches(self._elements[place], steps)
+        }
+        return [element for place in sorted(found) if self.holds(element := self._elements[place])]
+
+    def _candidates(self, key: str, step: _Step) -> list[int]:
+        if key in self._places:
+            return self._places[key]
+        name, _, part = step.conditions[0]
+        return [place for value, having in self._values[name].items() if part in value for place in having]
 
     def by_id(self, name: str) -> Element | None:
         places = self._places.get(f"id={name}")
         return self._elements[places[0]] if places and self.holds(self._elements[places[0]]) else None
 
     def precedes(self, first: Element, second: Element) -> bool:
-        return self._order.get(first, 0) < self._order.get(second, 0)
+        return self._order.get(id(first), 0) < self._order.get(id(second), 0)
 
     @cached_property
-    def _order(self) -> dict[Element, int]:
-        return {element: place for place, element in enumerate(self._elements)}
+    def _order(self) -> dict[int, int]:
+        return {id(element): place for place, element in enumerate(self._elements)}
 
     def holds(self, element: Element) -> bool:
         return element is self.root or next(element.iterancestors("html"), None) is self.root
@@ -105,13 +107,13 @@ def _matches(element: Element, steps: list[_Step]) -> bool:
 
 
 @cache
-def _compiled(selectors: str) -> dict[str, list[tuple[list[_Step], set[str]]]]:
-    """Each selector's steps and the keys that it needs, under its last step's key."""
+def _compiled(selectors: str) -> tuple[dict[str, list[tuple[list[_Step], set[str]]]], set[str]]:
+    """Each selector's steps and the keys that it needs, filed under its last step's key; and those keys."""
     by_key = defaultdict(list)
     for selector in filter(str.strip, selectors.split(",")):
         steps = [_step(word) for word in selector.replace("> ", ">").split()]
-        by_key[steps[-1].key].append((steps, {step.key for step in steps}))
-    return dict(by_key)
+        by_key[steps[-1].keys[0]].append((steps, {key for step in steps for key in step.keys}))
+    return by_key, set(by_key)
 
 
 def _step(word: str) -> _Step:

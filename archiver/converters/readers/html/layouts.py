@@ -36,7 +36,7 @@ LAYOUTS = (
     Layout(
         "MkDocs",
         "mkdocs",
-        "div.md-content, script[src*=search/main.js], div#mkdocs_search_modal",
+        "article.md-content__inner, script[src*=search/main.js], div#mkdocs_search_modal",
         ("article.md-content__inner", "[role=main]", "div#main-content", "main"),
         "a.md-content__button, form.md-feedback, nav.md-tags",
     ),
@@ -50,7 +50,12 @@ LAYOUTS = (
     Layout("VitePress", "vitepress", "div#VPContent", ("main .vp-doc", "div#VPContent")),
     Layout("VuePress", "vuepress", "", (".theme-default-content", "[vp-content]")),
     Layout("Starlight", "starlight", "", ("main",), "main footer"),
-    Layout("mdBook", "", "nav#sidebar .sidebar-scrollbox, div#menu-bar, div#mdbook-menu-bar", ("main",)),
+    Layout(
+        "mdBook",
+        "",
+        "nav#sidebar .sidebar-scrollbox, div#menu-bar-hover-placeholder, div#mdbook-menu-bar",
+        ("main",),
+    ),
     Layout(
         "rustdoc",
         "rustdoc",
@@ -59,6 +64,7 @@ LAYOUTS = (
         "span.out-of-band, rustdoc-toolbar, button#copy-path, nav.sidebar, nav.sub, a.tooltip",
     ),
     Layout("gtk-doc", "gtk-doc", "", ("body",), "table.navigation, div.footer"),
+    Layout("gi-docgen", "", "nav.devhelp-hidden", ("section#main",)),
     Layout("DocBook", "docbook", "", ("body",), _DOCBOOK_CHROME),
     Layout("Publican", "publican", "", ("body",), _DOCBOOK_CHROME),
     Layout("DocBook within a site", "", "div.navheader, div.navfooter", ("#docContent",), _DOCBOOK_CHROME),
@@ -67,7 +73,7 @@ LAYOUTS = (
     Layout(
         "Javadoc",
         "javadoc",
-        "div.topNav, div.top-nav, td.NavBarCell1",
+        "a[id=navbar.top], div#navbar-top.top-nav, td.NavBarCell1",
         ("main", "body"),
         """div.topNav, div.subNav, div.bottomNav, header.flex-header, p.legalCopy, p.legal-copy, noscript,
         div.table-tabs, nav.toc""",
@@ -100,7 +106,7 @@ LAYOUTS = (
         "",
         "meta[name=Generator][content*=texi], meta[name=Generator][content*=makeinfo]",
         ("body",),
-        "div.header, div.nav-panel, table.header, table.nav-panel",
+        "div.header, div.nav-panel, table.header, table.nav-panel, body > hr, body > div > hr",
     ),
     Layout("Docutils", "docutils", "", ("body > div.document", "body > main")),
     Layout("Pandoc", "pandoc", "", ("main",)),

@@ -2,20 +2,37 @@
 
 # Seen on the page, but no part of its text.
 DECORATIONS = """
-    a.headerlink, a.hash-link, a.header-anchor, a.heading-anchor, a.anchorjs-link, a.copiable-link,
-    a.copiable-anchor, a.doc-anchor, a.sl-anchor-link, span.permalink, .mw-editsection, .mw-cite-backlink,
-    .mw-jump-link, a.viewcode-back, .copybutton, .copybtn, .copy-button, .copy-code-button, .md-clipboard,
-    .code-toolbar > .toolbar, clipboard-copy, div[class*=language-] > span.lang, div.ttc, .material-icons,
-    .material-icons-outlined, .material-symbols-outlined, .material-symbols-rounded, summary.hideme
+    span.permalink, .mw-editsection, .mw-cite-backlink, .mw-jump-link, a.viewcode-back, .copybutton,
+    .copybtn, .copy-button, .copy-code-button, .md-clipboard, .code-toolbar > .toolbar, clipboard-copy,
+    div[class*=language-] > span.lang, div.ttc, summary.hideme, .dynheader > img, tr.inherit_header img
 """
-FOR_SCREEN_READERS = """
+# A mark beside a heading or, in some themes, the heading's own text.
+PERMALINKS = """
+    a.headerlink, a.hash-link, a.header-anchor, a.heading-anchor, a.anchorjs-link, a.copiable-link,
+    a.copiable-anchor, a.doc-anchor, a.sl-anchor-link
+"""
+# Words that stand for a picture or a layout. They matter only where nothing else is said.
+STAND_INS = """
     .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only, .show-for-sr,
-    .element-invisible, .skip-link
+    .element-invisible, .skip-link, .material-icons, .material-icons-outlined, .material-symbols-outlined,
+    .material-symbols-rounded
 """
 HIDDEN = "[hidden], [style*=none], [style*=hidden]"
 # Words in the class, id or role of a hidden thing that a click shows, and of one that only interrupts.
-PANEL_WORDS = r"tab(?!le)|pane|collaps|accordion|answer|spoiler|toggle|expand|more|region|slide|detail|note"
+PANEL_WORDS = (
+    r"tab(?!le)|pane|collaps|accordion|answer|spoiler|toggle|expand|more|region|slide|detail|note|dyncontent"
+    r"|inherit|\bS:[0-9a-f]"  # the last is React's, for content that arrives late
+)
 POPUP_WORDS = r"dialog|modal|popup|pop-up|overlay|cookie|consent|tooltip|menu"
+
+# Elements whose tag says less, or something else, than their class.
+MEANT_TAGS = {
+    "div": """ul.blockList, ul.blockListLast, li.blockList, ul.summary-list, ul.summary-list > li,
+        ul.details-list, ul.details-list > li, ul.member-list, ul.member-list > li""",
+    "h1": "div.headertitle > div.title",
+    "h3": "h2.memtitle",
+    "figcaption": "div.imageblock > div.title, .wp-caption-text, div.thumbcaption",
+}
 
 CODE_BLOCKS = """
     div.fragment, div.syntaxhighlighter td.code, div.cm-content, div.CodeMirror-code, div.w3-code,
@@ -28,12 +45,13 @@ CODE_GUTTERS = """
     pre span.linenumber, .react-syntax-highlighter-line-number, .hljs-ln-numbers, td.blob-num,
     td.crayon-nums, td.listing_lines, .CodeMirror-gutter-wrapper, .CodeMirror-gutters, .cm-gutters,
     pre.src-line-numbers, pre.line-numbers-column, pre.example-line-numbers, span.source-line-no,
-    pre a[data-nosnippet], pre span[data-nosnippet], pre button, pre > .buttons, pre > span.tooltip
+    pre a[data-nosnippet], pre span[data-nosnippet], pre > .buttons, pre > span.tooltip
 """
 CODE_LINES = "pre span.line, pre span.token-line, pre span.code-line, pre span[data-line]"
 SIGNATURES = """
-    dt.sig, dl.function > dt, dl.method > dt, dl.class > dt, dl.attribute > dt, dl.data > dt,
-    dl.exception > dt, dl.classmethod > dt, dl.staticmethod > dt, dt.deftypefn, dt.deffn, dt.def-line
+    dt.sig, dl.function > dt[id], dl.method > dt[id], dl.class > dt[id], dl.attribute > dt[id],
+    dl.data > dt[id], dl.exception > dt[id], dl.classmethod > dt[id], dl.staticmethod > dt[id],
+    dt.deftypefn, dt.deffn, dt.def-line
 """
 SIGNATURE_BLOCKS = "div.member-signature, div.type-signature, div.memproto, div.doc-signature"
 SIGNATURE_HEADINGS = ".code-header"
@@ -65,7 +83,6 @@ ALERT_WORDS = {
 LABELS = (
     "summary, legend, p.rubric, label.sd-tab-label, .tabbed-set > label, .tab-set > label, .sidebar-title"
 )
-CAPTIONS = "div.imageblock > div.title, .wp-caption-text, div.thumbcaption"
 
 TAB_LABELS = """
     [role=tab], .tabbed-labels > label, .vp-code-group > .tabs > label, .nav-tabs a, .nav-tabs button,

@@ -11,6 +11,7 @@ from archiver.converters.document import Element, element
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import anchors_in, become, has, is_in, text_of, words_of
 from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.visibility import is_hidden
 
 # Given an image's bytes and extension, returns the `src` that shows it.
 KeepImage: TypeAlias = Callable[[bytes, str], str]
@@ -23,10 +24,13 @@ _PLAYERS = {"video": "Video", "audio": "Audio", "iframe": "Embedded page", "embe
 _NO_SIZE = ("0", "1", "0px", "1px")
 
 
-def normalise_media(page: Index, body: Element, keep: KeepImage) -> None:
+def embed_drawings(page: Index, keep: KeepImage) -> None:
     for drawing in page.select("svg"):
         if page.holds(drawing):
             _drawing(drawing, keep)
+
+
+def normalise_media(page: Index, body: Element, keep: KeepImage) -> None:
     for player in reversed(page.select("video, audio, iframe, embed, object")):
         _player(player)
     for fallback in page.select("noscript"):
@@ -104,7 +108,9 @@ def _drawing(svg: Element, keep: KeepImage) -> None:
     title = svg.get("aria-label") or " ".join((svg.findtext("title") or "").split())
     labels = " ".join(words_of(label) for label in svg.iter("text", "foreignobject"))
     pictures = [picture.get("xlink:href") or picture.get("href", "") for picture in svg.iter("image")]
-    if pictures and not labels:
+    if is_hidden(svg) or is_in(svg, "template"):
+        become(svg, "span")
+    elif pictures and not labels:
         become(svg, "span", *(element("img", src=source, alt=title) for source in pictures))
     elif labels or (is_in(svg, "figure") and not is_in(svg, "a", "button", "figcaption")):
         image = element("img", src=keep(_standalone(svg), "svg"), alt=title or labels)

@@ -13,11 +13,12 @@ from archiver.converters.readers.html.editing import HEADINGS, become, has, text
 from archiver.converters.readers.html.formulas import normalise_formulas
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver
-from archiver.converters.readers.html.media import normalise_media
+from archiver.converters.readers.html.media import embed_drawings, normalise_media
 from archiver.converters.readers.html.notes import normalise_notes
 from archiver.converters.readers.html.structure import (
     close_headings,
     link_cards_once,
+    part_labels,
     read_styles,
     reduce_tags,
 )
@@ -31,17 +32,20 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     for forged in page.select("[data-note], [data-alert]"):
         etree.strip_attributes(forged, "data-note", "data-alert")
     normalise_formulas(page, body)
+    keep = partial(document.add_image, source=source)
+    embed_drawings(page, keep)
     drop_scripts(page, body)
     label_tabs(page)
     drop_unseen(page, body)
-    normalise_media(page, body, partial(document.add_image, source=source))
+    normalise_media(page, body, keep)
     normalise_code(page, body)
-    normalise_notes(page, body)
+    normalise_notes(page, body, resolver)
     normalise_boxes(page)
     normalise_tables(body)
     _resolve_links(body, resolver)
     _resolve_images(body, resolver, document.assets)
     read_styles(page)
+    part_labels(body)
     reduce_tags(page, body)
     close_headings(body)
     link_cards_once(body)

@@ -1,6 +1,7 @@
 """Footnotes. A reference whose note cannot be told for sure stays a link, which works too."""
 
 import re
+import string
 from itertools import islice
 from urllib.parse import unquote
 
@@ -17,29 +18,38 @@ from archiver.converters.readers.html.editing import (
     words_of,
 )
 from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.links import Resolver
 
 _MARK = re.compile(r"[\[(]?\s*((\w+ )?\d{1,4}|[a-zA-Z]|[ivx]+|[*†‡§¶#]+)\s*[\])]?\.?")
 _NOTE_TAGS = ("li", "aside", "div", "p", "dd", "dt", "table", "section")
-_BACK_ARROWS = "↩↑^⤴\ufe0e\ufe0f 0123456789"
+_PUNCTUATION = "↩↑^⤴\ufe0e\ufe0f [](),."
 
 
-def normalise_notes(page: Index, body: Element) -> None:
+def normalise_notes(page: Index, body: Element, resolver: Resolver) -> None:
     """Each note moves to the end of the page."""
     references: dict[Element, list[Element]] = {}
-    for link in page.select(f"{markup.NOTE_REFERENCES}, sup > a, a > sup"):
-        link = link if link.tag == "a" else next(link.iterancestors())
+    for link in _candidates(page, body, resolver):
         if (note := _note_of(link, page)) is not None:
             references.setdefault(note, []).append(link)
-    # A link back from a note looks like a reference, but comes after what it points at.
-    notes: dict[Element, list[Element]] = {}
-    for note, links in references.items():
-        if not any(above in notes for above in (*note.iterancestors(), *links[0].iterancestors())):
-            notes[note] = list(dict.fromkeys(links))
-    _drop_shared(notes)
+    # What holds other notes is a list of notes.
+    lists = {above for note in references for above in note.iterancestors()}
+    notes = {note: list(dict.fromkeys(links)) for note, links in references.items() if note not in lists}
     for key, (note, links) in enumerate(notes.items(), 1):
         body.append(_aside(note, links, str(key)))
     for key, span in enumerate(page.select(markup.INLINE_NOTES), len(notes) + 1):
         _inline_note(span, str(key), body)
+
+
+def _candidates(page: Index, body: Element, resolver: Resolver) -> list[Element]:
+    marks = page.select(f"{markup.NOTE_REFERENCES}, sup > a, a > sup")
+    links = [mark if mark.tag == "a" else next(mark.iterancestors()) for mark in marks]
+    here = f"{resolver.url}#"
+    if resolver.url and any(resolver.target(link.get("href", "")).startswith(here) for link in links):
+        # This page spells out its own address before each fragment.
+        for link in body.iter("a"):
+            if (target := resolver.target(link.get("href", ""))).startswith(here):
+                link.set("href", target[len(here) - 1 :])
+    return links
 
 
 def _fragment(link: Element) -> str:
@@ -48,6 +58,7 @@ def _fragment(link: Element) -> str:
 
 
 def _note_of(link: Element, page: Index) -> Element | None:
+    """A link back from a note looks like a reference, but comes after what it points at."""
     target = page.by_id(_fragment(link))
     if target is None or not _MARK.fullmatch(words_of(link)) or not page.precedes(link, target):
         return None
@@ -78,12 +89,6 @@ def _whole(note: Element) -> Element:
     return parent if is_box and not any(other.get("id") for other in note.itersiblings()) else note
 
 
-def _drop_shared(notes: dict[Element, list[Element]]) -> None:
-    """What holds other notes is a list of notes."""
-    for holder in [above for note in notes for above in note.iterancestors() if above in notes]:
-        notes.pop(holder, None)
-
-
 def _back_links(note: Element, links: list[Element]) -> list[Element]:
     around = (node for link in links for node in (link.getprevious(), link.getparent(), *link.iter()))
     names = {node.get("id") for node in around if node is not None}
@@ -93,8 +98,10 @@ def _back_links(note: Element, links: list[Element]) -> list[Element]:
 def _aside(note: Element, links: list[Element], key: str) -> Element:
     aside = element("aside", data_note=key)
     parts = [note]
-    if note.tag == "dt" and (definition := note.getnext()) is not None:
+    if note.tag == "dt" and (definition := note.getnext()) is not None and definition.tag == "dd":
         parts.append(definition)
+        if _is_label(note):
+            become(note, "dt", *anchors_in(note))
     mark = words_of(links[0]).strip("[]().")
     for part in parts:
         _drop_labels(part, links, mark)
@@ -105,7 +112,7 @@ def _aside(note: Element, links: list[Element], key: str) -> Element:
             moved.set("id", name)
         aside.append(moved)
         part.clear(keep_tail=True)
-        part.tag = "span"
+        part.tag = "li" if part.tag == "li" else "div"  # an empty item keeps the others' numbers
     for link in links:
         _reference(link, key)
     return aside
@@ -113,16 +120,18 @@ def _aside(note: Element, links: list[Element], key: str) -> Element:
 
 def _drop_labels(note: Element, links: list[Element], mark: str) -> None:
     """The note's number and its ways back."""
-    labels = [node for node in note.iterdescendants() if markup.NOTE_LABELS.intersection(classes_of(node))]
-    labels += [
-        link for link in note.iter("a") if _fragment(link) and "back" in " ".join(link.keys() + link.values())
-    ]
-    labels += _back_links(note, links)
-    for label in labels:
-        text = words_of(label)
-        if text.strip("[](). ") == mark or not text.strip(_BACK_ARROWS + "[](),.") or text.lower() == "back":
-            become(label, "span", *anchors_in(label))
-            label.tail = re.sub(r"^[.:]\s", "", label.tail or "") if text == mark else label.tail
+    ways_back = set(_back_links(note, links))
+    for node in list(note.iterdescendants()):
+        if _is_label(node) or (node in ways_back and words_of(node).strip(_PUNCTUATION) in ("", mark)):
+            become(node, "span", *anchors_in(node))
+            node.tail = re.sub(r"^[.:]\s", "", node.tail or "")
+
+
+def _is_label(node: Element) -> bool:
+    leads_back = _fragment(node) and "back" in " ".join(node.keys() + node.values())
+    if not leads_back and markup.NOTE_LABELS.isdisjoint(classes_of(node)):
+        return False
+    return not words_of(node).strip(_PUNCTUATION + string.digits) or bool(_MARK.fullmatch(words_of(node)))
 
 
 def _reference(link: Element, key: str) -> None:

@@ -5,7 +5,8 @@ import re
 from lxml import etree
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import HEADINGS, has, is_in, text_of, wrap_content
+from archiver.converters.readers.html import markup
+from archiver.converters.readers.html.editing import HEADINGS, classes_of, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.index import Index
 
 _BLOCKS = (
@@ -34,21 +35,47 @@ _STYLED = {
 }
 _NOT_BOLD = re.compile(r"font-weight:\s*(normal|400)")
 _WITH_ID = etree.XPath("descendant::span[@id]")
+_TOUCHING_SPANS = etree.XPath("descendant::span[@class][preceding-sibling::node()[1][self::span]]")
+_TWO_LABELS = re.compile(r"\S[a-z][A-Z0-9$€£]|\S\d[A-Z$€£]")
+_RUNNING_TEXT = ("p", "code", "kbd", "samp", "tt", "var")
 _HEADING_LENGTH = 300
 
 
 def read_styles(page: Index) -> None:
-    """Meaning that a role or a style gives, where the tag has none."""
+    """Meaning that a class, a role or a style gives, where the tag has none."""
+    for tag, selectors in markup.MEANT_TAGS.items():
+        for node in page.select(selectors):
+            node.tag = tag
     for node in page.select("[role=heading]"):
-        if node.tag in ("div", "p", "span") and not has(node, *HEADINGS):
+        if (
+            node.tag in ("div", "p", "span")
+            and "caption" not in classes_of(node)
+            and not has(node, *HEADINGS)
+        ):
             node.tag = tag if (tag := f"h{node.get('aria-level')}") in HEADINGS else "h2"
     for span in page.select("span[style]"):
         for tag, style in _STYLED.items():
             if style.search(span.get("style", "")):
                 wrap_content(span, tag)
+    for countdown in page.select("ol[reversed]"):
+        items = countdown.findall("li")
+        first = int(start) if (start := countdown.get("start", "")[:9]).isdecimal() else len(items)
+        for place, item in enumerate(items):
+            item.set("value", item.get("value", str(first - place)))
     for bold in page.select("b[style]"):
         if _NOT_BOLD.search(bold.get("style", "")):
             bold.tag = "span"
+
+
+def part_labels(body: Element) -> None:
+    """Style sheets set a card's name, price and date apart. Without them, a space has to."""
+    spans: list[Element] = _TOUCHING_SPANS(body)
+    for span in spans:
+        before = next(span.itersiblings(preceding=True))
+        if _TWO_LABELS.fullmatch(text_of(before)[-2:] + text_of(span)[:1]) and not is_in(
+            span, *_RUNNING_TEXT
+        ):
+            before.tail = " "
 
 
 def reduce_tags(page: Index, body: Element) -> None:

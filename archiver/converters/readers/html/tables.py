@@ -2,11 +2,13 @@
 
 from lxml import etree
 
-from archiver.converters.document import Element
+from archiver.converters.document import Element, element
 from archiver.converters.readers.html.editing import HEADINGS, has, text_of
 
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
+_GROUPS = ("thead", "tbody", "tfoot", "colgroup", "col")
 _CELLS = ("td", "th")
+_LINE = 200
 _LONG_CELL = 1_000  # characters: more than a value, and more like a page's column
 
 
@@ -16,12 +18,23 @@ def normalise_tables(body: Element) -> None:
         for footer in table.findall("tfoot"):
             table.append(footer)
         rows: list[Element] = _ROWS(table)
+        _lift_heading(table, rows)
         if _is_layout(table, rows):
             _unwrap(table, rows)
         else:
             for cell in table.iterfind("thead/tr/td"):
                 cell.tag = "th"
-    etree.strip_tags(body, "thead", "tbody", "tfoot", "colgroup", "col")
+    for group in list(body.iter(*_GROUPS)):
+        if name := group.get("id"):
+            group.addprevious(element("span", id=name))
+    etree.strip_tags(body, *_GROUPS)
+
+
+def _lift_heading(table: Element, rows: list[Element]) -> None:
+    """A first row that is nothing but a heading stands before the table."""
+    if len(rows) > 1 and len(rows[0]) == 1 and len(cell := rows[0][0]) == 1 and cell[0].tag in HEADINGS:
+        rows[0].tag = cell.tag = "div"
+        table.addprevious(rows.pop(0))
 
 
 def _is_layout(table: Element, rows: list[Element]) -> bool:
@@ -53,7 +66,8 @@ def _is_column(cell: Element) -> bool:
 
 def _unwrap(table: Element, rows: list[Element]) -> None:
     for row in rows:
+        is_one_line = not has(row, "br", "p", "div") and len(text_of(row)) < _LINE
         for cell in row.iterchildren(*_CELLS):
-            cell.tag = "div"
+            cell.tag, cell.tail = "span" if is_one_line else "div", " "
     for part in (table, *rows, *table.iterchildren("caption")):
         part.tag = "div"

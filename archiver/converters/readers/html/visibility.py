@@ -6,14 +6,23 @@ from lxml import etree
 
 from archiver.converters.document import Element
 from archiver.converters.readers.html import markup
-from archiver.converters.readers.html.editing import HEADINGS, become, discard, has, is_in, text_of, words_of
+from archiver.converters.readers.html.editing import (
+    HEADINGS,
+    become,
+    discard,
+    has,
+    is_crowded,
+    is_in,
+    text_of,
+    words_of,
+)
 from archiver.converters.readers.html.index import Index
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
 _POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
 _PROSE_LENGTH = 200
-_BUTTON_LENGTH = 40
+_BUTTON_LENGTH = 30
 _CONTROLS = ("input", "select", "datalist", "rp")
 
 
@@ -29,7 +38,9 @@ def drop_scripts(page: Index, body: Element) -> None:
 
 def drop_unseen(page: Index, body: Element) -> None:
     discard(page.select(markup.DECORATIONS))
-    discard(node for node in page.select(markup.FOR_SCREEN_READERS) if not _is_needed(node))
+    discard(node for node in page.select(markup.STAND_INS) if not _is_needed(node))
+    for link in page.select(markup.PERMALINKS):
+        _drop_permalink(link)
     if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node) and node is not body]:
         toggles = page.select("[aria-controls]")
         controlled = {name for toggle in toggles for name in toggle.get("aria-controls", "").split()}
@@ -43,12 +54,20 @@ def drop_unseen(page: Index, body: Element) -> None:
 
 
 def _is_needed(node: Element) -> bool:
-    """Whether words for screen readers stand in for something: an icon's name, or a drawn number."""
+    """Whether a stand-in is a heading, or all that a link or a cell says."""
     if node.tag in HEADINGS or (parent := node.getparent()) is None:
         return True
-    if len(parent) > 3:
-        return False
-    return words_of(parent) == words_of(node) and parent.tag in ("a", "td", "th")
+    return parent.tag in ("a", "td", "th") and not is_crowded(parent) and words_of(parent) == words_of(node)
+
+
+def _drop_permalink(link: Element) -> None:
+    heading = next(link.iterancestors(*HEADINGS), None)
+    if has(link, *HEADINGS) or (
+        heading is not None and words_of(link).strip("#¶ ") == words_of(heading).strip("#¶ ")
+    ):
+        link.tag = "span"
+    else:
+        become(link, "span")
 
 
 def _can_be_shown(node: Element) -> bool:
@@ -57,7 +76,11 @@ def _can_be_shown(node: Element) -> bool:
         return True
     if _POPUP.search(names):
         return False
-    return node.tag == "pre" or has(node, "pre", "table", *HEADINGS) or len(words_of(node)) > _PROSE_LENGTH
+    return (
+        node.tag == "pre"
+        or has(node, "pre", "table", "figure", *HEADINGS)
+        or len(words_of(node)) > _PROSE_LENGTH
+    )
 
 
 def _drop_controls(page: Index, body: Element) -> None:
@@ -70,7 +93,7 @@ def _drop_controls(page: Index, body: Element) -> None:
         if _is_title(button):
             button.tail = f" {button.tail or ''}"
         else:
-            become(button, "span", " ")
+            become(button, "span", "" if is_in(button, "pre") else " ")
     for control in list(body.iter(*_CONTROLS)):
         become(control, "span", "" if control.tag == "rp" else " ")
 

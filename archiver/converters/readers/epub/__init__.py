@@ -1,0 +1,141 @@
+"""EPUB 2 and 3. The chapters are joined into one web page, so links and notes work across them."""
+
+import posixpath
+import re
+from contextlib import suppress
+from urllib.parse import unquote
+
+from archiver.converters.document import Document, Element, Source, element, xml_safe
+from archiver.converters.readers.container import open_zip
+from archiver.converters.readers.epub.package import Package
+from archiver.converters.readers.html.editing import HEADINGS, become, classes_of, discard, words_of
+from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.links import Resolver
+from archiver.converters.readers.html.normalising import normalise
+from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
+from archiver.errors import ConversionError
+
+_XHTML = "application/xhtml+xml"
+_ABSOLUTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
+_IMAGE_SOURCES = {"img": ("src",), "image": ("xlink:href", "href"), "object": ("data",)}
+_CLASS_RULE = re.compile(r"(?:^|(?<=[}/]))\s*(?:span)?\.([\w-]+)\s*\{([^{}]*)\}")
+
+
+def read(source: Source) -> Document:
+    with open_zip(source) as archive:
+        package = Package(archive)
+        document = Document(metadata=package.metadata())
+        root = _Book(package, document, source).as_one_page()
+    page, body = Index(root), body_of(root)
+    _show_title(body, document.metadata.title)
+    discard(page.select("span[epub:type=pagebreak], span[role=doc-pagebreak], nav[hidden], epub:case"))
+    document.blocks = [normalise(page, body, Resolver(root, ""), document, source)]
+    for link in body.iter("a"):
+        if not (href := link.get("href", "")).startswith("#") and not _ABSOLUTE.match(href):
+            link.tag = "span"  # to a sound or a film inside the book, which is not saved
+    return document
+
+
+def _show_title(body: Element, title: str) -> None:
+    """Many books show their title only as a picture."""
+    first = next(body.iter(*HEADINGS), None)
+    if title and (first is None or words_of(first).casefold() != title.casefold()):
+        body.insert(0, element("h1", title))
+
+
+class _Book:
+    def __init__(self, package: Package, document: Document, source: Source) -> None:
+        self._package, self._document, self._source = package, document, source
+        self._order = list(package.spine)
+        self._prefixes = {path: f"c{number}" for number, path in enumerate(self._order, 1)}
+        self._images: dict[str, str] = {}
+        self._styles = self._read_styles()
+
+    def as_one_page(self) -> Element:
+        root = parse(b"")
+        body = body_of(root)
+        for path in self._order:  # which grows by the linked pages that the spine leaves out
+            try:
+                body.append(self._chapter(path))
+            except ConversionError as error:
+                self._document.warnings.append(f"chapter {path} is left out: {error}")
+        if not len(body):
+            raise ConversionError("the file is damaged: none of the book's chapters can be read")
+        ids = {node.get("id") for node in body.iterfind(".//*[@id]")}
+        for link in body.iter("a"):
+            if (href := link.get("href", "")).startswith("#") and href[1:] not in ids:
+                link.set("href", href.partition("-")[0])
+        return root
+
+    def _chapter(self, path: str) -> Element:
+        prefix, data = self._prefixes[path], self._package.read(path)
+        if self._package.media_types.get(path, "").startswith("image/"):
+            return element("div", element("img", src=self._image(path)), id=prefix)
+        chapter = body_of(parse(data, _XHTML))
+        chapter.tag = "div"
+        names_to_ids(chapter)
+        for node in list(chapter.iter()):
+            if name := node.get("id"):
+                node.set("id", f"{prefix}-{name}")
+            if node.tag in ("a", "area") and (href := node.get("href")) and not _ABSOLUTE.match(href):
+                node.set("href", self._landing(href, path))
+            elif node.tag in _IMAGE_SOURCES:
+                self._embed(node, path)
+            elif node.tag == "span" and self._styles:
+                styles = [self._styles.get(name, "") for name in classes_of(node)]
+                node.set("style", ";".join([*styles, node.get("style", "")]))
+        return element("div", chapter, id=prefix)
+
+    def _landing(self, href: str, chapter: str) -> str:
+        path = _path(href, chapter)
+        if path not in self._prefixes:
+            if self._package.media_types.get(path) != _XHTML:
+                return ""
+            self._order.append(path)
+            self._prefixes[path] = f"c{len(self._order)}"
+        fragment = unquote(href.partition("#")[2])
+        return f"#{self._prefixes[path]}-{fragment}" if fragment else f"#{self._prefixes[path]}"
+
+    def _embed(self, node: Element, chapter: str) -> None:
+        reference = next(filter(None, map(node.get, _IMAGE_SOURCES[str(node.tag)])), "")
+        path = _path(reference, chapter)
+        is_image = node.tag != "object" or self._package.media_types.get(path, "").startswith("image/")
+        if reference and is_image and not _ABSOLUTE.match(reference):
+            if node.tag == "image":
+                become(node, "image", href=self._image(path))
+            else:
+                become(
+                    node,
+                    "img",
+                    src=self._image(path),
+                    alt=node.get("alt", ""),
+                    **{"class": node.get("class", "")},
+                )
+
+    def _image(self, path: str) -> str:
+        if path not in self._images:
+            try:
+                data = self._package.read(path)
+                self._images[path] = self._document.add_image(data, path.rpartition(".")[2], self._source)
+            except ConversionError as error:
+                self._images[path] = ""
+                self._document.warnings.append(f"image {path} is left out: {error}")
+        return self._images[path]
+
+    def _read_styles(self) -> dict[str, str]:
+        """Each class's declarations: many books mark italics and bold with nothing else."""
+        styles: dict[str, str] = {}
+        for path, media_type in self._package.media_types.items():
+            if media_type == "text/css":
+                with suppress(ConversionError):
+                    styles.update(
+                        _CLASS_RULE.findall(xml_safe(self._package.read(path).decode(errors="replace")))
+                    )
+        return styles
+
+
+def _path(reference: str, chapter: str) -> str:
+    path = unquote(re.split("[#?]", reference.strip())[0])
+    return (
+        posixpath.normpath(posixpath.join(posixpath.dirname(chapter), path)).lstrip("/") if path else chapter
+    )

@@ -1,0 +1,62 @@
+import pytest
+
+from archiver.page import Link
+from tests.support.converting import draft_of, markdown_of
+
+URL = "http://site.test/a/b/"
+
+
+def links_of(page, url=URL):
+    return draft_of(page, "html", url, full_page=True).links
+
+
+def test_the_crawler_gets_every_link_of_the_page_once_and_in_order():
+    page = """<link rel="next" href="2"><link rel="stylesheet" href="s.css">
+        <meta http-equiv="Refresh" content="600; URL='later'">
+        <nav><a href="../c#top"><img src="i.png"></a></nav><main><a href="../c"> The\n c </a>
+        <a href="café.html">café</a><a href="f.bin" download>file</a><map><area href="/m" alt="map"></map>
+        <iframe src="//other.test/frame"></iframe><a href="">no</a><a href="#x">no</a><a>no</a>
+        <a href="mailto:a@site.test">no</a><a href="javascript:go()">no</a><a href="http://[">no</a></main>"""
+    assert draft_of(page, "html", URL, select="main").links == [
+        Link(f"{URL}2"),
+        Link(f"{URL}later"),
+        Link("http://site.test/a/c", "The c"),
+        Link(f"{URL}caf%C3%A9.html", "café"),
+        Link(f"{URL}f.bin", "file", download=True),
+        Link("http://site.test/m", "map"),
+        Link("http://other.test/frame"),
+    ]
+
+
+def test_links_honour_the_base():
+    assert links_of('<base href="/d/deep/"><a href="v.html">v</a>') == [
+        Link("http://site.test/d/deep/v.html", "v")
+    ]
+
+
+def test_a_frameset_links_to_its_frames():
+    assert [link.url for link in links_of('<frameset><frame src="x"><frame src="y">')] == [
+        f"{URL}x",
+        f"{URL}y",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("href", "url", "markdown"),
+    [
+        ("../c#top", URL, "[go](http://site.test/a/c#top)"),
+        ("#top", URL, "[go](#top)"),
+        ("https://ann:secret@other.test/", URL, "[go](https://other.test/)"),
+        ("x", "http://ann:secret@site.test/", "[go](http://site.test/x)"),
+        ("mailto:ann@site.test", URL, "[go](mailto:ann@site.test)"),
+        ("../c.html#top", "", "[go](../c.html#top)"),
+        ("//ann:secret@other.test/", "", "[go](//other.test/)"),
+        *(
+            (href, url, "go")
+            for href in (" Java\tScript:go()", "vbscript:go", "data:text/html,a", "asset:a.png", "#", "")
+            for url in (URL, "")
+        ),
+    ],
+)
+def test_a_link_in_the_text_is_absolute_or_only_text(href, url, markdown):
+    assert markdown_of(f'<a href="{href}">go</a>', "html", url, full_page=True) == f"{markdown}\n"
