@@ -1,0 +1,114 @@
+"""Backslashes that keep text from becoming markup, and only where it would.
+
+A paragraph is escaped whole, because most characters are harmless without a partner. Markup stands
+in it as placeholders, and a line break as a newline.
+"""
+
+import re
+
+MARKUP, LINK_START, LINK_END, NOTE = "\x00", "\x0e", "\x0f", "\x10"
+PLACEHOLDER = re.compile(f"[{MARKUP}{LINK_START}{LINK_END}{NOTE}]")
+DELIMITERS = "*_~$`"
+
+_HELD = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
+_CONTROLS = r"\x01-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f"
+CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
+
+# In plain texts joined by NUL: the rest of each one that may need escaping as a table cell.
+SUSPECT_CELL = re.compile(
+    rf"[{_CONTROLS}\n\r\f\\|`*~<\]^&$_]"
+    r"(?<![^\W_]_)(?:(?<![&$])|(?<=&)#?\w+;|(?<=\$)[^\0$]*\$)[^\0]*"
+)
+
+_SPACES = re.compile(r"[\t\n\r\f ](?:[\t\n\r\f ]+|(?<! ))")
+
+# Each rule runs only if its first item is in the text. What it matches gets a backslash before it.
+_ALONE = [
+    (trigger, re.compile(pattern))
+    for trigger, pattern in [
+        ("\\", rf"\\(?=[!-/:-@\[-`{{-~{_HELD}\n]|\Z)"),
+        ("<", rf"<(?=[A-Za-z/!?]|[^\s<>]*[@{_HELD}])"),
+        ("&", r"&(?=#?\w+;)"),
+        ("!" + LINK_START, f"!(?={LINK_START})"),
+        (LINK_START + "^", rf"\^(?<={LINK_START}\^)"),
+        (NOTE, rf"(?<={NOTE})\(|(?:(?<=^{NOTE})|(?<=\n{NOTE})):"),
+        ("](", r"\((?<=\]\()"),
+        ("[^", r"\^(?<=\[\^)"),
+    ]
+]
+_LINK_TEXT = re.compile(f"{LINK_START}[^{LINK_END}]*")
+
+# For each delimiter: where it could open, where it could close, and the runs to escape if it could do both.
+_PAIRED = [
+    (delimiter, re.compile(opener), re.compile(closer), re.compile(active))
+    for delimiter, opener, closer, active in [
+        ("*", r"\*(?=[^ *])", r"\*(?<=[^ *]\*)", r"(?<=[^ *])\*+|\*++(?=[^ ])"),
+        ("~", r"~(?=[^ ~])", r"~(?<=[^ ~]~)", r"(?<=[^ ~])~+|~++(?=[^ ])"),
+        ("_", r"_(?<!\w_)_*+(?=[^ ])", r"_(?<=[^ _]_)_*+(?!\w)", r"(?<!\w)_++(?=[^ ])|(?<=[^ _])_++(?!\w)"),
+        ("$", r"\$(?=[^ ])", r"\$(?<=[^ ]\$)(?!\d)", r"\$"),
+        ("`", r"`(?=[^`])", r"`", r"`+"),
+    ]
+]
+
+_BLOCK_START = re.compile(
+    r"""^(?:
+        \d{1,9}(?=[.)](?:\ |$))
+      | (?= \#{1,6}(?:\ |$) | > | [-+*](?:\ |$) | =+$ | [|:\ ]*-[-|:\ ]*$
+          | \[(?:[\ xX]\](?:\ |$)|!\w+\]) )
+    )""",
+    re.MULTILINE | re.VERBOSE | re.ASCII,
+)
+_RULE_OR_FENCE = re.compile(r"^(?:\*[* ]*$|_[_ ]*$|~{3,}|`{3,})", re.MULTILINE)
+_BLOCK_STARTERS = frozenset("0123456789#>-+*=|:[_~`")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+
+
+def without_controls(text: str) -> str:
+    return CONTROL.sub("", text)
+
+
+def collapse(text: str) -> str:
+    """One space for each stretch of HTML white space."""
+    if "\n" in text or "  " in text or "\t" in text or "\r" in text or "\f" in text:
+        return _SPACES.sub(" ", text)
+    return text
+
+
+def escape_inline(text: str, beside: str = "") -> str:
+    """`beside` holds whatever else is in the paragraph, whose delimiters the text's could pair with."""
+    for trigger, pattern in _ALONE:
+        if trigger in text:
+            text = pattern.sub(_backslashed, text)
+    if LINK_START in text and ("[" in text or "]" in text):
+        text = _LINK_TEXT.sub(lambda match: _escape_brackets(match[0]), text)
+    for delimiter, opener, closer, active in _PAIRED:
+        if delimiter in text and (
+            delimiter in beside or ((opened := opener.search(text)) and closer.search(text, opened.end()))
+        ):
+            text = active.sub(_backslashed, text)
+    return text
+
+
+def escape_label(text: str) -> str:
+    """For an image's description."""
+    return _escape_brackets(escape_inline(text, DELIMITERS.replace("_", "")))
+
+
+def escape_line_starts(text: str) -> str:
+    """Keep the lines of a paragraph, already escaped inline, from starting other blocks."""
+    if text[0] not in _BLOCK_STARTERS and "\n" not in text:
+        return text
+    text = _BLOCK_START.sub(r"\g<0>\\", _RULE_OR_FENCE.sub(_backslashed, text))
+    return "\\" + text if text[0] == "[" and "]:" in text else text
+
+
+def escape_heading_end(text: str) -> str:
+    return _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
+
+
+def _escape_brackets(text: str) -> str:
+    return text.replace("[", "\\[").replace("]", "\\]")
+
+
+def _backslashed(match: re.Match[str]) -> str:
+    return "".join(" " if character == " " else "\\" + character for character in match[0])

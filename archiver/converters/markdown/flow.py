@@ -1,0 +1,163 @@
+"""A container's content, flattened: stretches of styled text, and the blocks between them.
+
+Flat runs are what lets equal neighbours merge, and a link around blocks reach into each of them.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from archiver.converters.document import Element
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LEAF_BLOCKS = HEADINGS | {"pre", "hr"}
+BLOCKS = LEAF_BLOCKS | {
+    "ul",
+    "ol",
+    "li",
+    "dl",
+    "dt",
+    "dd",
+    "blockquote",
+    "table",
+    "caption",
+    "tr",
+    "th",
+    "td",
+}
+_BREAKING = BLOCKS | {"p", "div", "figure", "figcaption", "aside"}
+_DEEPEST_STYLES = 12
+
+
+class Style(NamedTuple):
+    rank: int  # of styles that cover the same text, the lowest goes outside
+    tag: str
+    href: str = ""
+
+
+Styles: TypeAlias = frozenset[Style]
+PLAIN: Styles = frozenset()
+STRONG = Style(-2, "strong")
+_SIMPLE_STYLES = {"del": Style(-3, "del"), "strong": STRONG, "em": Style(-1, "em")}
+_LINK_RANK = -4
+
+# A run is its kind, its value and its styles. An image's value is its source, a space, and its description.
+TEXT, CODE, IMAGE, MATH, DISPLAY_MATH, NOTE = "text", "code", "image", "math", "display math", "note"
+Run: TypeAlias = tuple[str, str, Styles]
+
+
+@dataclass(slots=True)
+class Line:
+    runs: list[Run] = field(default_factory=list)
+    ids: list[tuple[int, str]] = field(default_factory=list)  # each after so many runs
+
+
+class Nested(NamedTuple):
+    """A block, and the styles of the inline elements around it."""
+
+    element: Element
+    styles: Styles
+
+
+Part: TypeAlias = list[Line] | Nested
+
+
+def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterator[Part]:
+    """The block's content. Tags other than `blocks` are looked through."""
+    element, styles = block
+    line = Line()
+    if name := element.get("id"):
+        line.ids.append((0, name))
+    if (text := element.text) and not text.isspace():
+        line.runs.append((TEXT, text, styles))
+    return _walk(element, line, styles, blocks)
+
+
+def whole(element: Element) -> Iterator[Part]:
+    """The element itself, without its tail."""
+    return _walk([element], Line(), PLAIN, BLOCKS, element)
+
+
+def _walk(
+    elements: Iterable[Element],
+    line: Line,
+    styles: Styles,
+    blocks: frozenset[str],
+    root: Element | None = None,
+) -> Iterator[Part]:
+    # One loop with a stack of its own: every element passes here, and nesting may be 1,000 deep.
+    lines, runs, kind, children = [line], line.runs, TEXT, iter(elements)
+    stack: list[tuple[Iterator[Element], Element, bool, str, Styles]] = []
+    while True:
+        child = next(children, None)
+        if child is None:
+            if not stack:
+                break
+            children, child, breaks, kind, styles = stack.pop()
+        else:
+            tag = child.tag
+            breaks = tag in _BREAKING or (tag == "math" and child.get("display") == "block")
+            if tag == "aside" and child.get("data-note"):
+                breaks = False
+            elif breaks and (runs or line.ids or len(lines) > 1):
+                yield lines
+                lines = [line := Line()]
+                runs = line.runs
+            if tag in blocks:
+                yield Nested(child, styles)
+            elif isinstance(tag, str) and (breaks or tag != "aside"):
+                if name := child.get("id"):
+                    line.ids.append((len(runs), name))
+                if tag == "br":
+                    lines.append(line := Line())
+                    runs = line.runs
+                elif tag in ("img", "math", "sup") and (run := _atom(child, styles)):
+                    runs.append(run)
+                else:
+                    inner_kind = CODE if tag == "code" or tag == "pre" else kind
+                    inner = _styled(styles, child, tag, kind) if tag in _STYLING else styles
+                    if (text := child.text) and not (breaks and text.isspace()):
+                        runs.append((inner_kind, text, inner))
+                    if len(child):
+                        stack.append((children, child, breaks, kind, styles))
+                        children, kind, styles = iter(child), inner_kind, inner
+                        continue
+        if breaks and (runs or line.ids or len(lines) > 1):
+            yield lines
+            lines = [line := Line()]
+            runs = line.runs
+        if (text := child.tail) and child is not root and not (breaks and text.isspace()):
+            runs.append((kind, text, styles))
+    if runs or line.ids or len(lines) > 1:
+        yield lines
+
+
+_STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
+
+
+def _styled(styles: Styles, element: Element, tag: str, kind: str) -> Styles:
+    if tag == "a":
+        href = element.get("href")
+        return _without(styles, "a") | {Style(_LINK_RANK, tag, href)} if href else styles
+    if tag in ("sup", "sub"):
+        depth = sum(style.rank >= 0 for style in styles)
+        return styles | {Style(depth, tag)} if depth < _DEEPEST_STYLES else styles
+    if kind == CODE and tag != "del":
+        return styles  # emphasis would cut the code into pieces that grep cannot find
+    return styles | {_SIMPLE_STYLES[tag]}
+
+
+def _without(styles: Styles, *tags: str) -> Styles:
+    return styles and frozenset(style for style in styles if style.tag not in tags)
+
+
+def _atom(element: Element, styles: Styles) -> Run | None:
+    """The run for an element that is written as one piece."""
+    if element.tag == "img":
+        source, description = element.get("src", "").replace(" ", "%20"), element.get("alt", "")
+        return (IMAGE, f"{source} {description}", styles) if source else (TEXT, description, styles)
+    if element.tag == "math":
+        tex = "".join(element.itertext())
+        return (DISPLAY_MATH, tex, PLAIN) if element.get("display") == "block" else (MATH, tex, styles)
+    key = element.get("data-note")
+    return (NOTE, key, _without(styles, "a", "sup")) if key else None

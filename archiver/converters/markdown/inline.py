@@ -1,0 +1,202 @@
+"""Lines of styled runs, written as a paragraph, a heading or a table cell."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from archiver import marks
+from archiver.converters.markdown import emphasis, escaping
+from archiver.converters.markdown.anchors import Anchors
+from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, collapse
+from archiver.converters.markdown.flow import CODE, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run, Style
+from archiver.converters.markdown.notes import Notes
+
+_VALUE = itemgetter(1)
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*(?=\n)")
+# What a viewer without math would take for a tag or a link. TeX ignores the space put after it.
+_MARKUP_IN_TEX = re.compile(r"<(?=[^\s=])|\](?=\()|\[(?=\^)")
+# Code that holds "]:" can make a link at the start of a paragraph read as a link definition.
+_LIKE_A_DEFINITION = re.compile(r"\[(?:[^\[\]\\]|\\.)*+\]:")
+
+
+class InlineWriter:
+    def __init__(self, anchors: Anchors, notes: Notes, code_span: Callable[[str], str]) -> None:
+        self._anchors = anchors
+        self._notes = notes
+        self._code_span = code_span
+
+    def paragraphs(self, lines: list[Line]) -> Iterator[str]:
+        """One paragraph, or several where blank lines part them."""
+        held: list[tuple[str, list[Run]]] = []
+        for line in lines:
+            anchor, runs = self._land(line)
+            if runs:
+                held.append((anchor, runs))
+            elif held:
+                yield self._paragraph(held)
+                held = []
+        if held:
+            yield self._paragraph(held)
+
+    def cell(self, lines: list[Line], beside: str = "") -> str:
+        landed = [(anchor, runs) for anchor, runs in map(self._land, lines) if runs]
+        return self._write(landed, "<br>", str, beside).replace("|", "\\|") if landed else ""
+
+    def heading(self, lines: list[Line]) -> str:
+        self._anchors.expect(name for line in lines for _, name in line.ids)
+        runs = _tidy([run for line in lines for run in (*line.runs, (TEXT, " ", PLAIN))])
+        if not runs:
+            return ""
+        text = collapse("".join(value for kind, value, _ in runs if kind in (TEXT, CODE)))
+        anchor = self._anchors.heading(text, is_plain=all(run[0] in (TEXT, CODE) for run in runs))
+        return self._write([(anchor, runs)], "", escaping.escape_heading_end)
+
+    def _paragraph(self, lines: list[tuple[str, list[Run]]]) -> str:
+        return self._write(lines, "  \n", escaping.escape_line_starts)
+
+    def _land(self, line: Line) -> tuple[str, list[Run]]:
+        """The line's anchor and runs. Anchors go to its start, where they cannot disturb delimiters."""
+        runs = _tidy(line.runs)
+        if not line.ids:
+            return self._anchors.mark() if runs else "", runs
+        end = len(line.runs) if runs else 0
+        while end and not line.runs[end - 1][1].strip():
+            end -= 1
+        self._anchors.expect(name for place, name in line.ids if place < end)
+        anchor = self._anchors.mark() if runs else ""
+        self._anchors.expect(name for place, name in line.ids if place >= end)
+        return anchor, runs
+
+    def _write(
+        self,
+        lines: list[tuple[str, list[Run]]],
+        line_break: str,
+        guard: Callable[[str], str],
+        beside: str = "",
+    ) -> str:
+        markup: list[str] = []
+        spans: list[emphasis.Span] = []
+        text = "\n".join([self._outline(runs, markup, spans) for _, runs in lines]).lstrip()
+        text = guard(escaping.escape_inline(text, beside + "".join(markup).replace("_", "")))
+        if markup:
+            pieces = [""] * (2 * len(markup) + 1)
+            pieces[::2], pieces[1::2] = escaping.PLACEHOLDER.split(text), markup
+            if spans:
+                emphasis.settle(pieces, spans)
+            text = "".join(pieces)
+            if text[0] == "[" and _LIKE_A_DEFINITION.match(text):
+                text = "<span></span>" + text
+        if len(lines) == 1:
+            return lines[0][0] + text
+        return line_break.join(
+            anchor + line for (anchor, _), line in zip(lines, text.split("\n"), strict=True)
+        )
+
+    def _outline(self, runs: list[Run], markup: list[str], spans: list[emphasis.Span]) -> str:
+        """A line's text, with a placeholder for each item that it adds to `markup`."""
+        text: list[str] = []
+        opened: list[tuple[Style, int]] = []
+        current, gap = PLAIN, ""
+
+        def close() -> None:
+            style, start = opened.pop()
+            if style.tag in emphasis.DELIMITER:
+                spans.append(emphasis.Span(2 * start + 1, 2 * len(markup) + 1, style.tag))
+            text.append(LINK_END if style.href else MARKUP)
+            markup.append(_closing(style))
+
+        for place, (kind, value, styles) in enumerate(runs):
+            body = value.strip()
+            if kind in (TEXT, CODE):
+                if not body:
+                    gap += value
+                    continue
+                if len(body) < len(value):
+                    start = value.index(body[0])
+                    before, gap = gap + value[:start], value[start + len(body) :]
+                else:
+                    before, gap = gap, ""
+            else:
+                before, gap = gap, ""
+            if styles == current:
+                text.append(before)
+            else:
+                while opened and not all(style in styles for style, _ in opened):
+                    close()
+                text.append(before)
+                for style in _outermost_first(styles.difference([style for style, _ in opened]), runs, place):
+                    opened.append((style, len(markup)))
+                    text.append(LINK_START if style.href else MARKUP)
+                    markup.append(_opening(style))
+                current = styles
+            if kind == TEXT:
+                text.append(body)
+            else:
+                text.append(escaping.NOTE if kind == NOTE else MARKUP)
+                markup.append(self._code_span(collapse(body)) if kind == CODE else self._atom(kind, value))
+        while opened:
+            close()
+        return collapse("".join(text)).lstrip(" ")
+
+    def _atom(self, kind: str, value: str) -> str:
+        if kind == NOTE:
+            return self._notes.reference(value)
+        if kind == IMAGE:
+            source, _, description = value.partition(" ")
+            return f"![{escaping.escape_label(collapse(description).strip())}]({marks.image(source)})"
+        return f"${_tex(value)}$" if kind == MATH else f"$${_tex(value)}$$"
+
+
+def _tidy(runs: list[Run]) -> list[Run]:
+    """The runs less control characters, with neighbouring code merged; none if they show nothing."""
+    text = "".join(map(_VALUE, runs))
+    if not text.isprintable() and escaping.CONTROL.search(text):
+        return _tidy([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
+    if not text or text.isspace():
+        return []
+    tidy: list[Run] = []
+    for kind, alike in groupby(filter(_VALUE, runs), itemgetter(0)):
+        if kind == CODE:
+            for styles, code in groupby(alike, itemgetter(2)):
+                tidy.append((kind, "".join(map(_VALUE, code)), styles))
+        elif kind in (TEXT, IMAGE, NOTE):
+            tidy += alike
+        else:
+            # "$a$$b$" would read as the start of a displayed formula.
+            formulas = [run for run in alike if run[1].strip()]
+            tidy += [part for run in formulas for part in (run, (TEXT, " ", PLAIN))][:-1] or [
+                (TEXT, " ", PLAIN)
+            ]
+    return tidy
+
+
+def _outermost_first(styles: frozenset[Style], runs: list[Run], place: int) -> list[Style]:
+    """The longest lasting style goes outside, so that it need not be closed and opened again."""
+    if len(styles) < 2:
+        return list(styles)
+    ended: list[Style] = []
+    for index in range(place + 1, len(runs)):
+        if len(styles) < 2:
+            break
+        if runs[index][1].strip():
+            ended += sorted(styles - runs[index][2], reverse=True)
+            styles &= runs[index][2]
+    return sorted(styles) + ended[::-1]
+
+
+def _opening(style: Style) -> str:
+    return "[" if style.href else emphasis.DELIMITER.get(style.tag) or f"<{style.tag}>"
+
+
+def _closing(style: Style) -> str:
+    if style.href:
+        return f"]({marks.link(style.href)})"
+    return emphasis.DELIMITER.get(style.tag) or f"</{style.tag}>"
+
+
+def _tex(source: str) -> str:
+    """A formula on one line, which cannot act as markup in a viewer that knows no math."""
+    tex = " ".join(_TEX_COMMENT.sub("", source).split()).replace("`", "‘")
+    tex = _MARKUP_IN_TEX.sub(r"\g<0> ", tex)
+    return tex + " {}" if tex.endswith("\\") or not tex else tex

@@ -1,0 +1,168 @@
+"""Tables: with pipes wherever those can hold the cells, else in HTML."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import TYPE_CHECKING, TypeAlias
+
+from archiver.converters import grid
+from archiver.converters.markdown import flow
+from archiver.converters.markdown.anchors import without_anchors
+from archiver.converters.markdown.cells import cell_content, cell_lines
+from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, integer, joined
+from archiver.converters.markdown.escaping import DELIMITERS
+from archiver.converters.markdown.flow import Nested, Part
+from archiver.converters.markdown.rows import pipe_header, pipe_row
+
+if TYPE_CHECKING:
+    from archiver.converters.markdown.converter import Converter
+
+_LONGEST_REPEATED = 400  # characters of a spanning cell that still stand in each place it covers
+_WIDEST_PADDED = 200
+_READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&]*")
+
+
+@dataclass(eq=False, slots=True)
+class _Cell:
+    block: Nested
+    ids: list[str]  # those between the cell before and this one, such as the row's
+    text: str = ""
+
+    def span(self, name: str) -> int:
+        return integer(self.block.element.get(name), 1)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.block.element.tag == "th"
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.block.element) and not (self.block.element.text or "").strip()
+
+
+_Row: TypeAlias = dict[int, grid.Slot[_Cell]]
+
+
+def write_table(converter: "Converter", table: Nested) -> Iterator[Chunk]:
+    rows: list[list[_Cell]] = []
+    ids: list[str] = []
+    for part in _cells_and_strays(table, rows):
+        if isinstance(part, Nested) and part.element.tag in ("td", "th"):
+            rows[-1].append(_Cell(part, ids))
+            ids = []
+        elif (
+            rows and isinstance(part, list) and not any(run[1].strip() for line in part for run in line.runs)
+        ):
+            ids += (name for line in part for _, name in line.ids)
+        else:
+            yield from converter.write([part])
+    if next(table.element.iterdescendants("pre", "table"), None) is None:
+        yield from _pipe_table(converter, rows)
+    else:
+        yield from _html_table(converter, rows)
+    converter.anchors.expect(ids)
+
+
+def _cells_and_strays(table: Nested, rows: list[list[_Cell]]) -> Iterator[Part]:
+    """What the table and its rows hold, starting a list in `rows` for each row."""
+    for part in flow.inside(table):
+        if isinstance(part, Nested) and part.element.tag == "tr":
+            rows.append([])
+            yield from flow.inside(part)
+        else:
+            if not rows and isinstance(part, Nested) and part.element.tag in ("td", "th"):
+                rows.append([])
+            yield part
+
+
+def _pipe_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chunk]:
+    slots = grid.lay_out(
+        [grid.Cell(cell, cell.span("colspan"), cell.span("rowspan")) for cell in row] for row in rows
+    )
+    if _has_title(rows, slots):
+        converter.anchors.expect(rows[0][0].ids)
+        yield from converter.contents(rows[0][0].block)
+        rows, slots = rows[1:], slots[1:]
+    height = _header_height(rows)
+    for index, row in enumerate(rows):
+        # Stacked headings share a cell, where a delimiter in one could pair with one in another.
+        beside = DELIMITERS if index < height > 1 else ""
+        for cell in row:
+            converter.anchors.expect(cell.ids)
+            cell.text = converter.inline.cell(cell_lines(cell_content(cell.block)), beside)
+    header, body = slots[:height], [row for row in slots[height:] if _filled_columns(row)]
+    columns = sorted({column for row in slots for column in _filled_columns(row)})
+    if columns:
+        headed = {column for row in header for column in _filled_columns(row)}
+        places = {column: place for place, column in enumerate(columns)}
+        lines = [pipe_header([_heading(header, column) for column in columns])]
+        lines += (pipe_row(_values(row, places, headed)) for row in body)
+        yield Chunk("\n".join(lines))
+
+
+def _has_title(rows: list[list[_Cell]], slots: list[_Row]) -> bool:
+    """Whether one cell lies across the whole table, above a header with several columns."""
+    if len(rows) < 3 or len(rows[0]) != 1 or len(rows[1]) < 2 or rows[0][0].span("rowspan") != 1:
+        return False
+    return len(slots[0]) >= len(slots[1]) and _is_header(rows[1]) and rows[0][0].is_heading
+
+
+def _is_header(row: list[_Cell]) -> bool:
+    return all(cell.is_heading or cell.is_empty for cell in row)
+
+
+def _header_height(rows: list[list[_Cell]]) -> int:
+    leading = list(takewhile(_is_header, rows))
+    filled = [index for index, row in enumerate(leading) if not all(cell.is_empty for cell in row)]
+    if len(leading) == len(rows):
+        del filled[1:]
+    # A lone heading under a row of several is the label of the rows that follow it.
+    while len(filled) > 1 and len(rows[filled[-1]]) == 1 and rows[filled[-1]][0].span("colspan") > 1:
+        filled.pop()
+    return filled[-1] + 1 if filled else 0
+
+
+def _filled_columns(row: _Row) -> list[int]:
+    """Where a cell with content starts."""
+    return [column for column, (cell, right, down) in row.items() if cell.text and not (right or down)]
+
+
+def _heading(header: list[_Row], column: int) -> str:
+    slots = (row[column] for row in header if column in row)
+    texts = (_repeated(cell) if right else cell.text for cell, right, down in slots if not down)
+    return "<br>".join(filter(None, texts))
+
+
+def _values(row: _Row, places: dict[int, int], headed: set[int]) -> list[str]:
+    """A spanning value stands in each of its rows and, unless it is the row's label, under each heading."""
+    values = {}
+    for column, (cell, right, down) in row.items():
+        if column in places and not (right and (right == column or column not in headed)):
+            values[places[column]] = _repeated(cell) if right or down else cell.text
+    width = len(places) if len(places) <= _WIDEST_PADDED else max(values) + 1
+    return [values.get(place, "") for place in range(width)]
+
+
+def _repeated(cell: _Cell) -> str:
+    return without_anchors(cell.text) if len(without_anchors(cell.text)) <= _LONGEST_REPEATED else ""
+
+
+def _html_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chunk]:
+    lines = [
+        line for row in rows for line in ("<tr>", *(_html_cell(converter, cell) for cell in row), "</tr>")
+    ]
+    if any(cell.text for row in rows for cell in row):
+        yield Chunk("\n".join(["<table>", *lines, "</table>"]))
+
+
+def _html_cell(converter: "Converter", cell: _Cell) -> str:
+    """Between blank lines a cell holds Markdown again, so code stays fenced and exact."""
+    converter.anchors.expect(cell.ids)
+    chunks = list(converter.contents(cell.block))
+    cell.text = joined(chunks)
+    tag = "th" if cell.is_heading else "td"
+    spans = "".join(f' {name}="{cell.span(name)}"' for name in ("colspan", "rowspan") if cell.span(name) != 1)
+    if all(chunk.kind == PARAGRAPH for chunk in chunks) and _READS_THE_SAME_IN_HTML.fullmatch(cell.text):
+        return f"<{tag}{spans}>{cell.text}</{tag}>"
+    return f"<{tag}{spans}>\n\n{cell.text}\n\n</{tag}>"
