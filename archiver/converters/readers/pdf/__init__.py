@@ -1,0 +1,65 @@
+"""PDF. A survey of a few pages learns the document's type and margins; then each page is laid out by
+itself (`content`, `tables`, `layout`), and the pages are joined into one text (`flow`, `tree`).
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+from archiver.converters.document import Document, Source
+from archiver.converters.readers.pdf.anchors import Anchors
+from archiver.converters.readers.pdf.blocks import Page
+from archiver.converters.readers.pdf.engine import open_pdf
+from archiver.converters.readers.pdf.flow import flow
+from archiver.converters.readers.pdf.metadata import metadata_of
+from archiver.converters.readers.pdf.outline import bookmarks_by_page
+from archiver.converters.readers.pdf.pages import Batch, read_batch
+from archiver.converters.readers.pdf.survey import survey_of
+from archiver.converters.readers.pdf.tree import Tree
+
+_BATCH_PAGES = 24
+_MOST_BATCHES = 40  # each opens the file anew, which takes longer the more pages it has
+_PAGES_WORTH_SPREADING = 100
+
+
+def read(source: Source) -> Document:
+    with open_pdf(source.body) as pdf:
+        document = Document(metadata=metadata_of(pdf))
+        survey, bookmarks, count = survey_of(pdf), bookmarks_by_page(pdf), pdf.page_count
+        if pdf.is_repaired:
+            document.warnings.append("the PDF is damaged and was repaired, so parts may be missing")
+    step = max(_BATCH_PAGES, count // _MOST_BATCHES)
+    batches = []
+    for start in range(1, count + 1, step):
+        numbers = range(start, min(start + step, count + 1))
+        own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
+        batches.append(Batch(source.body, numbers, survey, own, source.url, source.options.ocr_language))
+    results = source.map(read_batch, batches) if count >= _PAGES_WORTH_SPREADING else map(read_batch, batches)
+    tree = Tree(lambda picture: document.add_image(picture.data, picture.extension, source))
+    document.blocks = tree.elements(flow(_received(chain.from_iterable(results), document), survey.words))
+    return document
+
+
+def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:
+    """The pages with their links landed. Their problems, and a title if it has none, go to the document."""
+    anchors = Anchors()
+    problems = defaultdict(list)
+    for page in pages:
+        if page.problem:
+            problems[page.problem].append(page.number)
+        if page.number == 1 and not document.metadata.title:
+            document.metadata.title = _title(page)
+        anchors.place(page)
+        yield page
+    document.warnings += [f"{_page_list(numbers)}: {problem}" for problem, numbers in problems.items()]
+
+
+def _title(page: Page) -> str:
+    headings = [block for block in page.blocks if block.kind == "heading"]
+    return " ".join(max(headings, key=lambda block: block.size).text.split()) if headings else ""
+
+
+def _page_list(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"page{'s' * (len(numbers) > 1)} {ranges}"

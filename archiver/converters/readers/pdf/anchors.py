@@ -1,0 +1,56 @@
+"""Links within the document: each is given the id of the block that it points to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from archiver.converters.readers.pdf.blocks import Block, Page, Run
+from archiver.converters.readers.pdf.content.links import Place
+from archiver.converters.readers.pdf.geometry import Box
+
+
+class Anchors:
+    """Pages stream by, so a link ahead is remembered, and a link back finds an id that is already out."""
+
+    def __init__(self) -> None:
+        self._behind: dict[int, list[tuple[Box, str]]] = {}
+        self._ahead: dict[int, dict[Place, None]] = defaultdict(dict)
+        self._homeless: list[str] = []  # ids of blank pages, which go to the next block
+
+    def place(self, page: Page) -> None:
+        blocks = [block for block in page.blocks if block.kind != "note"]
+        self._homeless.append(f"page={page.number}")
+        self._behind[page.number] = spots = []
+        for index, block in enumerate(blocks):
+            block.ids = [f"p{page.number}-{index + 1}"] if index else self._homeless
+            spots.append((Box(*block.corners), block.ids[-1]))
+        for place in self._ahead.pop(page.number, ()):
+            ids = blocks[_landing([box for box, _ in spots], place)].ids if blocks else self._homeless
+            ids.append(place.target[1:])
+        if blocks:
+            self._homeless = []
+        for block in page.blocks:
+            for runs in _all_runs(block):
+                for index, (text, style, target) in enumerate(runs):
+                    if target and target[0] == "#":
+                        runs[index] = text, style, self._target(Place.of(target))
+
+    def _target(self, place: Place) -> str:
+        if place.page not in self._behind:
+            self._ahead[place.page][place] = None
+            return place.target
+        spots = self._behind[place.page]
+        return "#" + (spots[_landing([box for box, _ in spots], place)][1] if spots else f"page={place.page}")
+
+
+def _landing(boxes: list[Box], place: Place) -> int:
+    """The first block that reaches below the place, in its column if there is one."""
+    below = [index for index, box in enumerate(boxes) if box.y1 > place.y + 3]
+    return next(
+        (index for index in below if boxes[index].x1 > place.x), below[0] if below else len(boxes) - 1
+    )
+
+
+def _all_runs(block: Block) -> Iterator[list[Run]]:
+    yield block.runs
+    if block.table:
+        yield from (cell.runs for row in block.table.rows for cell in row)

@@ -1,0 +1,72 @@
+"""What a page comes to: plain data, which can cross between processes."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from archiver.converters.readers.pdf.geometry import Box
+
+Run: TypeAlias = tuple[str, int, str]  # text, style bits, link target or footnote key
+Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "note", "caption"]
+LINE_BREAK: Run = ("\n", 0, "")
+
+
+class Look(NamedTuple):
+    """The type of a heading. The greater of two is the more prominent."""
+
+    size: float
+    bold: bool = False
+    capitals: bool = False
+    upright: bool = True
+
+
+class Cell(NamedTuple):
+    runs: list[Run]
+    columns: int = 1
+    rows: int = 1
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[list[Cell]]
+    header_rows: int
+    cuts: list[float]  # where its columns meet, from its left edge
+    has_bold_header: bool
+
+
+class Picture(NamedTuple):
+    data: bytes
+    extension: str
+
+
+@dataclass(slots=True, eq=False)
+class Block(Box):
+    kind: Kind
+    runs: list[Run] = field(default_factory=list)  # for a figure, the words inside it
+    size: float = 0
+    indent: float = 0  # from the left edge of its column
+    marker: str = ""  # a list item's bullet or number, or a footnote's key
+    may_continue: bool = False  # it fills its last line
+    may_follow: bool = False  # it starts as the rest of a paragraph would
+    level: int = 0  # a heading's, where the outline or a tag gives it
+    look: Look | None = None
+    alert: str = ""  # the kind of admonition that it is part of
+    opens_alert: bool = False
+    table: Table | None = None
+    picture: Picture | None = None
+    caption: list[Run] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.runs)
+
+
+@dataclass
+class Page:
+    number: int  # from 1
+    blocks: list[Block] = field(default_factory=list)
+    problem: str = ""  # why some or all of it could not be read
+
+
+def text_of(runs: list[Run]) -> str:
+    return "".join([run[0] for run in runs])

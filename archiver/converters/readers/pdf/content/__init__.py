@@ -1,0 +1,1 @@
+"""What is drawn on a page: its text, rules, shapes, images and links."""

@@ -1,0 +1,74 @@
+"""Right-to-left text. A PDF holds it as it is drawn, and readers need it as it is spoken."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from itertools import groupby
+
+from archiver.converters.readers.pdf.content.glyphs import Glyphs
+from archiver.converters.readers.pdf.content.text import Line, Span, respanned
+from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
+
+_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+_PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
+_KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
+_LEFT_TO_RIGHT_RUN = re.compile(r"L(?:[^R]*[L9])?|%?9+(?:,9+)*%?")
+_RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+
+
+def logical(line: Line, glyphs: Glyphs) -> Line:
+    """The line in the order of speech."""
+    if line.text.isascii() or not RIGHT_TO_LEFT.search(line.text):
+        return line
+    drawn = _drawn(line, glyphs)
+    kinds = "".join(_KINDS.get(unicodedata.bidirectional(text[0]), " ") for text, _ in drawn)
+    if is_right_to_left(line.text):
+        spoken = _reversed(drawn, kinds)
+    else:
+        spoken = list(drawn)
+        for run in _RIGHT_TO_LEFT_RUN.finditer(kinds):
+            spoken[run.start() : run.end()] = _reversed(drawn[run.start() : run.end()], run[0])
+    spans = [
+        replace(span, text=_plain("".join(text for text, _ in group)))
+        for span, group in groupby(spoken, key=lambda item: item[1])
+    ]
+    made = respanned(line, spans)
+    made.x0, made.x1 = line.x0, line.x1
+    return made
+
+
+def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, Span]]:
+    """Each letter, with its marks and the rest of its ligature, from the left."""
+    placed = {(glyph.x0, glyph.x1, glyph.text): span for span in line.spans for glyph in glyphs.of(span)}
+    marks = [key for key in placed if key[1] - key[0] < 0.01 or unicodedata.combining(key[2])]
+    letters = sorted(placed.keys() - marks)
+    texts = {letter: letter[2] for letter in letters}
+    for x0, x1, text in marks if letters else ():
+        if unicodedata.combining(text):
+            texts[min(letters, key=lambda key: abs(key[0] + key[1] - x0 - x1))] += text
+        else:
+            texts[min(letters, key=lambda key: abs(key[1] - x0))] += text
+    drawn: list[tuple[str, Span]] = []
+    reach = line.x1
+    for letter in letters:
+        if drawn and letter[0] - reach > 0.15 * line.size:
+            drawn.append((" ", drawn[-1][1]))
+        drawn.append((texts[letter], placed[letter]))
+        reach = letter[1]
+    return drawn or [(span.text, span) for span in line.spans]
+
+
+def _reversed(drawn: list[tuple[str, Span]], kinds: str) -> list[tuple[str, Span]]:
+    """From the right, except within numbers and words of left-to-right scripts."""
+    turned = [(text.translate(_MIRRORED), span) for text, span in drawn]
+    for run in _LEFT_TO_RIGHT_RUN.finditer(kinds):
+        turned[run.start() : run.end()] = reversed(drawn[run.start() : run.end()])
+    return turned[::-1]
+
+
+def _plain(text: str) -> str:
+    return _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

@@ -1,0 +1,54 @@
+"""A page's vector graphics, sorted into rules, filled rectangles and everything else."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from archiver.converters.readers.pdf.geometry import Box, bands, bounds, columns
+
+_THICKEST_RULE = 3.5
+_WHITE = 0xFFFFFF
+
+
+@dataclass(slots=True, eq=False)
+class Fill(Box):
+    color: int
+
+
+@dataclass(slots=True)
+class Drawing:
+    across: list[Box] = field(default_factory=list)  # horizontal rules, with no height
+    down: list[Box] = field(default_factory=list)  # vertical rules, with no width
+    fills: list[Fill] = field(default_factory=list)
+    shapes: list[Box] = field(default_factory=list)  # curves and slanted lines
+
+
+def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
+    drawing = Drawing()
+    for vector in vectors:
+        x0, y0, x1, y1 = vector["bbox"]
+        width, height = x1 - x0, y1 - y0
+        if not vector["alpha"] or width * height > 0.8 * page.area:
+            continue
+        if height <= _THICKEST_RULE and width > 2 * height:
+            drawing.across.append(Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2))
+        elif width <= _THICKEST_RULE and height > 2 * width:
+            drawing.down.append(Box((x0 + x1) / 2, y0, (x0 + x1) / 2, y1))
+        elif vector["color"] & _WHITE == _WHITE or max(width, height) < 2:
+            continue
+        elif vector["isrect"]:
+            drawing.fills.append(Fill(x0, y0, x1, y1, vector["color"]))
+        else:
+            drawing.shapes.append(Box(x0, y0, x1, y1))
+    drawing.across, drawing.down = welded_across(drawing.across), welded_down(drawing.down)
+    return drawing
+
+
+def welded_across(rules: list[Box]) -> list[Box]:
+    """Whole rules, from the top. Tables draw theirs cell by cell."""
+    runs = (bounds(run) for band in bands(rules, 1) for run in columns(band, 2.5))
+    return [Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2) for x0, y0, x1, y1 in runs if x1 - x0 > 4]
+
+
+def welded_down(rules: list[Box]) -> list[Box]:
+    runs = (bounds(run) for column in columns(rules, 1) for run in bands(column, 2.5))
+    return [Box((x0 + x1) / 2, y0, (x0 + x1) / 2, y1) for x0, y0, x1, y1 in runs if y1 - y0 > 4]

@@ -1,0 +1,82 @@
+"""Where each character stands. That is slow to ask, so it is asked only when a span must be cut."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from archiver.converters.readers.pdf.content.fonts import readable
+from archiver.converters.readers.pdf.content.text import Line, Span, respanned
+from archiver.converters.readers.pdf.engine import pymupdf
+
+
+class Glyph(NamedTuple):
+    x0: float
+    x1: float
+    text: str
+
+
+class Glyphs:
+    def __init__(self, textpage: pymupdf.TextPage) -> None:
+        self._textpage = textpage
+
+    @cached_property
+    def _by_baseline(self) -> dict[float, list[dict[str, Any]]]:
+        found = defaultdict(list)
+        for span in _raw_spans(self._textpage.extractRAWDICT()["blocks"]):
+            found[span["origin"][1]].append(span)
+        return found
+
+    def of(self, span: Span) -> list[Glyph]:
+        """The span's characters, from the left."""
+        glyphs = [
+            Glyph(x0, x1, character["c"])
+            for raw in self._by_baseline.get(span.baseline, ())
+            if raw["font"] == span.font and raw["bbox"][0] < span.x1 and raw["bbox"][2] > span.x0
+            for character in raw["chars"]
+            if span.x0 - 0.01 <= ((x0 := character["bbox"][0]) + (x1 := character["bbox"][2])) / 2 <= span.x1
+        ]
+        return sorted(glyphs, key=lambda glyph: glyph.x0 + glyph.x1)
+
+    def cut_span(self, span: Span, x: float) -> tuple[list[Span], list[Span]]:
+        """What lies left of x, and what lies right of it."""
+        if span.x0 < x < span.x1 and (glyphs := self.of(span)):
+            at = bisect_left([(glyph.x0 + glyph.x1) / 2 for glyph in glyphs], x)
+            if 0 < at < len(glyphs):
+                return [_part(span, glyphs[:at])], [_part(span, glyphs[at:])]
+        return ([span], []) if span.x0 + span.x1 < 2 * x else ([], [span])
+
+    def cut(self, piece: Line, x: float) -> list[Line]:
+        """The piece in two, unless all its text lies on one side of x."""
+        left: list[Span] = []
+        right: list[Span] = []
+        for span in piece.spans:
+            before, after = self.cut_span(span, x)
+            left += before
+            right += after
+        halves = [spans for half in (left, right) if (spans := self._stripped(half))]
+        return [respanned(piece, spans) for spans in halves] if len(halves) == 2 else [piece]
+
+    def _stripped(self, spans: list[Span]) -> list[Span]:
+        inked = [index for index, span in enumerate(spans) if span.text.strip()]
+        spans = spans[inked[0] : inked[-1] + 1] if inked else []
+        for end, strip in ((0, str.lstrip), (-1, str.rstrip)) if spans else ():
+            span = spans[end]
+            if span.text[end] == " " and (ink := [glyph for glyph in self.of(span) if glyph.text.strip()]):
+                x0, x1 = (span.x0, ink[-1].x1) if end else (ink[0].x0, span.x1)
+                spans[end] = replace(span, text=strip(span.text), x0=x0, x1=x1)
+        return spans
+
+
+def _part(span: Span, glyphs: list[Glyph]) -> Span:
+    text = readable("".join(glyph.text for glyph in glyphs), span.font)
+    return replace(span, text=text or " ", x0=glyphs[0].x0, x1=glyphs[-1].x1)
+
+
+def _raw_spans(blocks: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for block in blocks:
+        yield from _raw_spans(block.get("blocks", []))
+        for line in block.get("lines", ()):
+            yield from line["spans"]

@@ -1,0 +1,100 @@
+"""Link annotations, put on the words that they cover."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from math import isfinite
+from operator import attrgetter
+from typing import NamedTuple
+
+from archiver import urls
+from archiver.converters.readers.pdf.content.glyphs import Glyphs
+from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.text import Line, Span
+from archiver.converters.readers.pdf.engine import mupdf, pymupdf
+from archiver.converters.readers.pdf.geometry import Box
+
+_SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
+
+
+class Place(NamedTuple):
+    """A point in the document. Pages count from 1."""
+
+    page: int
+    x: int = 0
+    y: int = 0
+
+    @property
+    def target(self) -> str:
+        return f"#p{self.page}-{self.x}-{self.y}"
+
+    @classmethod
+    def of(cls, target: str) -> "Place":
+        return cls(*map(int, target[2:].split("-")))
+
+
+def place_of(pdf: pymupdf.Document, uri: str) -> Place | None:
+    page, x, y = mupdf.ll_fz_resolve_link(pdf.this.m_internal, uri)
+    if page.page < 0:
+        return None
+    return Place(page.page + 1, *(max(0, round(value)) if isfinite(value) else 0 for value in (x, y)))
+
+
+class Linker:
+    def __init__(self, pdf: pymupdf.Document, base_url: str) -> None:
+        self._pdf, self._base_url = pdf, base_url
+        self._targets: dict[str, str] = {}
+
+    def mark(self, page: pymupdf.Page, sheet: Sheet) -> None:
+        middle = attrgetter("y")
+        pieces = sorted(sheet.pieces, key=middle)
+        middles = list(map(middle, pieces))
+        for area, uri in _annotations(page):
+            if uri not in self._targets:
+                self._targets[uri] = self._target(uri)
+            if target := self._targets[uri]:
+                for piece in pieces[bisect_left(middles, area.y0 - 2) : bisect_right(middles, area.y1 + 2)]:
+                    if piece.upright and piece.x0 < area.x1 and area.x0 < piece.x1:
+                        _mark(piece, area, target, sheet.glyphs)
+
+    def _target(self, uri: str) -> str:
+        if uri.startswith("#"):
+            place = place_of(self._pdf, uri)
+            return place.target if place else ""
+        if uri.startswith("file:") and not uri.startswith("file:/"):
+            uri = uri.removeprefix("file:")  # how MuPDF spells a relative link
+        if uri.startswith("www."):
+            uri = "https://" + uri
+        url = urls.resolve(uri, self._base_url)
+        if url is None:
+            return "" if self._base_url or ":" in uri else uri
+        return "" if url.startswith(_SCRIPT_SCHEMES) else url
+
+
+def _annotations(page: pymupdf.Page) -> Iterator[tuple[Box, str]]:
+    # Page.get_links takes ten times as long.
+    first = mupdf.fz_load_links(page.this)
+    link = first.m_internal
+    while link:
+        rect = link.rect
+        yield Box(rect.x0, rect.y0, rect.x1, rect.y1), (link.uri or "").strip()
+        link = link.next
+
+
+def _mark(piece: Line, area: Box, target: str, glyphs: Glyphs) -> None:
+    spans: list[Span] = []
+    for span in piece.spans:
+        slack = 0.45 * span.size
+        overlap = min(span.x1, area.x1) - max(span.x0, area.x0)
+        if overlap < min(slack, (span.x1 - span.x0) / 2) or not (
+            area.y0 <= span.baseline - 0.3 * span.size <= area.y1
+        ):
+            spans.append(span)
+            continue
+        before, inside = glyphs.cut_span(span, area.x0) if span.x0 < area.x0 - slack else ([], [span])
+        after: list[Span] = []
+        if inside and span.x1 > area.x1 + slack:
+            inside, after = glyphs.cut_span(inside[0], area.x1)
+        for part in inside:
+            part.target = target
+        spans += before + inside + after
+    piece.spans = spans

@@ -1,0 +1,60 @@
+"""Pages that show text without holding any: scans, and type turned into outlines."""
+
+from functools import cache
+from pathlib import Path
+
+from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
+from archiver.converters.readers.pdf.engine import pymupdf
+
+_DOTS_PER_INCH = 300
+_LONGEST_SIDE = 5_000  # pixels
+_STAMP = 100  # characters that a scanner or library may have put on a scan
+_OUTLINED_LETTERS = 300
+_FEWEST_WORDS = 3
+
+
+def is_scan(sheet: Sheet) -> bool:
+    text = "".join([piece.text for piece in sheet.pieces])
+    if 2 * text.count("\ufffd") > len(text):
+        return True  # its fonts do not say which characters they draw
+    if len(text) > _STAMP:
+        return False
+    pictured = sum(image.area for image in sheet.images) / sheet.box.area
+    return pictured > (0.85 if text else 0.3) or len(sheet.drawing.shapes) > _OUTLINED_LETTERS
+
+
+@cache
+def language_folder(language: str) -> str | None:
+    """Where Tesseract's data for the language is installed. "eng+deu" names two."""
+    try:
+        folder: str = pymupdf.get_tessdata()
+    except RuntimeError:
+        return None
+    installed = all(Path(folder, f"{name}.traineddata").is_file() for name in language.split("+"))
+    return folder if installed else None
+
+
+def recognise(page: pymupdf.Page, language: str) -> Sheet | None:
+    """The text that Tesseract sees, or None for a picture without any."""
+    dpi = min(_DOTS_PER_INCH, int(72 * _LONGEST_SIDE / max(page.rect.width, page.rect.height)))
+    picture = page.get_pixmap(dpi=max(dpi, 1))
+    data = picture.pdfocr_tobytes(compress=False, language=language, tessdata=language_folder(language))
+    with pymupdf.Document(stream=data) as recognised:
+        sheet = sheet_of(recognised[0])
+    words = [word for piece in sheet.pieces for word in piece.text.split()]
+    real = sum(len(word) > 2 and word.strip(".,").isalnum() for word in words)
+    if real < max(_FEWEST_WORDS, len(words) / 4):
+        return None
+    _even_out(sheet)
+    return sheet
+
+
+def _even_out(sheet: Sheet) -> None:
+    """Recognised sizes waver from line to line, and would read as changes of type."""
+    sizes = sorted(piece.size for piece in sheet.pieces for _ in piece.text.split())
+    usual = sizes[len(sizes) // 2]
+    for piece in sheet.pieces:
+        if 0.75 < piece.size / usual < 1.3:
+            piece.size = usual
+        for span in piece.spans:
+            span.size = piece.size

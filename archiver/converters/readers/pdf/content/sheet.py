@@ -1,0 +1,162 @@
+"""Everything on one page, turned so that most of its text is upright."""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
+from archiver.converters.readers.pdf.content.fonts import readable, style_of
+from archiver.converters.readers.pdf.content.glyphs import Glyphs
+from archiver.converters.readers.pdf.content.text import MONO, Line, Span, joined, level_with, line_of
+from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.patterns import BULLETS
+
+_TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
+_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_LIGATURES
+_HEADING_TAGS = {f"H{level}": level for level in range(1, 7)} | {"Title": 1}
+_TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
+_SPACED_OUT = re.compile(r"\S {3,}\S")
+_SPACE_WIDTH = 0.26
+
+
+@dataclass
+class Sheet:
+    box: Box
+    pieces: list[Line]  # in drawing order
+    drawing: Drawing
+    glyphs: Glyphs
+    images: list[Box] = field(default_factory=list)
+
+
+@dataclass
+class _Collector:
+    """Walks MuPDF's blocks, which nest as the page's structure tags do."""
+
+    mono_fonts: Container[str]
+    pieces: list[Line] = field(default_factory=list)
+    vectors: list[dict[str, Any]] = field(default_factory=list)
+    turned: Counter[int] = field(default_factory=Counter)  # characters, by the turn that would right them
+
+    def walk(self, blocks: list[dict[str, Any]], level: int = 0, row: tuple[int, int] | None = None) -> None:
+        for block in blocks:
+            kind = block["type"]
+            if kind == _TEXT:
+                for raw in block["lines"]:
+                    if piece := self._piece(raw):
+                        piece.level, piece.row = level, row
+                        self.pieces.append(piece)
+            elif kind == _VECTOR:
+                self.vectors.append(block)
+            elif kind == _STRUCTURE:
+                tag, number, inner = block["std"], block["number"], row
+                if tag == "Table":
+                    inner = (number, 0)
+                elif tag == "TR" and row:
+                    inner = (row[0], number)
+                self.walk(block.get("blocks", []), _HEADING_TAGS.get(tag, level), inner)
+
+    def _piece(self, raw: dict[str, Any]) -> Line | None:
+        spans = []
+        for span in raw["spans"]:
+            text, font, box = span["text"], span["font"], span["bbox"]
+            if len(text) <= 2 or not (text.isascii() and text.isprintable()):
+                text = readable(text, font)
+            if text and span["size"] > 0.5:
+                style = style_of(font, span["flags"]) | (MONO if font in self.mono_fonts else 0)
+                spans.append(
+                    Span(text, box[0], box[2], span["origin"][1], span["size"], style, font, span["color"])
+                )
+        if not _strip(spans):
+            return None
+        piece = line_of(spans, len(self.pieces))
+        dx, dy = raw["dir"]
+        if dx < 0.98:
+            piece.upright = False
+            piece.x0, piece.y0, piece.x1, piece.y1 = raw["bbox"]
+            if max(abs(dx), abs(dy)) > 0.98:
+                self.turned[_TURNS[round(dx), round(dy)]] += len(piece.text)
+        return piece
+
+
+def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
+    """Reads the page, and rotates it in memory if its text lies on its side."""
+    textpage, found = _collect(page, mono_fonts)
+    for turn, characters in found.turned.most_common(1):
+        if 2 * characters > sum(len(piece.text) for piece in found.pieces):
+            page.set_rotation((page.rotation + turn) % 360)
+            textpage, found = _collect(page, mono_fonts)
+    box, glyphs = Box(*page.rect), Glyphs(textpage)
+    return Sheet(box, _repieced(found.pieces, glyphs), drawing_of(found.vectors, box), glyphs)
+
+
+def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.TextPage, _Collector]:
+    flags = _FLAGS | pymupdf.TEXT_COLLECT_STRUCTURE
+    # Page.get_textpage would undo the rotation.
+    textpage = page.get_displaylist().get_textpage(flags) if page.rotation else page.get_textpage(flags=flags)
+    if not isinstance(textpage, pymupdf.TextPage):
+        textpage = pymupdf.TextPage(textpage)
+    collector = _Collector(mono_fonts)
+    collector.walk(textpage.extractDICT()["blocks"])
+    return textpage, collector
+
+
+def _strip(spans: list[Span]) -> bool:
+    """Take the spaces off both ends, and tell whether anything is left."""
+    while spans and spans[-1].text.isspace():
+        spans.pop()
+    while spans and spans[0].text.isspace():
+        del spans[0]
+    if not spans:
+        return False
+    first, last = spans[0], spans[-1]
+    if first.text[0] == " ":
+        text = first.text.lstrip(" ")
+        first.x0 += _spaces_width(first, len(first.text) - len(text))
+        first.text = text
+    if last.text[-1] == " ":
+        text = last.text.rstrip(" ")
+        last.x1 -= _spaces_width(last, len(last.text) - len(text))
+        last.text = text
+    return True
+
+
+def _spaces_width(span: Span, count: int) -> float:
+    average = (span.x1 - span.x0) / len(span.text)
+    return count * (average if span.style & MONO else min(average, _SPACE_WIDTH * span.size))
+
+
+def _repieced(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
+    """Pieces that end at wide gaps, and only there."""
+    groups: list[list[Line]] = []
+    for whole in pieces:
+        for piece in _cut_at_spaces(whole, glyphs) if "   " in whole.text else (whole,):
+            if groups and _adjoins(groups[-1][-1], piece):
+                groups[-1].append(piece)
+            else:
+                groups.append([piece])
+    made = [joined(group) for group in groups]
+    for order, piece in enumerate(made):
+        piece.order = order
+    return made
+
+
+def _adjoins(left: Line, right: Line) -> bool:
+    gap = right.x0 - left.x1
+    if gap < -0.3 * left.size or left.row != right.row or not (left.upright and right.upright):
+        return False
+    widest = 3 if left.text in BULLETS else 0.45
+    return gap < widest * max(left.size, right.size) and level_with(left, right)
+
+
+def _cut_at_spaces(piece: Line, glyphs: Glyphs) -> list[Line]:
+    """Typists line up columns with runs of spaces."""
+    if piece.style & MONO or not piece.upright or not _SPACED_OUT.search(piece.text):
+        return [piece]
+    drawn = [glyph for span in piece.spans for glyph in glyphs.of(span)]
+    parts = [piece]
+    for run in re.finditer(" {3,}", "".join(glyph.text[:1].strip() or " " for glyph in drawn)):
+        parts[-1:] = glyphs.cut(parts[-1], drawn[run.start() + 1].x0)
+    return parts

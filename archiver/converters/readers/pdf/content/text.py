@@ -1,0 +1,137 @@
+"""Text as it stands on the page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+from archiver.converters.readers.pdf.geometry import LEFT, Box
+from archiver.converters.readers.pdf.patterns import CJK
+
+# Style bits. Plain integers, because enum.Flag is too slow for every span of a book.
+BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, NOTE = 1, 2, 4, 8, 16, 32
+
+ASCENT, DESCENT = 0.75, 0.2  # fonts misreport their own too often
+_COMMENT_STARTS = ("#", "/*", "//", ";;")
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    """Characters in one font, size and colour."""
+
+    text: str
+    x0: float
+    x1: float
+    baseline: float
+    size: float
+    style: int
+    font: str
+    color: int
+    target: str = ""  # where it links to or, with NOTE, its footnote's key
+
+
+@dataclass(slots=True, eq=False)
+class Line(Box):
+    """Spans on one baseline. Until lines are assembled, a wide gap ends it, and it is called a piece."""
+
+    spans: list[Span]
+    text: str
+    baseline: float
+    size: float
+    lead: Span  # the span that sets its type
+    style: int  # what all its words share
+    order: int  # its place in the page's drawing order
+    upright: bool = True
+    level: int = 0  # of the heading that the outline or a tag says it is part of
+    row: tuple[int, int] | None = None  # the table and the row that tags put it in
+    starts_heading: bool = False
+
+
+def line_of(spans: list[Span], order: int) -> Line:
+    lead = spans[0]
+    text, style, x0, x1 = lead.text, lead.style, lead.x0, lead.x1
+    if len(spans) > 1:
+        text = "".join([span.text for span in spans])
+        x0, x1 = min(x0, spans[-1].x0), max(x1, spans[-1].x1)
+        lead, style = _type_of(spans)
+    baseline, size = lead.baseline, lead.size
+    top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+    return Line(x0, top, x1, bottom, spans, text, baseline, size, lead, style, order)
+
+
+def respanned(line: Line, spans: list[Span]) -> Line:
+    """A line of other spans, with what is known about this one."""
+    made = line_of(spans, line.order)
+    made.level, made.row = line.level, line.row
+    return made
+
+
+def joined(pieces: list[Line]) -> Line:
+    """One line of pieces that are given in reading order."""
+    if len(pieces) == 1:
+        return pieces[0]
+    spans = list(pieces[0].spans)
+    for piece in pieces[1:]:
+        last, first = spans[-1], piece.spans[0]
+        if max(first.x0 - last.x1, last.x0 - first.x1) > 0.15 * min(last.size, first.size):
+            style = last.style & first.style
+            target = last.target if last.target == first.target else ""
+            spans.append(replace(last, text=" ", x0=last.x1, x1=first.x0, style=style, target=target))
+        spans += piece.spans
+    line = respanned(max(pieces, key=attrgetter("level")), spans)
+    line.order = min(piece.order for piece in pieces)
+    return line
+
+
+def rows_of(pieces: Iterable[Line]) -> list[list[Line]]:
+    """Pieces that stand side by side: rows from the top, each from the left."""
+    rows: list[list[Line]] = []
+    anchor = None
+    for piece in sorted(pieces, key=attrgetter("baseline")):
+        if anchor and level_with(anchor, piece):
+            rows[-1].append(piece)
+            if piece.size > anchor.size:
+                anchor = piece
+        else:
+            rows.append([anchor := piece])
+    for row in rows:
+        row.sort(key=LEFT)
+    return rows
+
+
+def level_with(a: Line, b: Line) -> bool:
+    """Whether two pieces share a baseline, or one is raised or lowered from the other's."""
+    shift = abs(a.baseline - b.baseline)
+    small, large = (a.size, b.size) if a.size < b.size else (b.size, a.size)
+    return shift < 0.3 * small or (small < 0.88 * large and shift < min(0.55 * large, 0.9 * small))
+
+
+def _type_of(spans: list[Span]) -> tuple[Span, int]:
+    """The leading span, and the style that all words share."""
+    lead, widest, style, commented = spans[0], 0.0, BOLD | ITALIC | MONO, False
+    for span in spans:
+        text = span.text
+        if text.isspace():
+            continue
+        weight = (span.x1 - span.x0) * span.size**2
+        if weight > widest:
+            lead, widest = span, weight
+        if span.style & MONO:
+            # Code fonts often have no bold, and comments in code are often set in the text's font.
+            style &= span.style | BOLD
+            commented = commented or text.rstrip().endswith(_COMMENT_STARTS)
+        elif commented or not (text.isascii() or _is_worded(text)):
+            continue
+        elif span.size > 0.85 * spans[0].size and (len(text) > 3 or any(map(str.isalnum, text))):
+            style &= span.style
+        elif text.strip() not in "'`\"":
+            style &= ~MONO
+    if style & BOLD and not any(span.style & BOLD for span in spans):
+        style &= ~BOLD
+    if style & MONO and not any(span.style & MONO for span in spans[:2]):
+        style &= ~MONO
+    return lead, style & (lead.style | BOLD | MONO)
+
+
+def _is_worded(text: str) -> bool:
+    """False for signs and ideographs, which a fallback font supplies in any style of text."""
+    return "•" in text or any(character.isalnum() for character in CJK.sub("", text))

@@ -1,0 +1,40 @@
+"""The only import of pymupdf, which is first told to stay quiet and offline."""
+
+import io
+import os
+
+from archiver.blob import Blob
+from archiver.errors import ConversionError
+
+# pymupdf brings onnxruntime, which would send telemetry and take every core if anything loaded it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+for _variable in ("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(_variable, "1")
+
+import pymupdf  # noqa: E402
+from pymupdf import mupdf  # noqa: E402
+
+__all__ = ["FAILURES", "mupdf", "open_pdf", "pymupdf"]
+
+# What pymupdf raises on a damaged object.
+FAILURES = (RuntimeError, ValueError, IndexError, mupdf.FzErrorBase)
+
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+pymupdf.set_messages(stream=io.StringIO())
+pymupdf.TOOLS.unset_quad_corrections(True)  # heights are taken from baselines, so these only cost time
+
+
+def open_pdf(body: Blob) -> pymupdf.Document:
+    try:
+        if isinstance(body.content, bytes):
+            pdf = pymupdf.Document(stream=body.content, filetype="pdf")
+        else:
+            pdf = pymupdf.Document(body.content, filetype="pdf")
+        if pdf.needs_pass:
+            raise ConversionError("the PDF is password-protected: save a copy without the password")
+        if not pdf.is_pdf or not pdf.page_count:
+            raise ConversionError("the PDF is damaged or empty: it has no pages")
+    except FAILURES as error:
+        raise ConversionError("the PDF is damaged beyond repair") from error
+    return pdf

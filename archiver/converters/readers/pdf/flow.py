@@ -1,0 +1,122 @@
+"""One stream of blocks, with what column and page breaks have cut joined again."""
+
+from collections.abc import Container, Iterable, Iterator
+
+from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.blocks import Block, Page, Table, text_of
+from archiver.converters.readers.pdf.content.text import BOLD, NOTE
+from archiver.converters.readers.pdf.runs import extend
+
+_FLOATS = ("table", "figure", "caption")
+_LONGEST_WAIT = 12  # floats that may stand between the halves of a paragraph
+
+
+def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
+    held: list[Block] = []  # the last block of the text, and the floats after it
+    notes: list[Block] = []
+    for page in pages:
+        blocks = _with_captions([block for block in page.blocks if block.kind != "note"])
+        new_notes = [block for block in page.blocks if block.kind == "note"]
+        if notes and len(blocks) > 1 and _continues_note(notes[-1], blocks[-1], blocks[-2]):
+            _join_text(notes[-1], blocks.pop(), words)
+        is_turned = True  # no text has come since the page was turned
+        for index, block in enumerate(blocks):
+            if held and index == 0 and _join_across_pages(held[-1], block):
+                continue
+            if held and _continues(held[0], block, is_turned, has_floats=len(held) > 1):
+                _join_text(held[0], block, words)
+            elif block.kind in _FLOATS and len(held) < _LONGEST_WAIT:
+                held.append(block)
+            else:
+                yield from held
+                held = [block]
+            is_turned = is_turned and block.kind in _FLOATS
+        notes += new_notes
+    yield from held
+    yield from notes
+
+
+def _with_captions(blocks: list[Block]) -> list[Block]:
+    """Move each caption that stands under a figure into it."""
+    kept: list[Block] = []
+    for block in blocks:
+        last = kept[-1] if kept else None
+        if last and last.kind == "figure" and not last.caption and _is_caption_under(last, block):
+            last.caption = block.runs
+            last.ids += block.ids
+        else:
+            kept.append(block)
+    return kept
+
+
+def _is_caption_under(figure: Block, block: Block) -> bool:
+    label = patterns.CAPTION.match(block.text) if block.kind == "caption" else None
+    return bool(label and not label["table"] and -5 < block.y0 - figure.y1 < 3.5 * block.size)
+
+
+def _continues(last: Block, block: Block, is_turned: bool, has_floats: bool) -> bool:
+    if not (last.kind == block.kind == "paragraph" and last.may_continue and block.may_follow):
+        return False
+    is_next_column = block.y0 < last.y0 + block.size or block.x0 > last.x1
+    if not (is_turned or (is_next_column and not has_floats)) or block.opens_alert:
+        return False
+    return abs(last.size - block.size) < 0.1 * block.size and _reads_on(last, block)
+
+
+def _reads_on(last: Block, block: Block) -> bool:
+    end = "".join(text for text, style, _ in last.runs[-3:] if not style & NOTE).rstrip()
+    if not block.runs or patterns.SENTENCE_END.search(end[-8:]):
+        return False
+    start, style, _ = block.runs[0]
+    return start[:1].islower() or (not style & BOLD and len(last.text) > 80 and " … " not in end)
+
+
+def _continues_note(note: Block, block: Block, above: Block) -> bool:
+    is_small = abs(block.size - note.size) < 0.3 and block.size < 0.95 * above.size
+    return block.kind == "paragraph" and is_small and not block.marker and _reads_on(note, block)
+
+
+def _join_text(last: Block, block: Block, words: Container[str]) -> None:
+    extend(last.runs, block.runs, words)
+    last.ids += block.ids
+    last.may_continue = block.may_continue
+    last.x0, last.y0, last.x1, last.y1 = block.corners
+
+
+def _join_across_pages(last: Block, block: Block) -> bool:
+    """Add a page's first block to the listing or table that it continues."""
+    if last.kind == block.kind == "code" and abs(last.size - block.size) < 0.3:
+        shift = round((block.indent - last.indent) / (0.6 * block.size))
+        if shift < 0:
+            last.runs, last.indent = [(_indented(last.text, -shift), 0, "")], block.indent
+        last.runs.append(("\n" + _indented(block.text, shift), 0, ""))
+    elif not (
+        last.table
+        and block.table
+        and last.y1 > block.y1 - block.height / 2
+        and _add_rows(last.table, block.table)
+    ):
+        return False
+    last.ids += block.ids
+    return True
+
+
+def _indented(text: str, spaces: int) -> str:
+    return "\n".join(line and " " * spaces + line for line in text.split("\n"))
+
+
+def _add_rows(table: Table, more: Table) -> bool:
+    if len(table.cuts) != len(more.cuts):
+        return False
+    heads = [
+        [[text_of(cell.runs) for cell in row] for row in t.rows[: table.header_rows]] for t in (table, more)
+    ]
+    if heads[0] == heads[1]:
+        table.rows += more.rows[table.header_rows :]
+    elif not more.has_bold_header and all(
+        abs(a - b) < 12 for a, b in zip(table.cuts, more.cuts, strict=True)
+    ):
+        table.rows += more.rows
+    else:
+        return False
+    return True

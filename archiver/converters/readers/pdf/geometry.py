@@ -1,0 +1,116 @@
+"""Rectangles on a page, in points, with y growing downward."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TypeVar
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    @property
+    def area(self) -> float:
+        return (self.x1 - self.x0) * (self.y1 - self.y0)
+
+    @property
+    def x(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.y0 + self.y1) / 2
+
+    @property
+    def corners(self) -> tuple[float, float, float, float]:
+        return self.x0, self.y0, self.x1, self.y1
+
+    def holds(self, other: "Box") -> bool:
+        """Whether the other's centre lies inside."""
+        return self.y0 <= (other.y0 + other.y1) / 2 <= self.y1 and self.x0 <= other.x <= self.x1
+
+    def encloses(self, other: "Box", slack: float = 1) -> bool:
+        return (
+            self.y0 - slack <= other.y0
+            and other.y1 <= self.y1 + slack
+            and self.x0 - slack <= other.x0
+            and other.x1 <= self.x1 + slack
+        )
+
+    def touches(self, other: "Box", slack: float = 0) -> bool:
+        return self.y0 - slack <= other.y1 and other.y0 <= self.y1 + slack and self.shares_x(other, slack)
+
+    def shares_x(self, other: "Box", slack: float = 0) -> bool:
+        return self.x0 - slack <= other.x1 and other.x0 <= self.x1 + slack
+
+
+Boxed = TypeVar("Boxed", bound=Box)
+LEFT, TOP = attrgetter("x0"), attrgetter("y0")
+
+
+def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:
+    x0, y0, x1, y1 = boxes[0].corners
+    for box in boxes:
+        if box.x0 < x0:
+            x0 = box.x0
+        if box.y0 < y0:
+            y0 = box.y0
+        if box.x1 > x1:
+            x1 = box.x1
+        if box.y1 > y1:
+            y1 = box.y1
+    return x0, y0, x1, y1
+
+
+def around(boxes: Sequence[Box]) -> Box:
+    return Box(*bounds(boxes))
+
+
+def bands(boxes: Iterable[Boxed], gap: float = 0) -> list[list[Boxed]]:
+    """Groups, from the top, that are parted by more than `gap` of clear space."""
+    return _parted(boxes, TOP, attrgetter("y1"), gap)
+
+
+def columns(boxes: Iterable[Boxed], gap: float = 0) -> list[list[Boxed]]:
+    """Groups, from the left, that are parted by more than `gap` of clear space."""
+    return _parted(boxes, LEFT, attrgetter("x1"), gap)
+
+
+def clusters(boxes: list[Boxed], gap: float) -> list[list[Boxed]]:
+    """Groups that no straight cut through clear space can part further."""
+    found, waiting = [], [boxes] if boxes else []
+    while waiting:
+        group = waiting.pop()
+        parts = [part for band in bands(group, gap) for part in columns(band, gap)]
+        if len(parts) == 1:
+            found.append(group)
+        else:
+            waiting += reversed(parts)
+    return found
+
+
+def _parted(
+    boxes: Iterable[Boxed], start: "attrgetter[float]", end: "attrgetter[float]", gap: float
+) -> list[list[Boxed]]:
+    groups: list[list[Boxed]] = []
+    reach = 0.0
+    for box in sorted(boxes, key=start):
+        if not groups or start(box) > reach + gap:
+            groups.append([box])
+            reach = end(box)
+        else:
+            groups[-1].append(box)
+            reach = max(reach, end(box))
+    return groups

@@ -1,0 +1,1 @@
+"""What the things on a page mean, and the order in which they are read."""

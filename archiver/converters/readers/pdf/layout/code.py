@@ -1,0 +1,112 @@
+"""Listings: which monospaced lines are code, and their exact indentation."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.content.drawing import Drawing
+from archiver.converters.readers.pdf.content.text import MONO, Line
+from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
+from archiver.converters.readers.pdf.survey import Body
+
+# How the listings package and Sphinx mark a line that was too long for the page.
+_WRAPPED_END = re.compile(r"\s*(?:←[-↩]|↩|↵)$")
+_WRAPPED_START = re.compile(r"^\s*(?:[˓,]→|↪)")
+_CODE_SIGNS = re.compile(r"[{}=<>$#|\\_]|\S {3}")
+# Typesetting curls the quotes of code, which would no longer run.
+_STRAIGHT = str.maketrans("‘’”“␣−∗ˆ˜", "''\"\" -*^~")
+
+
+def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -> list[Paragraph]:
+    """Join the parts of each listing, and leave `is_code` only on those."""
+    if not any(paragraph.is_code for paragraph in paragraphs):
+        return paragraphs
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=True):
+        if paragraph.is_code and _is_text(paragraph, following, drawing, body):
+            paragraph.is_code = False
+        elif paragraph.lines and not paragraph.is_code and _is_shaded_code(paragraph, drawing):
+            paragraph.is_code = True
+    gathered: list[Paragraph] = []
+    for paragraph in paragraphs:
+        if (
+            gathered
+            and gathered[-1].is_code
+            and paragraph.is_code
+            and _adjoin(gathered[-1], paragraph, drawing)
+        ):
+            gathered[-1].absorb(paragraph)
+        else:
+            gathered.append(paragraph)
+    return gathered
+
+
+def listing_text(lines: list[Line]) -> str:
+    pitch = _pitch(lines)
+    left = min(line.x0 for line in lines)
+    steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
+    leading = min([step for step in steps if step > 0.8 * lines[0].size] + [1.45 * lines[0].size])
+    texts: list[str] = []
+    for line, step in zip(lines, [0, *steps], strict=True):
+        text = _spaced(line, left, pitch)
+        if texts and (wrap := _WRAPPED_END.search(texts[-1])):
+            texts[-1] = f"{texts[-1][: wrap.start()]} {text.lstrip()}"
+        elif texts and _WRAPPED_START.match(text):
+            texts[-1] += _WRAPPED_START.sub("", text)
+        else:
+            texts += [""] * (round(step / leading) - 1) + [text]
+    return "\n".join(texts).translate(_STRAIGHT)
+
+
+def _spaced(line: Line, left: float, pitch: float) -> str:
+    text, reach = "", left
+    for span in line.spans:
+        if span.text.isspace():
+            continue
+        gap = round((span.x0 - reach) / pitch)
+        text += " " * max(gap, span.x0 - reach > 0.3 * pitch and bool(text)) + span.text
+        reach = span.x1
+    return text.rstrip()
+
+
+def _pitch(lines: list[Line]) -> float:
+    spans = [line.lead for line in lines if line.lead.text.isascii() and line.lead.x1 > line.lead.x0 + 1]
+    return median((s.x1 - s.x0) / len(s.text) for s in spans) if spans else 0.6 * lines[0].size
+
+
+def _is_text(paragraph: Paragraph, following: Paragraph | None, drawing: Drawing, body: Body) -> bool:
+    """Whether monospaced lines are a heading, a term to be defined, or typewritten prose."""
+    first = paragraph.lines[0]
+    if first.level or first.size > 1.2 * body.size or first.text[0] in patterns.BULLETS:
+        return True
+    if body.style & MONO:
+        text = paragraph.text
+        return len(_CODE_SIGNS.findall(text)) <= len(text) / 100 and not _is_shaded(first, drawing)
+    if not following or not following.lines or following.is_code or len(paragraph.lines) > 4:
+        return False
+    is_flush = paragraph.lines[-1].x0 - first.x0 < 1 and following.lines[0].x0 > first.x0 + first.size
+    is_near = following.y0 - paragraph.y1 < 1.6 * first.size
+    is_item = patterns.LIST_MARKER.match(following.lines[0].text) or following.lines[0].level
+    return is_flush and is_near and not is_item and not _is_shaded(first, drawing)
+
+
+def _is_shaded_code(paragraph: Paragraph, drawing: Drawing) -> bool:
+    """On a listing's background, a few words in another font do not make prose."""
+    if not paragraph.lines[0].spans[0].style & MONO or not _is_shaded(paragraph.lines[0], drawing):
+        return False
+    spans = [span for line in paragraph.lines for span in line.spans]
+    return sum(len(span.text) for span in spans if span.style & MONO) > 0.7 * len(paragraph.text)
+
+
+def _is_shaded(line: Line, drawing: Drawing) -> bool:
+    return any(fill.holds(line) and fill.width > line.width + line.size for fill in drawing.fills)
+
+
+def _adjoin(above: Paragraph, below: Paragraph, drawing: Drawing) -> bool:
+    last, first = above.lines[-1], below.lines[0]
+    if not 0 < first.baseline - last.baseline < 4.2 * last.size:
+        return False
+    if any(last.baseline < rule.y0 < first.y0 and rule.width > 10 * last.size for rule in drawing.across):
+        return False
+    middle = (last.y1 + first.y0) / 2
+    return not _is_shaded(last, drawing) or any(f.y0 - 1 < middle < f.y1 + 1 for f in drawing.fills)

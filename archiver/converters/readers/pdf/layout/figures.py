@@ -1,0 +1,98 @@
+"""Images and vector drawings, as pictures."""
+
+from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.blocks import Picture
+from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.text import MONO, Line
+from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.geometry import Box, around, clusters
+
+_SMALLEST = 36  # points: anything less is an icon
+_DRAWING_DPI = 150
+_LONGEST_SIDE = 2_000  # pixels
+_LARGE_PNG = 100_000
+_PROSE = 55  # characters in a line
+
+
+def image_boxes(page: pymupdf.Page, has_text: bool) -> list[Box]:
+    if has_text and not page.get_images():
+        return []
+    places = (
+        pymupdf.Rect(image["bbox"]) * page.rotation_matrix & page.rect for image in page.get_image_info()
+    )
+    return [Box(*place) for place in places if not place.is_empty]
+
+
+def find_images(sheet: Sheet) -> list[Box]:
+    """Images, less icons and the backgrounds that text is set on."""
+    pictures = [image for image in sheet.images if not _is_background(image, sheet.pieces)]
+    boxes = map(around, clusters(pictures, 1))
+    return [box for box in boxes if max(box.width, box.height) > _SMALLEST and min(box.width, box.height) > 8]
+
+
+def find_drawings(sheet: Sheet, body_size: float) -> list[Box]:
+    """Charts and diagrams, with room for their labels."""
+    drawing = sheet.drawing
+    if not drawing.shapes and len(drawing.fills) < 3:
+        return []
+    words = [piece for piece in sheet.pieces if not patterns.NUMBER.fullmatch(piece.text)]
+    prose = [piece for piece in words if len(piece.text) > _PROSE or piece.style & MONO]
+    bars = {
+        fill for fill in drawing.fills if fill.width > 3 < fill.height and not any(map(fill.touches, words))
+    }
+    shapes = {shape for shape in drawing.shapes if not any(map(shape.holds, prose))}
+    if not shapes and len(bars) < 3:
+        return []
+    plain = [
+        part for part in (*drawing.fills, *drawing.across, *drawing.down) if part.area < sheet.box.area / 4
+    ]
+    parts = [part for part in plain if not any(map(part.touches, prose))]
+    found = []
+    for group in clusters([*(shape for shape in drawing.shapes if shape in shapes), *parts], 14):
+        box = around(group)
+        lengths = {(round(part.width), round(part.height)) for part in group if part in bars}
+        curves = [part for part in group if part in shapes]
+        is_drawn = len(lengths) > 3 or len(curves) > 4 or any(_is_bare(curve, words) for curve in curves)
+        if is_drawn and min(box.width, box.height) > _SMALLEST and _has_little_text(box, sheet.pieces):
+            found.append(_with_labels(box, sheet.pieces, body_size))
+    return [around(group) for group in clusters(found, 0)]
+
+
+def picture_of(page: pymupdf.Page, box: Box) -> Picture:
+    """That part of the page as a reader sees it, with masks, tiles and overlays in place."""
+    zoom = min(_DRAWING_DPI / 72, _LONGEST_SIDE / max(box.width, box.height))
+    pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box.corners)
+    png = pixels.tobytes("png")
+    if len(png) > _LARGE_PNG and 3 * len(jpeg := pixels.tobytes("jpeg", jpg_quality=85)) < len(png):
+        return Picture(jpeg, "jpg")
+    return Picture(png, "png")
+
+
+def _is_background(image: Box, pieces: list[Line]) -> bool:
+    covered = [piece for piece in pieces if image.holds(piece)]
+    return (
+        sum(len(piece.text) > 30 for piece in covered) > 2 or sum(p.area for p in covered) > 0.2 * image.area
+    )
+
+
+def _is_bare(shape: Box, words: list[Line]) -> bool:
+    return min(shape.width, shape.height) > _SMALLEST and not any(map(shape.holds, words))
+
+
+def _has_little_text(box: Box, pieces: list[Line]) -> bool:
+    inside = [piece for piece in pieces if box.holds(piece)]
+    long_lines = sum(len(piece.text) > _PROSE or bool(piece.style & MONO) for piece in inside)
+    return long_lines < 2 and sum(piece.area for piece in inside) < 0.2 * box.area
+
+
+def _with_labels(box: Box, pieces: list[Line], body_size: float) -> Box:
+    labels = [
+        piece
+        for piece in pieces
+        if len(piece.text) < 30
+        and (piece.size < 0.95 * body_size or patterns.NUMBER.fullmatch(piece.text) or not piece.upright)
+        and not (patterns.CAPTION.match(piece.text) or patterns.CREDIT.match(piece.text))
+    ]
+    for _ in range(2):  # an axis's values, then its name
+        box = around([box, *(label for label in labels if box.touches(label, 1.2 * label.size))])
+    return box

@@ -1,0 +1,71 @@
+"""The document's bookmarks, and the lines that they point to."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from typing import NamedTuple
+
+from archiver.converters.readers.pdf.content.links import place_of
+from archiver.converters.readers.pdf.content.text import BOLD, Line
+from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.patterns import CAPTION, SECTION_NUMBER
+
+_NOT_WORD = re.compile(r"[\W_]+")
+_LONGEST_HEADING = 4  # lines
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    y: int
+
+
+def bookmarks_by_page(pdf: pymupdf.Document) -> dict[int, list[Bookmark]]:
+    found = defaultdict(list)
+    first = pdf.outline
+    waiting = [(first.this.m_internal if first else None, 1)]
+    while waiting:
+        item, level = waiting.pop()
+        if not item:
+            continue
+        waiting += [(item.next, level), (item.down, level + 1)]
+        title, uri = (item.title or "").strip(), item.uri or ""
+        if uri.startswith("#") and not CAPTION.match(title) and (place := place_of(pdf, uri)):
+            found[place.page].append(Bookmark(title, level, place.y))
+    return dict(found)
+
+
+def mark_headings(lines: list[Line], bookmarks: list[Bookmark], body_size: float) -> None:
+    """Give each bookmark's level to the lines, in reading order, that spell its title."""
+    taken: set[Line] = set()
+    prominent = [i for i, line in enumerate(lines) if line.style & BOLD or line.size > 1.05 * body_size]
+    for bookmark in bookmarks:
+        titles = _spellings(bookmark.title)
+        for starts in (prominent, range(len(lines))):
+            matches = [match for i in starts if lines[i] not in taken and (match := _match(lines, i, titles))]
+            if matches:
+                best = min(matches, key=lambda match: (-round(match[-1].size), abs(match[0].y0 - bookmark.y)))
+                taken.update(best)
+                for line in best:
+                    line.level, line.starts_heading = bookmark.level, line is best[0]
+                break
+
+
+def _match(lines: list[Line], start: int, titles: set[str]) -> list[Line]:
+    text = ""
+    for end, line in enumerate(lines[start : start + _LONGEST_HEADING], start + 1):
+        text = f"{text} {line.text}".lstrip()
+        spellings = _spellings(text)
+        if spellings & titles:
+            return lines[start:end]
+        if not any(title.startswith(spelling) for title in titles for spelling in spellings):
+            break
+    return []
+
+
+def _spellings(text: str) -> set[str]:
+    """The text's letters and digits, with and without its section number."""
+    text = unicodedata.normalize("NFKC", text)
+    number = SECTION_NUMBER.match(text)
+    texts = (text, text[number.end() :]) if number else (text,)
+    return {key for each in texts if (key := _NOT_WORD.sub("", each).casefold())}

@@ -1,0 +1,231 @@
+"""Tables without vertical rules: tagged ones, those between horizontal rules, and bare aligned text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
+from archiver.converters.readers.pdf.geometry import TOP, Box, around, bands, bounds, columns
+from archiver.converters.readers.pdf.runs import has_leader
+from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
+from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
+
+_TALLEST_ROW = 14  # ems
+_GUTTER = 0.7  # ems
+
+
+@dataclass(slots=True, eq=False)
+class _Row(Box):
+    pieces: list[Line]
+
+
+def take_unruled(sheet: Sheet) -> list[Grid]:
+    grids: list[Grid] = []
+    if not any(len(row) > 1 for row in rows_of(sheet.pieces)):
+        return grids
+    rules = sheet.drawing.across + shade_edges(cell_shades(sheet.drawing))
+    for finder in (_tagged, _between_rules, _drawn_by_rows):
+        for pieces, across in finder(sheet, rules):
+            if _is_other_text(pieces):
+                continue
+            grid = grid_of(pieces, across, [], sheet)
+            if _is_table(grid, is_framed=finder is not _drawn_by_rows):
+                claim(grid, sheet)
+                grids.append(grid)
+    return grids
+
+
+def _tagged(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
+    tables: dict[int, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    for piece in sheet.pieces:
+        if piece.row and piece.row[1]:
+            tables[piece.row[0]][piece.row[1]].append(piece)
+    for rows in tables.values():
+        boxes = sorted(map(around, rows.values()), key=TOP)
+        whole = around(boxes)
+        if not any(piece.level for row in rows.values() for piece in row):  # headings: it lays out a page
+            across = [Box(whole.x0, box.y0 - 1, whole.x1, box.y0 - 1) for box in boxes]
+            yield [piece for row in rows.values() for piece in row], across
+
+
+def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
+    for ladder in _ladders(rules):
+        runs: list[list[list[Line]]] = [[]]
+        for upper, lower in pairwise(ladder):
+            band = Box(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
+            pieces = [piece for piece in sheet.pieces if band.holds(piece)]
+            if pieces and _is_table_band(pieces, band):
+                runs[-1].append(pieces)
+            elif pieces or band.height > 30:
+                runs.append([])
+        for run in runs:
+            parted = [index for index, pieces in enumerate(run) if _is_parted(pieces)]
+            if parted and len(run) > 1:
+                pieces = [piece for band_pieces in run[parted[0] : parted[-1] + 1] for piece in band_pieces]
+                pieces = _with_outer_rows(pieces, ladder[0], sheet)
+                yield pieces, _rules_within(pieces, rules)
+
+
+def _ladders(rules: list[Box]) -> list[list[Box]]:
+    """Rules of one length, one under the other."""
+    ladders: list[list[Box]] = []
+    for rule in sorted((rule for rule in rules if rule.width > 60), key=TOP):
+        for ladder in ladders:
+            if abs(ladder[0].x0 - rule.x0) < 6 and abs(ladder[0].x1 - rule.x1) < 6:
+                ladder.append(rule)
+                break
+        else:
+            ladders.append([rule])
+    return [ladder for ladder in ladders if len(ladder) > 2]
+
+
+def _is_table_band(pieces: list[Line], band: Box) -> bool:
+    if not all(band.encloses(piece, 6) for piece in pieces) or patterns.CAPTION.match(pieces[0].text):
+        return False
+    rows = rows_of(pieces)
+    if len(rows) == 1:
+        return len(pieces) > 1 or (pieces[0].width < 0.7 * band.width and band.height < 3 * pieces[0].size)
+    wide = sum(piece.width > 0.8 * band.width for piece in pieces)
+    if wide > len(rows) / 8 or not _is_parted(pieces):
+        return False
+    return (
+        len(rows) < _TALLEST_ROW or sum(len(row.pieces) > 1 for row in _rows_as_drawn(pieces)) > len(rows) / 4
+    )
+
+
+def _is_parted(pieces: list[Line]) -> bool:
+    rows = rows_of(pieces)
+    return 2 * sum(len(row) > 1 for row in rows) >= len(rows) or len(columns(pieces, 4)) > 1
+
+
+def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:
+    """A header may stand above the first rule, and a last row under the last."""
+    box, taken = around(pieces), set(pieces)
+    sides = [around(side) for side in columns(pieces, 4)]
+    rows = bands((p for p in sheet.pieces if p not in taken and p.shares_x(rule)), -1)
+    above = [row for row in rows if row[0].y < box.y0][::-1]
+    below = [row for row in rows if row[0].y > box.y1]
+    for outer in (above, below):
+        for row in outer:
+            fits = all(sum(side.shares_x(piece) for side in sides) <= 1 for piece in row)
+            if (
+                not fits
+                or len(columns(row, 4)) < max(2, len(sides) / 2)
+                or not box.touches(row[0], 2 * row[0].size)
+            ):
+                break
+            pieces = pieces + row
+            box = around(pieces)
+    return pieces
+
+
+def _rules_within(pieces: list[Line], rules: list[Box]) -> list[Box]:
+    box = around(pieces)
+    near = [rule for rule in rules if box.y0 - 8 < rule.y0 < box.y1 + 8 and rule.shares_x(box)]
+    return [rule for rule in near if not any(_underlines(rule, piece) for piece in pieces)]
+
+
+def _underlines(rule: Box, piece: Line) -> bool:
+    return piece.y0 < rule.y0 < piece.y1 + 1 and piece.x0 - 2 < rule.x0 and rule.x1 < piece.x1 + 2
+
+
+def _drawn_by_rows(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
+    """A table is drawn row by row, whereas columns of text are drawn one after the other."""
+    rows = _rows_as_drawn(sheet.pieces)
+    start = 0
+    while start < len(rows):
+        end = _table_end(rows, start) if len(rows[start].pieces) > 1 else start + 1
+        if end - start > 1:
+            if start and _is_crowded_header(rows[start - 1], rows[start]):
+                start -= 1
+            pieces = [piece for row in rows[start:end] for piece in row.pieces]
+            yield pieces, _rules_within(pieces, rules)
+        start = end
+
+
+def _rows_as_drawn(pieces: list[Line]) -> list[_Row]:
+    rows: list[_Row] = []
+    for piece in pieces:
+        row = _Row(piece.x0, piece.y0, piece.x1, piece.y1, [piece])
+        if rows and rows[-1].y1 > piece.y0 + 1 and rows[-1].y1 - piece.y0 < _TALLEST_ROW * piece.size:
+            while rows and rows[-1].y1 > row.y0 + 1 and rows[-1].y1 - piece.y0 < _TALLEST_ROW * piece.size:
+                last = rows.pop()
+                row = _Row(*bounds((last, row)), last.pieces + row.pieces)
+        rows.append(row)
+    return rows
+
+
+def _table_end(rows: list[_Row], start: int) -> int:
+    size = rows[start].pieces[0].size
+    sides: list[Box] = [around(side) for side in columns(rows[start].pieces, _GUTTER * size)]
+    end, widest_gap = start + 1, 1.2 * size
+    for index in range(start + 1, len(rows)) if len(sides) > 1 else ():
+        row, gap = rows[index], rows[index].y0 - rows[index - 1].y1
+        if not -size < gap < 1.8 * widest_gap or patterns.CAPTION.match(row.pieces[0].text):
+            break
+        merged = [around(side) for side in columns([*sides, *row.pieces], 0.4 * size)]
+        own = len(columns(row.pieces, _GUTTER * size))
+        if len(merged) < len(sides) and (own < 2 or len(merged) < max(2, len(sides) / 2)):
+            break
+        if own > 1 or (gap < 0.5 * size and end == index and row.x0 > sides[0].x1):
+            end = index + 1
+        elif index - end > 3:
+            break
+        sides, widest_gap = merged, max(widest_gap, gap)
+    return end
+
+
+def _is_crowded_header(above: _Row, first: _Row) -> bool:
+    """Whether headings stand so close together that they were read as one text."""
+    line = above.pieces[0]
+    return (
+        len(above.pieces) == 1
+        and bool(line.style & BOLD)
+        and 0 < first.y0 - above.y1 < line.size
+        and abs(above.x0 - first.x0) < 1
+        and first.pieces[-1].x0 < above.x1
+        and len(first.pieces) <= len(line.text.split()) <= 3 * len(first.pieces)
+        and not patterns.CAPTION.match(line.text)
+    )
+
+
+def _is_other_text(pieces: list[Line]) -> bool:
+    """Listings, tables of contents and displayed formulas have aligned parts too."""
+    if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows_of(pieces)):
+        return True
+    if sum(bool(piece.style & MONO) for piece in pieces) > 0.85 * len(pieces) and not pieces[0].row:
+        return True
+    formulas = sum(any(patterns.MATH_FONT.search(span.font) for span in piece.spans) for piece in pieces)
+    return formulas > 0.5 * len(pieces) and any("=" in piece.text for piece in pieces)
+
+
+def _is_table(grid: Grid, is_framed: bool) -> bool:
+    rows, width = grid.shape
+    if width < 2 or rows < 2:
+        return False
+    if is_framed:
+        return grid.full_rows > 0
+    first, last = grid.column(0), grid.column(width - 1)
+    if width == 2 and all(
+        patterns.LONE_MARKER.fullmatch(t) or patterns.NOTE_MARK.fullmatch(t) for t in first
+    ):
+        return False
+    if width <= 3 and _is_contents(last, grid.column(width - 2)):
+        return False
+    if len(grid.slots) < 0.55 * rows * width or grid.full_rows < (3 if width < 4 else 2):
+        return False
+    if width > 2:
+        return True
+    # Two columns are as often terms with their definitions.
+    has_header = all(piece.style & BOLD for column in (0, 1) for piece in grid.slots.get((0, column), ()))
+    return has_header or bool(grid.across) or sum(map(len, last)) < 40 * len(last)
+
+
+def _is_contents(last: list[str], titles: list[str]) -> bool:
+    if not all(map(patterns.FOLIO.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
+        return False
+    pages = [int(text) for text in last if text.isdecimal()]
+    return pages == sorted(pages)

@@ -1,0 +1,91 @@
+"""Tables that have vertical rules, or shaded cells in their place."""
+
+from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, welded_across, welded_down
+from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.text import MONO, Line
+from archiver.converters.readers.pdf.geometry import LEFT, Box, around, clusters
+from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
+
+_SLACK = 3  # points by which rules may miss each other
+_MOST_RULES = 1_500  # more are a map or a plan
+_LONGEST_CELL = 25  # lines, in a table of one or two rows
+
+
+def take_ruled(sheet: Sheet) -> list[Grid]:
+    drawing = sheet.drawing
+    if not (drawing.down or drawing.fills) or len(drawing.down) + len(drawing.across) > _MOST_RULES:
+        return []
+    shades = cell_shades(drawing)
+    edges = [Box(x, fill.y0, x, fill.y1) for fill in shades for x in (fill.x0, fill.x1)]
+    down = drawing.down + welded_down(edges)
+    grids = []
+    for frame in _frames(drawing.across + shade_edges(shades), down):
+        box = around(frame)
+        inner = [rule for rule in frame if rule.height and box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK]
+        pieces = [piece for piece in sheet.pieces if box.holds(piece)] if inner else []
+        if len(pieces) > 1 and not _is_chart(box, frame, pieces, drawing):
+            drawn = set(drawing.across)
+            across = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
+            grid = grid_of(pieces, across, sorted((rule for rule in frame if rule.height), key=LEFT), sheet)
+            if _is_table(grid, sheet):
+                claim(grid, sheet)
+                grids.append(grid)
+    return grids
+
+
+def cell_shades(drawing: Drawing) -> list[Fill]:
+    """Fills that may be cells or rows. Word also shades each line within a shaded cell."""
+    fills = [fill for fill in drawing.fills if fill.height > 6 and fill.width > 10]
+    if len(fills) > _MOST_RULES:
+        return []
+    shades: list[Fill] = []
+    for fill in sorted(fills, key=lambda fill: -fill.area):
+        if not any(other.color == fill.color and other.encloses(fill) for other in shades):
+            shades.append(fill)
+    return shades
+
+
+def shade_edges(shades: list[Fill]) -> list[Box]:
+    return welded_across([Box(fill.x0, y, fill.x1, y) for fill in shades for y in (fill.y0, fill.y1)])
+
+
+def _frames(across: list[Box], down: list[Box]) -> list[list[Box]]:
+    """Groups of rules that touch each other."""
+    frames = []
+    for cluster in clusters(across + down, _SLACK):
+        level = [rule for rule in cluster if rule.width]
+        groups: list[set[Box]] = []
+        for upright in (rule for rule in cluster if rule.height):
+            group = {upright, *(rule for rule in level if upright.touches(rule, _SLACK))}
+            groups = [other for other in groups if other.isdisjoint(group)] + [
+                group.union(*(other for other in groups if not other.isdisjoint(group)))
+            ]
+        frames += [[rule for rule in cluster if rule in group] for group in groups if len(group) > 2]
+    return frames
+
+
+def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) -> bool:
+    curves = [
+        shape for shape in drawing.shapes if box.encloses(shape) and min(shape.width, shape.height) > 25
+    ]
+    if any(shape.area < 0.9 * box.area for shape in curves):
+        return True
+    level = [rule for rule in frame if rule.width > 20]
+    struck = sum(
+        any(piece.y0 + 2 < rule.y0 < piece.baseline - 1 and rule.x0 < piece.x < rule.x1 for rule in level)
+        for piece in pieces[:40]
+    )
+    return struck > 0.15 * min(len(pieces), 40)
+
+
+def _is_table(grid: Grid, sheet: Sheet) -> bool:
+    rows, columns = grid.shape
+    if columns < 2 or not grid.full_rows:
+        return False
+    if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
+        return False  # columns of text in a frame
+    is_drawn = any(rule in sheet.drawing.down for rule in grid.down)
+    if not is_drawn and (grid.full_rows < 2 or all(piece.style & MONO for piece in grid.sources)):
+        return False
+    has_header = all((0, column) in grid.slots for column in range(1, columns))
+    return has_header or len(grid.slots) > 0.4 * rows * columns
