@@ -70,6 +70,7 @@ MEDIA_SUBTYPES = _inverted(
 SIGNATURES = {
     "pdf": rb"%PDF-",
     "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
+    "xls": rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0..[\x05\x10]\0",  # bare records, with no OLE container
     "png": rb"\x89PNG\r\n",
     "jpg": rb"\xff\xd8\xff",
     "gif": rb"GIF8[79]a",

@@ -44,6 +44,8 @@ def display(value: float | str | bool, code: str, date1904: bool = False) -> str
         return value.join(_around_text(code)) if "@" in code else value
     if not math.isfinite(value):
         return "#NUM!"
+    if code == "General":
+        return general(value)
     for section in _sections(code, date1904):
         if not section.comparison or _COMPARISONS[section.comparison](value, section.bound):
             return _written(value, section)

@@ -13,6 +13,7 @@ from xlrd.biffh import XLRDError
 from xlrd.formula import FormulaError
 from xlrd.sheet import Hyperlink
 
+from archiver.converters import ole
 from archiver.converters.document import Block, Document, Source
 from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.model import Paragraph, plain
@@ -32,9 +33,11 @@ _EXCEL_97 = 80
 
 def read(source: Source) -> Document:
     assembly, data = Assembly(source), source.body.read()
-    compound = Compound(data)
-    assembly.document.metadata = compound.metadata()
-    stream = compound.stream("Workbook") or compound.stream("Book")
+    stream = data  # up to Excel 4, a file is bare records
+    if data.startswith(ole.SIGNATURE):
+        compound = Compound(data)
+        assembly.document.metadata = compound.metadata()
+        stream = compound.stream("Workbook") or compound.stream("Book")
     if not stream:
         raise ConversionError("the file is damaged or truncated: it holds no workbook")
     with assembly.optional("the cells' formats, links and comments"), _reading():

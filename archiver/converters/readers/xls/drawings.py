@@ -4,14 +4,14 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from archiver.converters.readers.legacy.records import Kind, Record, picture
+from archiver.converters.readers.legacy.records import Kind, Record
+from archiver.converters.readers.office_art import stored_picture
 
 _BOF, _EOF, _CONTINUE, _SHEET_ENTRY = 0x809, 0x0A, 0x3C, 0x85
 _HEADER, _FOOTER, _OBJECT, _TEXT_OBJECT = 0x14, 0x15, 0x5D, 0x1B6
 _DRAWING_GROUP, _DRAWING, _CHART_TEXT, _CHART_LABEL = 0xEB, 0xEC, 0x100D, 0x1025
 _COMMENT_OBJECT = b"\x19\x00"
 _PICTURE_NUMBER, _DESCRIPTION = 0x104, 0x381
-_ENTRY_HEAD = 36  # bytes
 
 
 @dataclass
@@ -42,10 +42,7 @@ def read_pictures(stream: bytes) -> dict[int, tuple[bytes, str]]:
         b"".join([data, *more]) for kind, data, more in _records(stream, 0) if kind == _DRAWING_GROUP
     )
     entries = enumerate(_drawing(group).all(Kind.PICTURE_ENTRY), 1)
-    # An entry that nothing uses any more is only a head.
-    return {
-        number: picture(entry, memoryview(b"")) for number, entry in entries if len(entry.body) > _ENTRY_HEAD
-    }
+    return {number: found for number, entry in entries if (found := stored_picture(bytes(entry.body)))}
 
 
 def _gather(stream: bytes, start: int, extras: Extras) -> None:

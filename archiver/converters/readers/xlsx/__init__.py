@@ -81,8 +81,8 @@ class _Workbook:
         with optional(f'the comments of sheet "{sheet.name}"'):
             sheet.comments = surroundings.comments(part, self._part)
         with optional(f'the drawings of sheet "{sheet.name}"'):
-            for drawing in part.of_kind("drawing"):
-                sheet.drawings += drawings.items(drawing, self._assembly)
+            for drawing in root.iterfind("{*}drawing"):
+                sheet.drawings += drawings.items(part.related(drawing.get(R + "id")), self._assembly)
 
     def _rows(self, name: str, part: Part) -> Iterator[tuple[int, Row]]:
         with self._assembly.optional(f'some cells of sheet "{name}"'):

@@ -26,15 +26,17 @@ class Member:
 
     @cached_property
     def rels(self) -> dict[str | None, "_Relationship"]:
-        listing = self.at(f"_rels/{posixpath.basename(self.partname)}.rels")
+        listing = self.at(f"_rels/{posixpath.basename(self._path)}.rels")
         if listing.partname not in self.archive.NameToInfo:
             return {}
         return {tie.get("Id"): _Relationship(self, tie) for tie in parse_xml(listing.blob, listing.partname)}
 
+    @property
+    def _path(self) -> str:
+        return self.partname.replace("\\", "/")
+
     def at(self, target: str) -> "Member":
-        path = posixpath.join(
-            "/", posixpath.dirname(self.partname.replace("\\", "/")), target.replace("\\", "/")
-        )
+        path = posixpath.join("/", posixpath.dirname(self._path), target.replace("\\", "/"))
         name = posixpath.normpath(path).lstrip("/")
         if name not in self.archive.NameToInfo:
             # Excel minds neither letter case nor the direction of slashes.

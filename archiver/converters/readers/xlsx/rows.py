@@ -83,7 +83,8 @@ class RowReader:
     def _text(self, cell: Element) -> str:
         value: float | str | bool | None = None
         formula = None
-        for child in cell:
+        child: Element | None = cell[0]
+        while child is not None:  # far cheaper than an iterator for each cell
             name = str(child.tag)[-2:]
             if name == "}v":
                 value = self._value(child.text, cell.get("t"))
@@ -91,6 +92,7 @@ class RowReader:
                 formula = child
             elif name == "is":
                 value = string_of(child)
+            child = child.getnext()
         code, font = self._book.styles.get(cell.get("s", "0"), _PLAIN_STYLE)
         text = "" if value is None else display(value, code, self._book.date1904)
         if formula is not None:
