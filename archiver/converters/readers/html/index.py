@@ -81,6 +81,9 @@ class Index:
         name, _, part = step.conditions[0]
         return [place for value, having in self._values[name].items() if part in value for place in having]
 
+    def by_tag(self, tag: str) -> list[Element]:
+        return [element for place in self._places[tag] if (element := self._elements[place]).tag == tag]
+
     def by_id(self, name: str) -> Element | None:
         places = self._places.get(f"id={name}")
         return self._elements[places[0]] if places and self.holds(self._elements[places[0]]) else None

@@ -35,7 +35,6 @@ _STYLED = {
 }
 _NOT_BOLD = re.compile(r"font-weight:\s*(normal|400)")
 _WITH_ID = etree.XPath("descendant::span[@id]")
-_TOUCHING_SPANS = etree.XPath("descendant::span[@class][preceding-sibling::node()[1][self::span]]")
 _TWO_LABELS = re.compile(r"\S[a-z][A-Z0-9$€£]|\S\d[A-Z$€£]")
 _RUNNING_TEXT = ("p", "code", "kbd", "samp", "tt", "var")
 _HEADING_LENGTH = 300
@@ -69,13 +68,11 @@ def read_styles(page: Index) -> None:
 
 def part_labels(body: Element) -> None:
     """Style sheets set a card's name, price and date apart. Without them, a space has to."""
-    spans: list[Element] = _TOUCHING_SPANS(body)
-    for span in spans:
-        before = next(span.itersiblings(preceding=True))
-        if _TWO_LABELS.fullmatch(text_of(before)[-2:] + text_of(span)[:1]) and not is_in(
-            span, *_RUNNING_TEXT
-        ):
-            before.tail = " "
+    for span in body.iter("span"):
+        if span.tail is None and (after := span.getnext()) is not None and after.tag == "span":
+            are_two = _TWO_LABELS.fullmatch(text_of(span)[-2:] + text_of(after)[:1])
+            if are_two and after.get("class") and not is_in(span, *_RUNNING_TEXT):
+                span.tail = " "
 
 
 def reduce_tags(page: Index, body: Element) -> None:
@@ -85,8 +82,8 @@ def reduce_tags(page: Index, body: Element) -> None:
     for aside in body.iter("aside"):
         if aside.get("data-note") is None:
             aside.tag = "div"
-    for tag in page.tags - _KNOWN:
-        for node in list(body.iter(tag)):
+    for tag in sorted(page.tags - _KNOWN - {"html", "head"}):
+        for node in page.by_tag(tag):
             node.tag = _RENAMED.get(tag) or _unknown(node)
     anchors: list[Element] = _WITH_ID(body)
     for anchor in anchors:
