@@ -38,6 +38,10 @@ def lay_out(rows: Iterable[Iterable[Cell[Value]]]) -> list[dict[int, Slot[Value]
         for value, colspan, rowspan in cells:
             while column in grid[top]:
                 column += 1
+            if colspan == rowspan == 1:
+                grid[top][column] = Slot(value)
+                column += 1
+                continue
             width = max(1, min(colspan, _WIDEST_SPAN))
             height = rowspan if 0 < rowspan < rows_left else rows_left
             if width * height > max(spare, 1):

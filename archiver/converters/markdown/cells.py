@@ -19,7 +19,7 @@ def plain_cell(text: str) -> str:
     return escaped.replace("\n", "<br>").replace("|", "\\|")
 
 
-def cell_content(block: Nested, depth: int = 0) -> Iterator[Part]:
+def cell_content(block: Nested, depth: int = 0) -> Iterable[Part]:
     return flow.inside(block, _STRUCTURE if depth < _DEEPEST else frozenset())
 
 

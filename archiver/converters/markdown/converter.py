@@ -41,9 +41,7 @@ class Converter(MarkdownConverter):
         super().__init__(heading_style=ATX, **options)
         code_span = self.get_conv_fn_cached("code")
         self.anchors = anchors
-        self.inline = InlineWriter(
-            anchors, notes, lambda code: code_span(None, code, _NO_PARENTS) if "`" in code else f"`{code}`"
-        )
+        self.inline = InlineWriter(anchors, notes, lambda code: code_span(None, code, _NO_PARENTS))
         self._depth = 0
 
     def contents(self, block: Nested) -> Iterator[Chunk]:

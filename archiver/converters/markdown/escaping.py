@@ -5,6 +5,7 @@ in it as placeholders, and a line break as a newline.
 """
 
 import re
+from collections.abc import Iterable
 
 MARKUP, LINK_START, LINK_END, NOTE = "\x00", "\x0e", "\x0f", "\x10"
 PLACEHOLDER = re.compile(f"[{MARKUP}{LINK_START}{LINK_END}{NOTE}]")
@@ -14,13 +15,17 @@ _HELD = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
 _CONTROLS = r"\x01-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f"
 CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
 
-# In plain texts joined by NUL: the rest of each one that may need escaping as a table cell.
-SUSPECT_CELL = re.compile(
+_SUSPECT_CELL = re.compile(
     rf"[{_CONTROLS}\n\r\f\\|`*~<\]^&$_]"
     r"(?<![^\W_]_)(?:(?<![&$])|(?<=&)#?\w+;|(?<=\$)[^\0$]*\$)[^\0]*"
 )
+_HARMLESS_BYTES = bytes(
+    byte for byte in range(256) if byte == 0 or (byte >= 0x20 and byte not in b"\\|`*~<]^&$_\x7f\xc2")
+)
 
 _SPACES = re.compile(r"[\t\n\r\f ](?:[\t\n\r\f ]+|(?<! ))")
+
+_SPECIAL = re.compile(rf"[\\<&!^\[\]{NOTE}{DELIMITERS}]")
 
 # Each rule runs only if its first item is in the text. What it matches gets a backslash before it.
 _ALONE = [
@@ -33,9 +38,10 @@ _ALONE = [
         (LINK_START + "^", rf"\^(?<={LINK_START}\^)"),
         (NOTE, rf"(?<={NOTE})\(|(?:(?<=^{NOTE})|(?<=\n{NOTE})):"),
         ("](", r"\((?<=\]\()"),
-        ("[^", r"\^(?<=\[\^)"),
+        ("[^", r"\[(?=\^)"),
     ]
 ]
+_BRACKET = re.compile(r"\[(?!\^)|\]")  # "[^" is escaped already
 _LINK_TEXT = re.compile(f"{LINK_START}[^{LINK_END}]*")
 
 # For each delimiter: where it could open, where it could close, and the runs to escape if it could do both.
@@ -67,15 +73,25 @@ def without_controls(text: str) -> str:
     return CONTROL.sub("", text)
 
 
+def suspect_cells(text: str) -> Iterable[re.Match[str]]:
+    """A match in each cell that may need escaping, among plain cells joined by NUL."""
+    is_harmless = not text.encode(errors="replace").translate(
+        None, _HARMLESS_BYTES
+    )  # far quicker than the regex
+    return () if is_harmless else _SUSPECT_CELL.finditer(text)
+
+
 def collapse(text: str) -> str:
-    """One space for each stretch of HTML white space."""
-    if "\n" in text or "  " in text or "\t" in text or "\r" in text or "\f" in text:
-        return _SPACES.sub(" ", text)
-    return text
+    """One space for each stretch of HTML white space, and none at the ends."""
+    if text.isascii():
+        return " ".join(text.split())
+    return _SPACES.sub(" ", text).strip(" ")
 
 
 def escape_inline(text: str, beside: str = "") -> str:
     """`beside` holds whatever else is in the paragraph, whose delimiters the text's could pair with."""
+    if not _SPECIAL.search(text):
+        return text
     for trigger, pattern in _ALONE:
         if trigger in text:
             text = pattern.sub(_backslashed, text)
@@ -107,7 +123,7 @@ def escape_heading_end(text: str) -> str:
 
 
 def _escape_brackets(text: str) -> str:
-    return text.replace("[", "\\[").replace("]", "\\]")
+    return _BRACKET.sub(_backslashed, text)
 
 
 def _backslashed(match: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ Flat runs are what lets equal neighbours merge, and a link around blocks reach i
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from archiver.converters.document import Element
@@ -26,6 +26,8 @@ BLOCKS = LEAF_BLOCKS | {
     "td",
 }
 _BREAKING = BLOCKS | {"p", "div", "figure", "figcaption", "aside"}
+_ATOMS = frozenset({"img", "math", "sup"})
+_CODE = frozenset({"code", "pre"})
 _DEEPEST_STYLES = 12
 
 
@@ -40,16 +42,17 @@ PLAIN: Styles = frozenset()
 STRONG = Style(-2, "strong")
 _SIMPLE_STYLES = {"del": Style(-3, "del"), "strong": STRONG, "em": Style(-1, "em")}
 _LINK_RANK = -4
+_STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
 
-# A run is its kind, its value and its styles. An image's value is its source, a space, and its description.
+# A run is its kind, its value and its styles. An image's value is "source|description".
 TEXT, CODE, IMAGE, MATH, DISPLAY_MATH, NOTE = "text", "code", "image", "math", "display math", "note"
 Run: TypeAlias = tuple[str, str, Styles]
 
 
 @dataclass(slots=True)
 class Line:
-    runs: list[Run] = field(default_factory=list)
-    ids: list[tuple[int, str]] = field(default_factory=list)  # each after so many runs
+    runs: list[Run]
+    ids: list[tuple[int, str]]  # each after so many runs
 
 
 class Nested(NamedTuple):
@@ -62,20 +65,19 @@ class Nested(NamedTuple):
 Part: TypeAlias = list[Line] | Nested
 
 
-def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterator[Part]:
+def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterable[Part]:
     """The block's content. Tags other than `blocks` are looked through."""
     element, styles = block
-    line = Line()
-    if name := element.get("id"):
-        line.ids.append((0, name))
-    if (text := element.text) and not text.isspace():
-        line.runs.append((TEXT, text, styles))
-    return _walk(element, line, styles, blocks)
+    name, text = element.get("id"), element.text
+    line = Line([(TEXT, text, styles)] if text and not text.isspace() else [], [(0, name)] if name else [])
+    return _walk(element, line, styles, blocks) if len(element) else [[line]]
 
 
-def whole(element: Element) -> Iterator[Part]:
+def whole(element: Element) -> Iterable[Part]:
     """The element itself, without its tail."""
-    return _walk([element], Line(), PLAIN, BLOCKS, element)
+    if element.tag == "p":
+        return inside(Nested(element, PLAIN))
+    return _walk([element], Line([], []), PLAIN, BLOCKS, element)
 
 
 def _walk(
@@ -86,53 +88,45 @@ def _walk(
     root: Element | None = None,
 ) -> Iterator[Part]:
     # One loop with a stack of its own: every element passes here, and nesting may be 1,000 deep.
-    lines, runs, kind, children = [line], line.runs, TEXT, iter(elements)
+    lines, kind, children = [line], TEXT, iter(elements)
     stack: list[tuple[Iterator[Element], Element, bool, str, Styles]] = []
     while True:
-        child = next(children, None)
-        if child is None:
+        if (child := next(children, None)) is None:
             if not stack:
                 break
             children, child, breaks, kind, styles = stack.pop()
+        elif not isinstance(tag := child.tag, str) or (tag == "aside" and child.get("data-note")):
+            breaks = False  # a comment, or a footnote, which is written at the end
         else:
-            tag = child.tag
             breaks = tag in _BREAKING or (tag == "math" and child.get("display") == "block")
-            if tag == "aside" and child.get("data-note"):
-                breaks = False
-            elif breaks and (runs or line.ids or len(lines) > 1):
+            if breaks and (line.runs or line.ids or len(lines) > 1):
                 yield lines
-                lines = [line := Line()]
-                runs = line.runs
+                lines = [line := Line([], [])]
             if tag in blocks:
                 yield Nested(child, styles)
-            elif isinstance(tag, str) and (breaks or tag != "aside"):
+            else:
                 if name := child.get("id"):
-                    line.ids.append((len(runs), name))
+                    line.ids.append((len(line.runs), name))
                 if tag == "br":
-                    lines.append(line := Line())
-                    runs = line.runs
-                elif tag in ("img", "math", "sup") and (run := _atom(child, styles)):
-                    runs.append(run)
+                    lines.append(line := Line([], []))
+                elif tag in _ATOMS and (run := _atom(child, styles)):
+                    line.runs.append(run)
                 else:
-                    inner_kind = CODE if tag == "code" or tag == "pre" else kind
+                    inner_kind = CODE if tag in _CODE else kind
                     inner = _styled(styles, child, tag, kind) if tag in _STYLING else styles
                     if (text := child.text) and not (breaks and text.isspace()):
-                        runs.append((inner_kind, text, inner))
+                        line.runs.append((inner_kind, text, inner))
                     if len(child):
                         stack.append((children, child, breaks, kind, styles))
                         children, kind, styles = iter(child), inner_kind, inner
                         continue
-        if breaks and (runs or line.ids or len(lines) > 1):
+        if breaks and (line.runs or line.ids or len(lines) > 1):
             yield lines
-            lines = [line := Line()]
-            runs = line.runs
+            lines = [line := Line([], [])]
         if (text := child.tail) and child is not root and not (breaks and text.isspace()):
-            runs.append((kind, text, styles))
-    if runs or line.ids or len(lines) > 1:
+            line.runs.append((kind, text, styles))
+    if line.runs or line.ids or len(lines) > 1:
         yield lines
-
-
-_STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
 
 
 def _styled(styles: Styles, element: Element, tag: str, kind: str) -> Styles:
@@ -154,8 +148,8 @@ def _without(styles: Styles, *tags: str) -> Styles:
 def _atom(element: Element, styles: Styles) -> Run | None:
     """The run for an element that is written as one piece."""
     if element.tag == "img":
-        source, description = element.get("src", "").replace(" ", "%20"), element.get("alt", "")
-        return (IMAGE, f"{source} {description}", styles) if source else (TEXT, description, styles)
+        source, description = element.get("src", "").replace("|", "%7C"), element.get("alt", "")
+        return (IMAGE, f"{source}|{description}", styles) if source else (TEXT, description, styles)
     if element.tag == "math":
         tex = "".join(element.itertext())
         return (DISPLAY_MATH, tex, PLAIN) if element.get("display") == "block" else (MATH, tex, styles)

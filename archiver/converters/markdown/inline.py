@@ -6,10 +6,11 @@ from itertools import groupby
 from operator import itemgetter
 
 from archiver import marks
-from archiver.converters.markdown import emphasis, escaping
+from archiver.converters.markdown import escaping
 from archiver.converters.markdown.anchors import Anchors
-from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, collapse
-from archiver.converters.markdown.flow import CODE, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run, Style
+from archiver.converters.markdown.escaping import MARKUP, collapse
+from archiver.converters.markdown.flow import CODE, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
+from archiver.converters.markdown.markup import Markup
 from archiver.converters.markdown.notes import Notes
 
 _VALUE = itemgetter(1)
@@ -75,16 +76,11 @@ class InlineWriter:
         guard: Callable[[str], str],
         beside: str = "",
     ) -> str:
-        markup: list[str] = []
-        spans: list[emphasis.Span] = []
-        text = "\n".join([self._outline(runs, markup, spans) for _, runs in lines]).lstrip()
-        text = guard(escaping.escape_inline(text, beside + "".join(markup).replace("_", "")))
-        if markup:
-            pieces = [""] * (2 * len(markup) + 1)
-            pieces[::2], pieces[1::2] = escaping.PLACEHOLDER.split(text), markup
-            if spans:
-                emphasis.settle(pieces, spans)
-            text = "".join(pieces)
+        markup = Markup()
+        text = "\n".join([self._outline(runs, markup) for _, runs in lines]).lstrip()
+        text = guard(escaping.escape_inline(text, beside + markup.delimiters()))
+        if markup.items:
+            text = markup.fill(text)
             if text[0] == "[" and _LIKE_A_DEFINITION.match(text):
                 text = "<span></span>" + text
         if len(lines) == 1:
@@ -93,58 +89,45 @@ class InlineWriter:
             anchor + line for (anchor, _), line in zip(lines, text.split("\n"), strict=True)
         )
 
-    def _outline(self, runs: list[Run], markup: list[str], spans: list[emphasis.Span]) -> str:
+    def _outline(self, runs: list[Run], markup: Markup) -> str:
         """A line's text, with a placeholder for each item that it adds to `markup`."""
         text: list[str] = []
-        opened: list[tuple[Style, int]] = []
         current, gap = PLAIN, ""
-
-        def close() -> None:
-            style, start = opened.pop()
-            if style.tag in emphasis.DELIMITER:
-                spans.append(emphasis.Span(2 * start + 1, 2 * len(markup) + 1, style.tag))
-            text.append(LINK_END if style.href else MARKUP)
-            markup.append(_closing(style))
-
         for place, (kind, value, styles) in enumerate(runs):
+            if kind == TEXT and not (styles or current):
+                text.append(gap + value)
+                gap = ""
+                continue
+            # Space waits in `gap`, so that it comes after what closes and before what opens.
             body = value.strip()
-            if kind in (TEXT, CODE):
-                if not body:
-                    gap += value
-                    continue
-                if len(body) < len(value):
-                    start = value.index(body[0])
-                    before, gap = gap + value[:start], value[start + len(body) :]
-                else:
-                    before, gap = gap, ""
-            else:
-                before, gap = gap, ""
+            if not body:
+                gap += value
+                continue
+            before, _, after = value.partition(body)
             if styles == current:
-                text.append(before)
+                text.append(gap + before)
             else:
-                while opened and not all(style in styles for style, _ in opened):
-                    close()
-                text.append(before)
-                for style in _outermost_first(styles.difference([style for style, _ in opened]), runs, place):
-                    opened.append((style, len(markup)))
-                    text.append(LINK_START if style.href else MARKUP)
-                    markup.append(_opening(style))
+                text += (markup.close(styles), gap + before, markup.open(styles, runs, place))
                 current = styles
+            gap = after
             if kind == TEXT:
                 text.append(body)
             else:
                 text.append(escaping.NOTE if kind == NOTE else MARKUP)
-                markup.append(self._code_span(collapse(body)) if kind == CODE else self._atom(kind, value))
-        while opened:
-            close()
-        return collapse("".join(text)).lstrip(" ")
+                markup.items.append(self._atom(kind, body))
+        if current:
+            text.append(markup.close(PLAIN))
+        return collapse("".join(text)).rstrip()
 
     def _atom(self, kind: str, value: str) -> str:
+        if kind == CODE:
+            code = collapse(value)
+            return self._code_span(code) if "`" in code else f"`{code}`"
         if kind == NOTE:
             return self._notes.reference(value)
         if kind == IMAGE:
-            source, _, description = value.partition(" ")
-            return f"![{escaping.escape_label(collapse(description).strip())}]({marks.image(source)})"
+            source, _, description = value.partition("|")
+            return f"![{escaping.escape_label(collapse(description))}]({marks.image(source)})"
         return f"${_tex(value)}$" if kind == MATH else f"$${_tex(value)}$$"
 
 
@@ -155,6 +138,8 @@ def _tidy(runs: list[Run]) -> list[Run]:
         return _tidy([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
     if not text or text.isspace():
         return []
+    if len(runs) == 1:
+        return runs
     tidy: list[Run] = []
     for kind, alike in groupby(filter(_VALUE, runs), itemgetter(0)):
         if kind == CODE:
@@ -169,30 +154,6 @@ def _tidy(runs: list[Run]) -> list[Run]:
                 (TEXT, " ", PLAIN)
             ]
     return tidy
-
-
-def _outermost_first(styles: frozenset[Style], runs: list[Run], place: int) -> list[Style]:
-    """The longest lasting style goes outside, so that it need not be closed and opened again."""
-    if len(styles) < 2:
-        return list(styles)
-    ended: list[Style] = []
-    for index in range(place + 1, len(runs)):
-        if len(styles) < 2:
-            break
-        if runs[index][1].strip():
-            ended += sorted(styles - runs[index][2], reverse=True)
-            styles &= runs[index][2]
-    return sorted(styles) + ended[::-1]
-
-
-def _opening(style: Style) -> str:
-    return "[" if style.href else emphasis.DELIMITER.get(style.tag) or f"<{style.tag}>"
-
-
-def _closing(style: Style) -> str:
-    if style.href:
-        return f"]({marks.link(style.href)})"
-    return emphasis.DELIMITER.get(style.tag) or f"</{style.tag}>"
 
 
 def _tex(source: str) -> str:

@@ -78,9 +78,7 @@ def _is_section(part: Nested) -> bool:
 
 def _as_term(term: Nested) -> Nested:
     """In bold, unless it stands out already."""
-    if next(term.element.iterfind(".//a[@href]"), None) is not None:
-        return term
-    if next(term.element.iter("code", "strong"), None) is not None:
+    if any(inner.tag != "a" or inner.get("href") for inner in term.element.iter("a", "code", "strong")):
         return term
     return Nested(term.element, term.styles | {flow.STRONG})
 

@@ -25,7 +25,7 @@ class Notes:
 
     def each(self) -> Iterator[tuple[int | None, Element | None]]:
         """Each note's number and content; either may be lacking. Writing one note may refer to more."""
-        by_key = {aside.get("data-note"): aside for aside in reversed(self._found)}
+        by_key = {aside.get("data-note", "").strip(): aside for aside in reversed(self._found)}
         unwritten = dict.fromkeys(self._found)
         in_order, number = iter(self._found), 0
         while unwritten or number < len(self._referred):

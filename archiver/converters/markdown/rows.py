@@ -7,7 +7,7 @@ from typing import cast
 from archiver.converters.document import Element, Rows
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.cells import plain_cell
-from archiver.converters.markdown.escaping import SUSPECT_CELL
+from archiver.converters.markdown.escaping import suspect_cells
 
 _CELLS_IN_BATCH = 8_000
 
@@ -57,7 +57,7 @@ def _escaped(cells: list[str]) -> list[str]:
     if text.count("\0") >= len(cells):
         return list(map(plain_cell, cells))
     place = position = 0
-    for suspect in SUSPECT_CELL.finditer(text):
+    for suspect in suspect_cells(text):
         place += text.count("\0", position, suspect.start())
         position = suspect.end()
         cells[place] = plain_cell(cells[place])

@@ -1,0 +1,68 @@
+"""The markup of one paragraph, kept apart from its text until that is escaped."""
+
+from archiver import marks
+from archiver.converters.markdown import emphasis
+from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, PLACEHOLDER
+from archiver.converters.markdown.flow import Run, Style, Styles
+
+
+class Markup:
+    def __init__(self) -> None:
+        self.items: list[str] = []  # one for each placeholder in the text
+        self._opened: dict[Style, int] = {}  # outermost first, each with the place of its opening item
+        self._spans: list[emphasis.Span] = []
+
+    def close(self, wanted: Styles) -> str:
+        """Close styles until only wanted ones are open. Returns their placeholders."""
+        placeholders = ""
+        while not wanted.issuperset(self._opened):
+            style, start = self._opened.popitem()
+            if style.tag in emphasis.DELIMITER:
+                self._spans.append(emphasis.Span(2 * start + 1, 2 * len(self.items) + 1, style.tag))
+            self.items.append(_closing(style))
+            placeholders += LINK_END if style.href else MARKUP
+        return placeholders
+
+    def open(self, wanted: Styles, runs: list[Run], place: int) -> str:
+        """Open what the run at `place` lacks. Returns the placeholders."""
+        placeholders = ""
+        for style in _outermost_first(wanted.difference(self._opened), runs, place):
+            self._opened[style] = len(self.items)
+            self.items.append(_opening(style))
+            placeholders += LINK_START if style.href else MARKUP
+        return placeholders
+
+    def delimiters(self) -> str:
+        """What a delimiter in the text could pair with. Even an escaped backtick can end a code span."""
+        return "".join(["`" if item[0] == "!" and "`" in item else item[0] for item in self.items])
+
+    def fill(self, text: str) -> str:
+        pieces = [""] * (2 * len(self.items) + 1)
+        pieces[::2], pieces[1::2] = PLACEHOLDER.split(text), self.items
+        if self._spans:
+            emphasis.settle(pieces, self._spans)
+        return "".join(pieces)
+
+
+def _outermost_first(styles: Styles, runs: list[Run], place: int) -> list[Style]:
+    """The longest lasting style goes outside, so that it need not be closed and opened again."""
+    if len(styles) < 2:
+        return list(styles)
+    ended: list[Style] = []
+    for index in range(place + 1, len(runs)):
+        if len(styles) < 2:
+            break
+        if runs[index][1].strip():
+            ended += sorted(styles - runs[index][2], reverse=True)
+            styles &= runs[index][2]
+    return sorted(styles) + ended[::-1]
+
+
+def _opening(style: Style) -> str:
+    return "[" if style.href else emphasis.DELIMITER.get(style.tag) or f"<{style.tag}>"
+
+
+def _closing(style: Style) -> str:
+    if style.href:
+        return f"]({marks.link(style.href)})"
+    return emphasis.DELIMITER.get(style.tag) or f"</{style.tag}>"

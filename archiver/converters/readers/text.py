@@ -1,0 +1,32 @@
+"""Plain text, as a code block: nothing else keeps every character, line break and indent unescaped."""
+
+import io
+from collections.abc import Iterator
+
+from w3lib.encoding import html_encoding
+
+from archiver import limits
+from archiver.converters.document import Document, Element, Source, element
+
+_BLOCK_CHARACTERS = 4 * limits.MEGABYTE
+_SAMPLE_BYTES = 64_000
+
+
+def read(source: Source) -> Document:
+    return Document(_blocks(source))
+
+
+def _blocks(source: Source) -> Iterator[Element]:
+    with open_text(source) as file:
+        while text := file.read(_BLOCK_CHARACTERS):
+            yield element("pre", (text + file.readline()).removeprefix("\ufeff").replace("\f", "\n"))
+
+
+def open_text(source: Source) -> io.TextIOWrapper:
+    """The encoding is judged on the first lines that are not all ASCII, however late they come."""
+    with source.body.open() as file:
+        while (lines := file.read(_SAMPLE_BYTES) + file.readline()) and lines.isascii():
+            pass
+    # In plain text, a <meta charset> is only words.
+    encoding = html_encoding(source.content_type, lines.replace(b"<", b" "), url=source.url or None)
+    return io.TextIOWrapper(source.body.open(), encoding, "replace")

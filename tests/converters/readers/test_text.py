@@ -1,0 +1,20 @@
+import pytest
+
+from tests.support.converting import markdown_of
+
+TEXT = "# Café notes\n\n    *indented* <b>\n\tmax_age = 3\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_is_kept_exactly_however_it_was_saved(encoding, line_end):
+    assert markdown_of(TEXT.replace("\n", line_end).encode(encoding), "txt") == f"```\n{TEXT}```\n"
+
+
+def test_a_charset_that_the_text_mentions_is_only_text():
+    text = '<meta charset="shift_jis"> café'
+    assert markdown_of(text, "txt") == f"```\n{text}\n```\n"
+
+
+def test_blank_text_gives_nothing():
+    assert markdown_of(" \n\n", "txt") == ""
