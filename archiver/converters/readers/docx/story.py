@@ -18,13 +18,14 @@ from archiver.converters.readers.flow.model import (
     Paragraph,
     Run,
     anchor,
+    described,
     plain,
 )
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.ooxml import omml
 from archiver.converters.readers.ooxml.drawing_text import text_items
 from archiver.converters.readers.ooxml.graphics import DATA_GRAPHICS, Graphics, description
-from archiver.converters.readers.ooxml.names import MC, VML, WP, A, M, R, W
+from archiver.converters.readers.ooxml.names import MC, ON, VML, WP, A, M, R, W
 from archiver.converters.readers.ooxml.package import chosen
 
 _P, _R, _T, _RPR, _PPR = (W + name for name in ("p", "r", "t", "rPr", "pPr"))
@@ -163,7 +164,7 @@ class Story:
         elif tag == _ALTERNATIVES:
             self._add_run(chosen(child), paragraph, look, href)
         elif tag in _DRAWINGS:
-            self._add_drawing(child, paragraph, "", href)
+            self._add_drawing(child, paragraph, href)
 
     def _pass_field_mark(self, mark: Element, paragraph: Paragraph, look: Look, href: str) -> None:
         kind = mark.get(W + "fldCharType")
@@ -178,14 +179,21 @@ class Story:
         if run.content and self._fields.showing and not run.look.hidden:
             paragraph.runs.append(run._replace(href=href or self._fields.href))
 
-    def _add_drawing(self, parent: Element, paragraph: Paragraph, alt: str, href: str) -> None:
+    def _add_drawing(self, drawing: Element, paragraph: Paragraph, href: str) -> None:
         """Pictures go into the paragraph; text boxes, charts and diagrams come after it."""
+        properties = next(drawing.iter(WP + "docPr"), drawing)
+        if properties.get("hidden") in ON:
+            return
+        alt, found = description(properties), Paragraph()
+        href = next(map(self._graphics.href, properties.iterchildren(A + "hlinkClick")), href)
+        self._add_graphics(drawing, found, alt, href)
+        paragraph.runs += found.runs
+        paragraph.attached += found.attached if found.runs else described(alt, found.attached)
+
+    def _add_graphics(self, parent: Element, paragraph: Paragraph, alt: str, href: str) -> None:
         for child in parent:
             tag = child.tag
-            if tag == WP + "docPr":
-                alt = description(child)
-                href = next(map(self._graphics.href, child.iterchildren(A + "hlinkClick")), href)
-            elif tag in (A + "blip", VML + "imagedata"):
+            if tag in (A + "blip", VML + "imagedata"):
                 paragraph.runs.append(self._graphics.picture(child, alt, href))
             elif tag in (W + "txbxContent", WP + "txbxContent"):
                 paragraph.attached.append(Box(Story(self._context).items(child)))
@@ -197,7 +205,7 @@ class Story:
                 paragraph.attached += self._graphics.data_graphic(child)
             elif len(child):
                 inner = chosen(child) if tag == _ALTERNATIVES else child
-                self._add_drawing(inner, paragraph, child.get("alt", alt), href)
+                self._add_graphics(inner, paragraph, child.get("alt", alt), href)
 
 
 def _is_gone(mark: Element) -> bool:

@@ -133,7 +133,7 @@ def _run_properties(properties: Element | None, in_style: bool = False) -> dict[
     found: dict[str, Any] = {}
     for child in () if properties is None else properties:
         tag = child.tag
-        if name := _TOGGLES.get(tag):
+        if name := _TOGGLES.get(str(tag)):
             found[name] = child.get(VAL) not in OFF
         elif tag == W + "sz":
             found["size"] = points(child.get(VAL), unit=0.5)

@@ -58,7 +58,7 @@ class Fields:
         self._update()
         if ended.has_result or ended.stand_in:
             return Run(ended.stand_in)
-        return _computed("".join(ended.instruction), look)
+        return computed("".join(ended.instruction), look)
 
     def _update(self) -> None:
         self.showing = all(field.shows_result for field in self._open)
@@ -92,7 +92,7 @@ def _target(instruction: str) -> str:
     return f"#{first}" if name in ("REF", "NOTEREF") and "\\h" in switches else ""
 
 
-def _computed(instruction: str, look: Look) -> Run:
+def computed(instruction: str, look: Look) -> Run:
     """What a field shows that Word works out anew each time."""
     name, arguments, switches = _parsed(instruction)
     if name == "SYMBOL" and 0x20 <= (code := integer("".join(arguments[:1]))) < 0xD800:

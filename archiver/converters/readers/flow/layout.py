@@ -1,12 +1,25 @@
 """From flat paragraphs to a Document's blocks."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from archiver.converters.document import Element, element
 from archiver.converters.readers.flow import inference, inline, lists, tables
-from archiver.converters.readers.flow.model import HEADINGS, Box, Item, Paragraph, Run, Table, paragraphs
+from archiver.converters.readers.flow.model import (
+    CONTENTS,
+    HEADINGS,
+    Box,
+    Item,
+    Paragraph,
+    Run,
+    Table,
+    paragraphs,
+)
+
+_LONGEST_HEADING = 400  # characters
+_PAGE_NUMBER = re.compile(r"\s*(\d+|[ivxlc]+)\s*")
 
 
 def lay_out(items: Sequence[Item]) -> list[Element]:
@@ -26,40 +39,34 @@ class _Layout:
             blocks += [element("blockquote", *nesting.blocks)] if is_quote else nesting.blocks
         return blocks
 
-    def _joined(self, items: Iterable[Item]) -> Iterator[Item]:
-        """The items less blank paragraphs, and with each stretch of code as one paragraph."""
-        code: Paragraph | None = None
-        anchors: list[Run] = []
-        gap = 0
-        for item in items:
-            if isinstance(item, Paragraph) and not item.attached and item.is_blank:
-                anchors += _anchors(item)
-                gap += 1
-                continue
+    def _joined(self, items: Iterable[Item]) -> list[Item]:
+        """The items less blank paragraphs, with each stretch of code, or of a title, as one paragraph."""
+        joined: list[Item] = []
+        for item, gap in _without_blanks(items):
             if isinstance(item, Paragraph):
-                item.runs[:0], anchors = anchors, []
-                is_code = self._is_code(item)
-                item.role = "code" if is_code else "" if item.role == "code" else item.role
-                if is_code and code:
-                    code.runs += [Run("\n" * (gap + 1)), *item.runs]
-                    gap = 0
+                item.role = self._true_role(item)
+                before = joined[-1] if joined else None
+                if (
+                    item.role in ("code", "title")
+                    and isinstance(before, Paragraph)
+                    and before.role == item.role
+                ):
+                    before.runs += [Run("\n" * (gap + 1) if item.role == "code" else " "), *item.runs]
+                    before.attached += item.attached
                     continue
-            if code:
-                yield code
-            code, gap = item if isinstance(item, Paragraph) and item.role == "code" else None, 0
-            if anchors:
-                yield element("div", *(run.content for run in anchors))
-                anchors = []
-            if not code:
-                yield item
-        if code:
-            yield code
-        if anchors:
-            yield element("div", *(run.content for run in anchors))
+            joined.append(item)
+        return joined
+
+    def _true_role(self, paragraph: Paragraph) -> str:
+        if self._is_code(paragraph):
+            return "code"
+        # Contracts give whole clauses a heading's style, for its numbering.
+        is_clause = paragraph.role in HEADINGS and len(paragraph.text) > _LONGEST_HEADING
+        return "" if is_clause or paragraph.role == "code" else paragraph.role
 
     def _is_code(self, paragraph: Paragraph) -> bool:
         """Whether it is a line of code, with nothing in it that a code block would lose."""
-        if paragraph.role not in ("", "code") or paragraph.attached:
+        if paragraph.role not in ("", "code") or paragraph.attached or paragraph.is_blank:
             return False
         if paragraph.marker and not paragraph.marker.continues:
             return False
@@ -100,7 +107,9 @@ class _Layout:
             if not paragraph.marker:
                 inference.mark_typed_bullet(paragraph)
             marker, runs = paragraph.marker, paragraph.runs
-            if marker and marker.label and lists.number_of(marker) is None:
+            if marker and marker.list_id == CONTENTS:
+                runs = _with_leader(runs)
+            elif marker and marker.label and lists.number_of(marker) is None:
                 runs = [Run(f"{marker.label} "), *runs]
             nesting.add(inline.fill(element("p"), runs, self._monospace_is_code), marker, paragraph.indent)
         for block in self.blocks(paragraph.attached) if paragraph.attached else ():
@@ -120,6 +129,9 @@ class _Layout:
         cells = [cell for row in table.rows for cell in row]
         if len(cells) <= 1:  # a frame around text, not a table
             return [block for cell in cells for block in self.blocks(cell.value)]
+        if tables.has_title_row(table):
+            rest = Table(table.rows[1:], max(0, table.header_rows - 1))
+            return self.blocks(cells[0].value) + self._table(rest)
         header_height = tables.header_height(table)
         made = element("table")
         for index, row in enumerate(table.rows):
@@ -142,6 +154,37 @@ class _Layout:
         if isinstance(only, Paragraph) and not (only.marker or only.attached or "\n" in only.text):
             return inline.fill(element(tag), only.runs, self._monospace_is_code)
         return element(tag, *self.blocks(items))
+
+
+def _without_blanks(items: Iterable[Item]) -> Iterator[tuple[Item, int]]:
+    """Each item that shows something, after how many blank lines. Their anchors pass on to it."""
+    anchors: list[Run] = []
+    gap = 0
+    for item in items:
+        if isinstance(item, Paragraph) and not item.attached and item.is_blank:
+            anchors += _anchors(item)
+            gap += 1
+            continue
+        if isinstance(item, Paragraph):
+            item.runs[:0] = anchors
+        elif anchors:
+            yield Paragraph(anchors), 0
+        yield item, gap
+        anchors, gap = [], 0
+    if anchors:
+        yield Paragraph(anchors), 0
+
+
+def _with_leader(runs: list[Run]) -> list[Run]:
+    """An entry of a table of contents, with its page number set apart from its title."""
+    for index in reversed(range(len(runs))):
+        content = runs[index].content
+        if isinstance(content, str) and "\t" in content:
+            title, _, page = content.rpartition("\t")
+            if _PAGE_NUMBER.fullmatch(page + Paragraph(runs[index + 1 :]).text):
+                runs[index] = Run(f"{title} … {page}", runs[index].look, runs[-1].href)
+            break
+    return runs
 
 
 def _is_quote(item: Item) -> bool:

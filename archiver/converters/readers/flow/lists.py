@@ -54,6 +54,8 @@ class Nesting:
         sibling = self._open.pop() if self._open and _depth(marker, indent, self._open[-1]) == 0 else None
         if sibling and number == (None if sibling.number is None else sibling.number + 1):
             parent = sibling.parent
+        elif number is None and self._open and self._open[-1].item[-1].tag == "ul":
+            parent = self._open[-1].item[-1]  # the item before skipped a level
         else:
             parent = element("ul") if number is None else element("ol", start=str(number))
             self.add_here(parent)

@@ -112,6 +112,13 @@ def paragraphs(items: Iterable[Item]) -> Iterator[Paragraph]:
                     yield from paragraphs(cell.value)
 
 
+def described(description: str, content: list[Item]) -> list[Item]:
+    """A drawn shape: its alternative text, which alone can stand for its form, and then its own text."""
+    text = text_of(content)
+    repeats = text and (text in description or description in text)
+    return [plain(description), *content] if description and not repeats else content
+
+
 def unboxed(items: Iterable[Item]) -> list[Item]:
     return [inner for item in items for inner in (unboxed(item.items) if isinstance(item, Box) else [item])]
 

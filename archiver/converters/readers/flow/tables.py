@@ -7,7 +7,6 @@ from typing import NamedTuple
 from archiver.converters.grid import Cell
 from archiver.converters.readers.flow.model import (
     Item,
-    Paragraph,
     Table,
     paragraphs,
     shows_something,
@@ -51,6 +50,15 @@ def merged(rows: Iterable[Iterable[Piece]]) -> list[list[Cell[list[Item]]]]:
     return table
 
 
+def has_title_row(table: Table) -> bool:
+    """Whether one cell lies across the top of a table that has a header of its own beneath."""
+    if len(table.rows) < 3 or len(table.rows[0]) != 1 or len(table.rows[1]) < 2:
+        return False
+    (title,), below = table.rows[:2]
+    is_across = title.rowspan == 1 and title.colspan >= sum(cell.colspan for cell in below)
+    return is_across and header_height(Table(table.rows[1:])) > 0
+
+
 def header_height(table: Table) -> int:
     """How many rows head the table. Few authors declare any, so the first does unless it looks like data."""
     if 0 < table.header_rows < len(table.rows):
@@ -71,6 +79,8 @@ def _is_bold(items: list[Item]) -> bool:
 
 def _is_label(items: list[Item]) -> bool:
     text = text_of(items)
-    is_simple = all(isinstance(item, Paragraph) and not item.marker for item in items)
+    is_simple = not any(isinstance(item, Table) for item in items) and not any(
+        paragraph.marker for paragraph in paragraphs(items)
+    )
     is_amount = _AMOUNT.fullmatch(text) and not _YEAR.fullmatch(text)
     return is_simple and len(text) <= _LONGEST_HEADER and not is_amount

@@ -87,7 +87,8 @@ class Translation:
             counted = (
                 "" if source.marker == "bullet" else f"{spelled(number, _NUMERALS.get(source.marker, ''))}."
             )
-            marker = Marker(None, depth, (entry.marker_label or counted).strip())
+            label = (entry.marker_label or counted).strip()
+            marker = Marker(None, depth, label if counted and any(map(str.isalnum, label)) else "")
             for item in self._items(entry.blocks, depth + 1):
                 if isinstance(item, Paragraph) and not item.marker:
                     item.marker, marker = marker, Marker(None, depth, continues=True)

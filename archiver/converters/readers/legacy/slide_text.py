@@ -50,15 +50,15 @@ _SCHEMES = [
 def stored_paragraphs(
     records: Sequence[Record], fonts: Mapping[int, str], links: Mapping[int, str]
 ) -> list[tuple[Paragraph, int]]:
-    """Each with the number of its list style. `records` are those from a text's header up to the next text."""
+    """Each with the number of its list style. `records` start with a text's header."""
     text = "".join(record.text() for record in records if record.kind in (Kind.WIDE_TEXT, Kind.NARROW_TEXT))
     units = memoryview(text.encode("utf-16-le"))  # positions count these
     length = len(units) // 2
     looks, hrefs, href = [(PLAIN, 0)] * length, [""] * length, ""
     for record in records:
         if record.kind == Kind.TEXT_STYLES:
-            for start, end, look in _looks(record.body, length, fonts):
-                looks[start:end] = [look] * (end - start)
+            for start, end, style in _looks(record.body, length, fonts):
+                looks[start:end] = [style] * (end - start)
         elif record.kind == Kind.ACTION_RANGE:
             start, end = min(record.number(), length), min(record.number(4), length)
             hrefs[start:end] = [href] * (end - start)
@@ -105,7 +105,7 @@ def _looks(
         count, mask = struct.unpack_from("<I2xI", styles, place)
         _, place = _fields(styles, place + 10, mask, _PARAGRAPH_FIELDS)
         covered += count
-    covered = 0
+    covered = list_style = 0
     while covered < length and place + 8 <= len(styles):
         count, mask = struct.unpack_from("<II", styles, place)
         values, place = _fields(styles, place + 8, mask, _CHARACTER_FIELDS)
@@ -113,7 +113,8 @@ def _looks(
         look = Look(
             script="sup" if rise > 0 else "sub" if rise < 0 else "", font=fonts.get(values.get(_FONT, -1), "")
         )
-        yield covered, min(covered + count, length), (look, values.get(_FLAGS, 0) >> 10 & 0xF)
+        list_style += ((values.get(_FLAGS, 0) >> 10) - list_style) % 16  # only four bits of it are stored
+        yield covered, min(covered + count, length), (look, list_style)
         covered += count
 
 

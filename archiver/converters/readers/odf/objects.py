@@ -1,4 +1,4 @@
-"""The images, formulas and charts that an OpenDocument file embeds."""
+"""The images, formulas, charts and form controls that an OpenDocument file embeds."""
 
 import base64
 import binascii
@@ -11,7 +11,7 @@ from archiver.converters.readers.container import read_member
 from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.charts import chart
 from archiver.converters.readers.flow.model import Item, Run
-from archiver.converters.readers.odf.names import CHART, DRAW, OFFICE, SVG, TABLE, TEXT, XLINK
+from archiver.converters.readers.odf.names import CHART, DRAW, FORM, OFFICE, SVG, TABLE, TEXT, XLINK, XML
 from archiver.converters.readers.odf.package import link_target, member_name, read_part
 from archiver.converters.sniff import sniff
 from archiver.errors import ConversionError
@@ -25,8 +25,7 @@ def picture(frame: Element, archive: ZipFile, assembly: Assembly, href: str) -> 
     if not images:
         return []
     image = next((one for one in images if one.get(XLINK + "href", "").endswith(_FOR_BROWSERS)), images[0])
-    names = (frame.findtext(SVG + "title"), frame.findtext(SVG + "desc"))
-    alt = " ".join(" ".join(dict.fromkeys(filter(None, names))).split())
+    alt = description(frame)
     target = image.get(XLINK + "href", "")
     if target.startswith(("../", "/")) or ":" in target:
         return [assembly.linked_image(link_target(target), alt, href)]
@@ -34,6 +33,12 @@ def picture(frame: Element, archive: ZipFile, assembly: Assembly, href: str) -> 
         if data := read_member(archive, member_name(target, archive)) if target else _inline_bytes(image):
             return [assembly.image(data, sniff(Blob(data), name=target), alt, href)]
     return [Run(alt, href=href)]
+
+
+def description(shape: Element) -> str:
+    """Its alternative text."""
+    texts = (" ".join((text.text or "").split()) for text in shape.iterchildren(SVG + "title", SVG + "desc"))
+    return ": ".join(dict.fromkeys(filter(None, texts)))
 
 
 def object_root(holder: Element, archive: ZipFile) -> Element | None:
@@ -44,6 +49,20 @@ def object_root(holder: Element, archive: ZipFile) -> Element | None:
     if target.startswith("../") or ":" in target:
         return None
     return read_part(archive, member_name(f"{target.lstrip('#')}/content.xml", archive))
+
+
+def control_texts(forms: Element) -> dict[str | None, str]:
+    """What each control of a form shows, by its id."""
+    texts = {}
+    for control in forms.iterfind(f".//{FORM}form/*"):
+        values = [control.get(FORM + name) for name in ("label", "current-value")]
+        if control.tag in (FORM + "checkbox", FORM + "radio"):
+            is_set = {"checked", "true"} & {
+                control.get(FORM + f"current-{name}") for name in ("state", "selected")
+            }
+            values.insert(0, "☒" if is_set else "☐")
+        texts[control.get(FORM + "id") or control.get(XML + "id")] = " ".join(filter(None, values))
+    return texts
 
 
 def formula(root: Element) -> list[Run]:

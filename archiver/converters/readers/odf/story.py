@@ -15,6 +15,7 @@ from archiver.converters.readers.flow.model import (
     Paragraph,
     Run,
     anchor,
+    described,
     heading,
 )
 from archiver.converters.readers.flow.values import integer
@@ -33,7 +34,7 @@ _REFERENCES = {TEXT + name for name in ("bookmark-ref", "reference-ref", "sequen
 _UNSHOWN = {
     *(TEXT + name for name in ("tracked-changes", "number", "page-number", "page-count", "script")),
     *(TEXT + name for name in ("hidden-paragraph", "soft-page-break")),
-    *(OFFICE + name for name in ("forms", "event-listeners", "binary-data")),
+    *(OFFICE + name for name in ("event-listeners", "binary-data")),
     *(SVG + name for name in ("title", "desc")),
 }
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
@@ -47,6 +48,7 @@ class Story:
         self._styles = styles
         self._assembly = assembly
         self._lists = Lists(styles)
+        self._controls: dict[str | None, str] = {}
 
     def items(self, parent: Element) -> list[Item]:
         items: list[Item] = []
@@ -81,6 +83,8 @@ class Story:
                 Paragraph([anchor(f"{source.get(TABLE + 'name')}|table")]),
                 read_table(source, self.items),
             )
+        elif tag == OFFICE + "forms":
+            self._controls |= objects.control_texts(source)
         elif tag.startswith(DRAW):
             items += self.drawing(source)
         elif tag not in _UNSHOWN and not _is_hidden(source):
@@ -165,8 +169,11 @@ class Story:
         if shape.tag in (DRAW + "g", DRAW + "a"):
             for member in shape.iterchildren(DRAW + "*"):
                 self._add_drawing(member, paragraph, self.href(shape) or href)
+        elif shape.tag == DRAW + "control":
+            paragraph.runs.append(Run(self._controls.get(shape.get(DRAW + "control"), "")))
         elif shape.tag != DRAW + "frame":
-            paragraph.attached += [Box(items)] if (items := self.items(shape)) else []
+            items = described(objects.description(shape), self.items(shape))
+            paragraph.attached += [Box(items)] if items else []
         elif not self._add_frame_content(shape, paragraph):
             paragraph.runs += objects.picture(shape, self._archive, self._assembly, href)
             paragraph.attached += [

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from archiver.converters.document import Element
-from archiver.converters.readers.flow.model import Item, Paragraph, Table, paragraphs, text_of
+from archiver.converters.readers.flow.model import (
+    Item,
+    Paragraph,
+    Table,
+    described,
+    paragraphs,
+    text_of,
+)
 from archiver.converters.readers.flow.slides import Shape, Slide, grouped
 from archiver.converters.readers.flow.tables import Piece, merged
 from archiver.converters.readers.ooxml.drawing_text import text_items
@@ -75,6 +82,8 @@ class ShapeReader:
                 items += self.graphics.data_graphic(part)
             elif shape.tag != P + "graphicFrame" or part.tag == P + "blipFill":
                 items.append(Paragraph([self.graphics.picture(part, description(properties))]))
+        if not (placeholder_of(shape) or next(shape.iter(A + "blip"), None) is not None):
+            items = described(description(properties), items)
         if href := href or next(
             filter(None, map(self._media_href, shape.iter(A + "videoFile", A + "audioFile"))), ""
         ):

@@ -5,14 +5,12 @@ import re
 from striprtf.striprtf import rtf_to_text
 
 from archiver.converters.document import Document, Source
-from archiver.converters.readers.flow.assembly import Assembly, comment
+from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.metadata import from_properties
-from archiver.converters.readers.flow.model import Box, Item, Look, Paragraph, Run, paragraphs, plain, text_of
-from archiver.converters.readers.legacy.matching import adopt_setting, combined, stored_paragraph
+from archiver.converters.readers.flow.model import plain, text_of
 from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.rtf.marking import Marking
 from archiver.converters.readers.rtf.unmarking import Unmarking
-from archiver.converters.readers.rtf.words import STYLES
 from archiver.errors import ConversionError
 
 _TIME = re.compile(rb"\\(?:creatim|revtim)\s*\\yr(\d{4})\s*\\mo(\d\d?)\s*\\dy(\d\d?)")

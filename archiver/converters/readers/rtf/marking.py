@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from archiver.converters.readers.flow.fields import is_page_number
+from archiver.converters.readers.flow.fields import computed, is_page_number
 from archiver.converters.readers.flow.model import Look
 from archiver.converters.readers.rtf import words
 
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     rb"|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\.?|[{}]" % b"|".join(words.CHARACTERS),
     re.DOTALL,
 )
+_ESCAPED = re.compile(rb"\\([\\{}])")
 _MARK_END, _FIRST_DIGIT = 0xFDD0, 0xFDE0
 _DIGITS = {ord(digit): rf"\u{_FIRST_DIGIT + int(digit, 16) - 0x10000}" for digit in "0123456789abcdef"}
 _VALUES = {_FIRST_DIGIT + value: f"{value:x}" for value in range(16)}
@@ -63,7 +64,7 @@ class _Group:
     script: str = ""
     hidden: bool = False
     deleted: bool = False
-    in_page_number: bool = False
+    is_muted: bool = False
     in_instruction: bool = False
     fallback_bytes: int = 1
 
@@ -148,7 +149,7 @@ class Marking:
         """It announces a group that readers may skip."""
         following = words.NEXT_WORD.match(data, place)
         word = following[1] if following else b""
-        if word not in words.ASIDES and word not in words.LEFT_OUT and word != b"nesttableprops":
+        if word not in words.ASIDES and word not in words.LEFT_OUT | words.UNSTARRED:
             self._write(rb"\*")
             self._groups[-1].is_text = word in words.OPTIONAL_TEXT
 
@@ -161,9 +162,11 @@ class Marking:
             self._instruction += token.decode("latin-1")
         elif group.is_text and group.output is not None and token.strip(b"\r\n"):
             font = self.name(words.FONTS, group.font)
-            hidden = group.hidden or group.deleted or group.in_page_number
+            hidden = group.hidden or group.deleted or group.is_muted
             look = Look(script=group.script, font=font, size=group.size, hidden=hidden)
             group.output.append(self._mark(Mark(look, group.setting)))
+            # As bytes, these can be the second half of a Japanese or Chinese character.
+            token = _ESCAPED.sub(lambda match: rb"\'%02x" % match[1][0], token)
         self._write(token)
 
     def _word(self, token: bytes, word: bytes, number: int) -> None:
@@ -176,7 +179,9 @@ class Marking:
         elif word == b"fldinst":
             group.in_instruction, self._instruction = True, ""
         elif word == b"fldrslt":
-            group.in_page_number = is_page_number(self._instruction)
+            token += self._result()
+        elif word in (b"upr", b"ud"):  # a text in the code page, then the same in Unicode
+            group.is_muted, token = word == b"upr", b""
         elif word in (words.FONTS, words.STYLES):
             group.table = word
         elif word in words.SETTINGS:
@@ -207,6 +212,16 @@ class Marking:
         else:
             return False
         return True
+
+    def _result(self) -> bytes:
+        """Start a field's result. That of a symbol is empty, for the reader to work out."""
+        instruction = self._instruction.replace("\\\\", "\\")
+        self._groups[-1].is_muted = is_page_number(instruction)
+        symbol, look, _ = computed(instruction, Look())
+        if not look.font or not isinstance(symbol, str):
+            return b""
+        self._groups[-1].is_muted = True
+        return self._mark(Mark(look)) + rb"{\uc0\u%d}" % ord(symbol)
 
     def _nested_end(self, part: str) -> bytes:
         """anydoc shuffles nested tables, so it is given only their paragraphs."""

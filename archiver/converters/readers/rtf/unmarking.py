@@ -50,7 +50,8 @@ class Unmarking:
         """Make tables of the paragraphs that lie deeper in tables than `depth`."""
         gathered: list[Item] = []
         for is_deeper, group in groupby(items, lambda item: self._last_setting(item).depth > depth):
-            gathered += [self._nested_table(list(group), depth + 1)] if is_deeper else group
+            part = list(group)
+            gathered += [self._nested_table(part, depth + 1)] if is_deeper else part
         for item in items:
             for cell in (cell for row in item.rows for cell in row) if isinstance(item, Table) else ():
                 cell.value[:] = self._with_nested_tables(cell.value, depth)

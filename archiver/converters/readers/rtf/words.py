@@ -8,8 +8,10 @@ FORMATTING = {b"f", b"deff", b"fs", b"v", b"deleted", b"uc", b"plain", *SCRIPTS}
 SETTINGS = {b"s": "style", b"ls": "list_id", b"ilvl": "level", b"li": "indent", b"itap": "depth"}
 FONTS, STYLES = b"fonttbl", b"stylesheet"
 # Groups whose content is not the document's text.
-NOT_TEXT = set(b"colortbl info pict listtext pntext pntxta pntxtb shp sp objdata xe tc mmath".split())
-OPTIONAL_TEXT = {b"footnote", b"ud"}
+NOT_TEXT = set(b"colortbl info pict listtext pntext pntxta pntxtb shp sp objdata mmath".split())
+OPTIONAL_TEXT = {b"footnote"}
+# Optional groups that anydoc is not to know as such.
+UNSTARRED = {b"nesttableprops", b"ud"}
 LEFT_OUT = {b"nonesttables"}
 ASIDES = {
     **dict.fromkeys(b"header headerl headerr headerf footer footerl footerr footerf".split(), "margin"),
