@@ -155,7 +155,7 @@ def _markup_type(text: str, root: str, media_type: str, claims: list[str]) -> st
 
 
 def _text_type(text: str, media_type: str, claims: list[str]) -> str:
-    if claims[:1] == ["html"] and re.search(r"</[a-z]+[1-6]?>", text) and "md" not in claims:
+    if claims[:1] == ["html"] and re.search(r"</[a-z]+[1-6]?>", text) and not _claimed(claims, _PROSE):
         return "html"
     if claimed := _claimed(claims, TEXTUAL - {"html", "txt"}) or _claimed(claims, TEXTUAL):
         return claimed

@@ -53,7 +53,7 @@ def open_member(archive: zipfile.ZipFile, name: str) -> Iterator[IO[bytes]]:
     try:
         with archive.open(name) as file:
             yield file
-    except ZIP_ERRORS as error:
+    except (*ZIP_ERRORS, ValueError, OSError) as error:
         raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
 
 

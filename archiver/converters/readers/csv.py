@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, tee
+from itertools import chain, islice, pairwise, tee
 
 from w3lib.encoding import html_encoding
 
@@ -66,8 +66,11 @@ def _is_one_column(lines: list[str], delimiter: str) -> bool:
         return False
     if delimiter not in lines[0] and all(map(_NUMBER_WITH_COMMAS.fullmatch, lines[1:])):
         return delimiter == ","
+    counts = [line.count(delimiter) for line in lines]
+    if not counts[0] and 2 * len(parted) < len(lines):
+        return not any(count and count == next_count for count, next_count in pairwise(counts))
     is_prose = all(line.count(delimiter) == line.count(f"{delimiter} ") for line in parted)
-    return bool(parted) and is_prose and _fit(lines, delimiter) < len(lines)
+    return is_prose and _fit(lines, delimiter) < len(lines)
 
 
 def _batches(lines: Iterator[str], delimiter: str) -> Iterator[list[Row]]:

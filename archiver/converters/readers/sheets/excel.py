@@ -13,8 +13,6 @@ REGIONAL_FORMATS = {
     22: "yyyy-mm-dd h:mm",
     32: "h:mm",
     33: "h:mm:ss",
-    44: '"$"#,##0.00;"$"(#,##0.00);"$"-',
-    47: "mm:ss.0",
 }
 
 _MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K[0-9A-F+-]{6}|\d+|([LCR])|.)', re.IGNORECASE)

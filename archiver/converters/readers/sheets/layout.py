@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
+from operator import itemgetter
 
 from archiver.converters.document import Block, Element, Rows
 from archiver.converters.readers.sheets import headers, regions
@@ -17,17 +18,18 @@ from archiver.converters.readers.sheets.cells import (
     with_content,
 )
 
-_WINDOW = 2000  # rows that decide a table's columns
+# The rows that decide a table's columns: fewer where they are wide.
+_WINDOW_ROWS, _WINDOW_CELLS = 2000, 200_000
 _BATCH = 250
 
 
 def lay_out(rows: Iterable[Row], is_plain: bool = False) -> Iterator[Block]:
     """The blocks, each to be used up before the next. `is_plain` promises that no cell has markup."""
     feed, has_table = _Feed(rows), False
-    while window := feed.take(_WINDOW):
+    while window := feed.take(size := _window_size(feed)):
         length = regions.table_length(window)
-        is_open = len(window) == _WINDOW and length > _WINDOW - regions.LOOKAHEAD
-        length = _WINDOW - regions.LOOKAHEAD if is_open else length
+        is_open = len(window) == size and length > size - regions.LOOKAHEAD
+        length = size - regions.LOOKAHEAD if is_open else length
         feed.put_back(window[length:])
         del window[length:]
         if not is_open and (starts := regions.side_by_side(window)):
@@ -54,6 +56,12 @@ class _Feed:
 
     def put_back(self, rows: Sequence[Row]) -> None:
         self._held[:0] = rows
+
+
+def _window_size(feed: _Feed) -> int:
+    feed.put_back(first := feed.take(regions.LOOKAHEAD))
+    width = max(map(len, [[""], *first]))
+    return max(_BATCH, min(_WINDOW_ROWS, _WINDOW_CELLS // width))
 
 
 def _region(rows: list[Row], feed: _Feed | None, is_plain: bool, follows_table: bool) -> Iterator[Block]:
@@ -86,13 +94,14 @@ def _list_titles(rows: Sequence[Row]) -> int:
     return names[-1] if names and len(values) > 1 and names[-1] < values[0] else 0
 
 
-def _rest(start: list[Row], header_rows: int, columns: list[int], feed: _Feed) -> Iterator[list[Row]]:
+def _rest(
+    start: list[Row], header_rows: int, columns: list[int], feed: _Feed
+) -> Iterator[Sequence[Sequence[str]]]:
     """The rows of a long table past its first window, in batches."""
-    sample, width = start[: regions.LOOKAHEAD], columns[-1] + 1
-    is_dense = len(columns) == width
+    sample = start[: regions.LOOKAHEAD]
     while batch := feed.take(_BATCH):
-        if is_dense and max(map(len, batch)) <= width and all(map(any, batch)):
-            yield batch
+        if simple := _simply_narrowed(batch, columns):
+            yield simple
             continue
         ahead = feed.take(regions.LOOKAHEAD)
         length = max(0, regions.table_length(sample + batch + ahead) - len(sample))
@@ -105,6 +114,20 @@ def _rest(start: list[Row], header_rows: int, columns: list[int], feed: _Feed) -
         yield _narrowed(own, columns)
         if length < len(batch):
             return
+
+
+def _simply_narrowed(batch: list[Row], columns: list[int]) -> Sequence[Sequence[str]] | None:
+    """The usual batch, which has no gap and no new column, done without a visit to each cell."""
+    width = max(map(len, batch))
+    if not all(map(any, batch)):
+        return None
+    if width <= len(columns) == columns[-1] + 1:
+        return batch
+    if len(columns) == 1 or width <= columns[-1] or min(map(len, batch)) < width:
+        return None
+    if any(any(map(itemgetter(column), batch)) for column in set(range(width)).difference(columns)):
+        return None
+    return list(map(itemgetter(*columns), batch))
 
 
 def _narrowed(rows: Sequence[Row], columns: Sequence[int]) -> list[Row]:
@@ -148,7 +171,7 @@ def _has_markup(text: str) -> bool:
     return isinstance(text, Cell) and bool(text.content)
 
 
-def _marked_up(row: Row) -> Sequence[str | Element]:
+def _marked_up(row: Sequence[str]) -> Sequence[str | Element]:
     if Cell not in map(type, row):
         return row
     return [inline("span", content_of(text)) if _has_markup(text) else text for text in row]

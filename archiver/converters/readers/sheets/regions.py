@@ -26,8 +26,8 @@ def table_length(rows: Sequence[Row]) -> int:
         table += band
         columns |= used_columns(band[:LOOKAHEAD])
         end = stop
-    # A figure below the last gap is a total, and anything else is a note.
-    is_whole = not table or all(_is_figure(row, columns) for row in rows[end:] if filled(row))
+    # Below the last gap, text in the first column is a note, and the rest are totals and stragglers.
+    is_whole = not table or all(_belongs(row, columns) for row in rows[end:] if filled(row))
     return len(rows) if is_whole else end
 
 
@@ -58,9 +58,9 @@ def _heads_anew(row: Row, above: Row) -> bool:
     return any(text_at(above, column) for column in headers.declared_columns(row))
 
 
-def _is_figure(row: Row, columns: set[int]) -> bool:
+def _belongs(row: Row, columns: set[int]) -> bool:
     (column,) = filled(row)
-    return column in columns and headers.is_value(row[column])
+    return column in columns and (column > min(columns) or headers.is_value(row[column]))
 
 
 def _starts_table(band: Sequence[Row], table: Sequence[Row], columns: set[int], is_set_apart: bool) -> bool:

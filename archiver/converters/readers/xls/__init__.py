@@ -27,7 +27,16 @@ from archiver.converters.readers.xls.rows import RowReader
 from archiver.errors import ConversionError
 
 # xlrd meets damage with asserts and with whatever the bad bytes lead to.
-_DAMAGE = (*RECORD_ERRORS, XLRDError, FormulaError, zlib.error, AssertionError, TypeError, AttributeError)
+_DAMAGE = (
+    *RECORD_ERRORS,
+    XLRDError,
+    FormulaError,
+    zlib.error,
+    AssertionError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+)
 _EXCEL_97 = 80
 
 

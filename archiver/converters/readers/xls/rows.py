@@ -12,6 +12,7 @@ from archiver.converters.readers.sheets.excel import REGIONAL_FORMATS, Style
 from archiver.converters.readers.sheets.number_format import display
 
 _BOLD_WEIGHT = 600
+_SYSTEM_DATES = (14, 22)  # xlrd spells these formats the American way
 _SCRIPTS = {1: "sup", 2: "sub"}
 
 
@@ -25,9 +26,11 @@ class RowReader:
             )
             for index, font in enumerate(book.font_list)
         }
-        codes = {
-            key: found.format_str or "General" for key, found in book.format_map.items()
-        } | REGIONAL_FORMATS
+        codes = REGIONAL_FORMATS | {
+            key: found.format_str
+            for key, found in book.format_map.items()
+            if found.format_str and key not in _SYSTEM_DATES
+        }
         self._styles = {
             index: Style(codes.get(style.format_key, "General"), self._fonts.get(style.font_index, Font()))
             for index, style in enumerate(book.xf_list)

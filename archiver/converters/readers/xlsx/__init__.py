@@ -45,7 +45,8 @@ class _Workbook:
             name.get("name", "").lower(): name.text or "" for name in self._root.iterfind("{*}definedNames/*")
         }
         date1904 = any(settings.get("date1904") in ON for settings in self._root.iterfind("{*}workbookPr"))
-        self._book = Book(self._href, date1904)
+        is_uncalculated = any(found.get("fullCalcOnLoad") in ON for found in self._root.iterfind("{*}calcPr"))
+        self._book = Book(self._href, date1904, is_uncalculated)
         for strings in part.of_kind("sharedStrings"):
             self._book.strings = read_strings(strings)
         with assembly.optional("the cells' formats"):

@@ -34,6 +34,7 @@ class Book:
 
     href: Callable[[str], str]
     date1904: bool = False
+    is_uncalculated: bool = False  # made by a program that stores 0 for every formula
     strings: list[str] = field(default_factory=list)
     styles: dict[str, Style] = field(default_factory=dict)
     pictures: dict[str, str] = field(default_factory=dict)  # those placed in cells, by the cell's `vm`
@@ -96,7 +97,8 @@ class RowReader:
         code, font = self._book.styles.get(cell.get("s", "0"), _PLAIN_STYLE)
         text = "" if value is None else display(value, code, self._book.date1904)
         if formula is not None:
-            text = self._with_formula(formula, cell.get("r", "A1"), None if value is None else text)
+            is_stored = value is not None and not (self._book.is_uncalculated and value == 0)
+            text = self._with_formula(formula, cell.get("r", "A1"), text if is_stored else None)
         if self._book.pictures:
             text = self._book.pictures.get(cell.get("vm", ""), text)
         return text if font == _PLAIN_FONT or not text else font.applied(text)
@@ -128,8 +130,7 @@ class RowReader:
             self._shared_formulas[formula.get("si")] = code, reference
         if link := HYPERLINK.match(code):
             address, label = (text.replace('""', '"') for text in link.groups(""))
-            # Programs that do not calculate store 0 for every formula.
-            return linked(stored if stored and stored != "0" else label or address, self._book.href(address))
+            return linked(stored or label or address, self._book.href(address))
         if stored is not None:
             return stored
         return f"={code}" if code else self._shared(formula.get("si"), reference)

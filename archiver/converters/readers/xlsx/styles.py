@@ -10,12 +10,13 @@ from archiver.converters.readers.sheets import cells
 from archiver.converters.readers.sheets.cells import Font
 from archiver.converters.readers.sheets.excel import REGIONAL_FORMATS, Style
 
+_CORRECTED_FORMATS = {44: '"$"#,##0.00;"$"(#,##0.00);"$"-', 47: "mm:ss.0"}  # misspelled in openpyxl
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
 
 
 def read_styles(root: Element) -> dict[str, Style]:
     """Each cell style, by its index as cells spell it."""
-    codes = {**BUILTIN_FORMATS, **REGIONAL_FORMATS}
+    codes = {**BUILTIN_FORMATS, **_CORRECTED_FORMATS, **REGIONAL_FORMATS}
     for given in root.iterfind("{*}numFmts/{*}numFmt"):
         codes[integer(given.get("numFmtId"))] = given.get("formatCode", "")
     fonts = dict(enumerate(map(_font, root.iterfind("{*}fonts/*"))))

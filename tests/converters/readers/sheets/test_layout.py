@@ -117,3 +117,8 @@ def test_no_value_is_ever_lost():
         ]
         sheet = "\n".join(lines)
         assert set(re.findall(r"\w+", str(laid_out(sheet)))) == set(re.findall(r"\w+", sheet))
+
+
+def test_empty_columns_stay_out_of_a_long_table():
+    table = ["name,n", *numbered(3000)]
+    assert laid_out("\n".join(f",{row.replace(',', ',,')}," for row in table)) == [table]
