@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from archiver.converters.readers.pdf.geometry import Box
 
 Run: TypeAlias = tuple[str, int, str]  # text, style bits, link target or footnote key
-Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "note", "caption"]
+Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "note", "loose note", "caption"]
 LINE_BREAK: Run = ("\n", 0, "")
 
 

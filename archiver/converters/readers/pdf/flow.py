@@ -7,18 +7,20 @@ from archiver.converters.readers.pdf.blocks import Block, Page, Table, text_of
 from archiver.converters.readers.pdf.content.text import BOLD, NOTE
 from archiver.converters.readers.pdf.runs import extend
 
-_FLOATS = ("table", "figure", "caption")
+_FLOATS = ("table", "figure", "caption", "loose note")
 _LONGEST_WAIT = 12  # floats that may stand between the halves of a paragraph
 
 
 def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
     held: list[Block] = []  # the last block of the text, and the floats after it
     notes: list[Block] = []
+    open_note = None
     for page in pages:
         blocks = _with_captions([block for block in page.blocks if block.kind != "note"])
         new_notes = [block for block in page.blocks if block.kind == "note"]
-        if notes and len(blocks) > 1 and _continues_note(notes[-1], blocks[-1], blocks[-2]):
-            _join_text(notes[-1], blocks.pop(), words)
+        if open_note and (rest := _rest_of_note(open_note, blocks)):
+            blocks.remove(rest)
+            _join_text(open_note, rest, words)
         is_turned = True  # no text has come since the page was turned
         for index, block in enumerate(blocks):
             if held and index == 0 and _join_across_pages(held[-1], block):
@@ -32,6 +34,7 @@ def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
                 held = [block]
             is_turned = is_turned and block.kind in _FLOATS
         notes += new_notes
+        open_note = new_notes[-1] if new_notes else None
     yield from held
     yield from notes
 
@@ -71,9 +74,15 @@ def _reads_on(last: Block, block: Block) -> bool:
     return start[:1].islower() or (not style & BOLD and len(last.text) > 80 and " … " not in end)
 
 
-def _continues_note(note: Block, block: Block, above: Block) -> bool:
-    is_small = abs(block.size - note.size) < 0.3 and block.size < 0.95 * above.size
-    return block.kind == "paragraph" and is_small and not block.marker and _reads_on(note, block)
+def _rest_of_note(note: Block, blocks: list[Block]) -> Block | None:
+    """The small text at the foot of the next page that ends a footnote."""
+    for block in blocks:
+        if block.kind == "loose note":
+            return None if block.text[:1].isdigit() else block
+    if len(blocks) < 2 or (last := blocks[-1]).kind != "paragraph" or last.marker:
+        return None
+    is_small = abs(last.size - note.size) < 0.3 and last.size < 0.95 * blocks[-2].size
+    return last if is_small and _reads_on(note, last) else None
 
 
 def _join_text(last: Block, block: Block, words: Container[str]) -> None:

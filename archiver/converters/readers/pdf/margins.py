@@ -11,7 +11,7 @@ from archiver.converters.readers.pdf.patterns import CAPTION, DIVISION_LABEL, FO
 
 _MARGIN = 0.17  # of the page's height
 _DEEPEST = 3  # rows
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d{1,9}")
 
 Position = tuple[int, int]  # a baseline, from the nearer edge (negative from the bottom), and a size
 
@@ -24,23 +24,38 @@ class Margins:
     def strip(self, sheet: Sheet) -> None:
         dropped: set[Line] = set()
         for rows in _edges(sheet):
-            for depth, row in enumerate(rows):
-                position = _position(row, sheet)
-                if not (
-                    any(
-                        near in self.positions or (near, _wording(row)) in self.texts
-                        for near in _near(position)
-                    )
-                    or (depth == 0 and _is_page_number(row, sheet))
-                ):
+            for row in rows:
+                if not self._runs(row, sheet) and not (row is rows[0] and _is_page_number(row, sheet)):
                     break
                 dropped.update(row)
-        if dropped and len(dropped) < len(sheet.pieces) or self.positions:
-            sheet.pieces = [piece for piece in sheet.pieces if piece not in dropped]
+        sheet.pieces = [piece for piece in sheet.pieces if piece not in dropped]
+
+    def _runs(self, row: list[Line], sheet: Sheet) -> bool:
+        places = _near(_position(row, sheet))
+        if any(place in self.positions for place in places):
+            return _clearance(row, sheet) > 1.5 * row[0].size or len(self.positions) > 1
+        return bool(self.texts) and any((place, _wording(row)) in self.texts for place in places)
 
 
 def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
     """Learn from some pages, by number, which lines run through the document."""
+    positions, texts = set(), set()
+    for position, rows_by_page in _candidates(sheets, body_size).items():
+        counts = Counter(map(_text, rows_by_page.values()))
+        numbered = _numbered(rows_by_page)
+        running = [row for page, row in rows_by_page.items() if page in numbered or counts[_text(row)] > 1]
+        is_small = position[1] <= 1.25 * body_size
+        if is_small and len(running) >= max(3, 0.3 * len(sheets), 0.75 * len(rows_by_page)):
+            positions.add(position)
+        elif is_small or len(running) == len(sheets) > 2:
+            wordings = Counter(map(_wording, running))
+            texts |= {
+                (position, text) for text, count in wordings.items() if count >= max(2, len(sheets) / 5)
+            }
+    return Margins(frozenset(positions), frozenset(texts))
+
+
+def _candidates(sheets: Mapping[int, Sheet], body_size: float) -> dict[Position, dict[int, list[Line]]]:
     seen: dict[Position, dict[int, list[Line]]] = defaultdict(dict)
     for number, sheet in sheets.items():
         for rows in _edges(sheet):
@@ -48,19 +63,7 @@ def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
                 position = _position(row, sheet)
                 if not CAPTION.match(row[0].text) and not _opens_chapter(row, body_size):
                     seen[next((near for near in _near(position) if near in seen), position)][number] = row
-    positions, texts = set(), set()
-    for position, rows_by_page in seen.items():
-        wordings = Counter(map(_wording, rows_by_page.values()))
-        repeated = {wording for wording, count in wordings.items() if count >= max(2, 0.2 * len(sheets))}
-        numbered = _numbered(rows_by_page)
-        running = sum(n in numbered or wordings[_wording(row)] > 1 for n, row in rows_by_page.items())
-        is_small = position[1] <= 1.25 * body_size
-        if is_small and running >= max(3, 0.3 * len(sheets), 0.75 * len(rows_by_page)):
-            positions.add(position)
-        elif is_small or len(rows_by_page) == len(sheets) > 2:
-            repeated |= {_wording(rows_by_page[number]) for number in numbered}
-            texts |= {(position, wording) for wording in repeated}
-    return Margins(frozenset(positions), frozenset(texts))
+    return seen
 
 
 def in_margin(line: Line, sheet: Sheet) -> bool:
@@ -78,7 +81,9 @@ def _set_apart(rows: list[list[Line]], sheet: Sheet) -> list[list[Line]]:
     """Those of an edge's rows that have clear space between them and the text."""
     for depth in range(len(rows), 0, -1):
         row = rows[depth - 1]
-        if _clearance(row, sheet) > 1.7 * row[0].size and not _heads_table(row, sheet):
+        if _clearance(row, sheet) > 1.7 * row[0].size and not any(
+            _is_content(r, sheet) for r in rows[:depth]
+        ):
             return rows[:depth]
     return []
 
@@ -89,10 +94,17 @@ def _clearance(row: list[Line], sheet: Sheet) -> float:
     return min((step for step in steps if step > 0), default=sheet.box.height)
 
 
-def _heads_table(row: list[Line], sheet: Sheet) -> bool:
+def _is_content(row: list[Line], sheet: Sheet) -> bool:
+    """Whether it is tagged as a heading, or is part of a table, whose header may well repeat."""
     first = row[0]
-    ruled = sum(rule.y0 < first.y < rule.y1 for rule in sheet.drawing.down) > 2
-    return len(row) > 3 or (len(row) > 1 and ruled) or bool(first.row) or bool(first.level)
+    if first.row or first.level:
+        return True
+    if len(row) == 1:
+        return False
+    near = [piece for piece in sheet.pieces if 1 < abs(piece.baseline - first.baseline) < 3 * first.size]
+    aligned = sum(any(abs(other.x0 - piece.x0) < 1 for other in near) for piece in row)
+    is_ruled = sum(rule.y0 < first.y < rule.y1 for rule in sheet.drawing.down) > 2
+    return is_ruled or len(row) > 4 or (aligned == len(row) and not in_margin(first, sheet))
 
 
 def _opens_chapter(row: list[Line], body_size: float) -> bool:
@@ -102,17 +114,14 @@ def _opens_chapter(row: list[Line], body_size: float) -> bool:
 
 
 def _numbered(rows_by_page: Mapping[int, list[Line]]) -> set[int]:
-    """The pages whose row starts or ends with a number that keeps step with the page's own."""
-    by_offset = defaultdict(set)
-    for number, row in rows_by_page.items():
-        for piece in row:
-            words = piece.text.split()
-            for word in (words[0], words[-1]):
-                if word.isdecimal() and len(word) < 6:
-                    by_offset[int(word) - number].add(number)
-                elif len(words) == 1 and FOLIO.fullmatch(word):
-                    by_offset[0].add(number)
-    return {number for numbers in by_offset.values() if len(numbers) > 1 for number in numbers}
+    """The pages whose row holds a number that keeps step with the page's own."""
+    by_offset: dict[int | None, set[int]] = defaultdict(set)
+    for page, row in rows_by_page.items():
+        for digits in _DIGITS.findall(_text(row)):
+            by_offset[int(digits) - page].add(page)
+        if any(piece.text.isalpha() and FOLIO.fullmatch(piece.text) for piece in row):
+            by_offset[None].add(page)
+    return {page for offset, pages in by_offset.items() if len(pages) > 1 or offset is None for page in pages}
 
 
 def _is_page_number(row: list[Line], sheet: Sheet) -> bool:
@@ -132,5 +141,9 @@ def _near(position: Position) -> list[Position]:
     return [(position[0] + shift, position[1]) for shift in (0, -1, 1)]
 
 
+def _text(row: list[Line]) -> str:
+    return " ".join(piece.text for piece in row)
+
+
 def _wording(row: list[Line]) -> str:
-    return _DIGITS.sub("0", " ".join(piece.text for piece in row))
+    return _DIGITS.sub("0", _text(row))

@@ -51,12 +51,17 @@ def survey_of(pdf: pymupdf.Document) -> Survey:
 
 
 def body_of(pieces: Iterable[Line]) -> Body:
-    weights: Counter[tuple[float, str, int, int]] = Counter()
+    lengths: dict[tuple[float, str, int, int], list[int]] = defaultdict(list)
     for piece in pieces:
-        lead, length = piece.lead, len(piece.text)
-        # Long lines speak for the running text; labels, cells and code do not.
-        weight = length * min(length, 50) // (8 if lead.style & MONO else 1)
-        weights[round(piece.size, 1), lead.font, lead.color, lead.style & (BOLD | MONO)] += weight
+        lead = piece.lead
+        lengths[round(piece.size, 1), lead.font, lead.color, lead.style & (BOLD | MONO)].append(
+            len(piece.text)
+        )
+    # Long lines speak for the running text; a title, labels, cells and code do not.
+    weights = {
+        key: sum(n * min(n, 50) for n in found) / (8 if key[3] & MONO else 1) / (1 if len(found) > 3 else 3)
+        for key, found in lengths.items()
+    }
     if not weights:
         return Body()
     most = max(weights.values())

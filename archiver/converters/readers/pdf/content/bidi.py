@@ -11,6 +11,7 @@ from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
+_OPENS_ON_THE_LEFT = re.compile(r"[(\[]\w|\w[)\]]")
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
 _LEFT_TO_RIGHT_RUN = re.compile(r"L(?:[^R]*[L9])?|%?9+(?:,9+)*%?")
 _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
@@ -64,7 +65,9 @@ def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, Span]]:
 
 def _reversed(drawn: list[tuple[str, Span]], kinds: str) -> list[tuple[str, Span]]:
     """From the right, except within numbers and words of left-to-right scripts."""
-    turned = [(text.translate(_MIRRORED), span) for text, span in drawn]
+    # Some programs record the bracket that was typed, and others the shape that is drawn.
+    is_shaped = _OPENS_ON_THE_LEFT.search("".join(text for text, _ in drawn))
+    turned = [(text.translate(_MIRRORED) if is_shaped else text, span) for text, span in drawn]
     for run in _LEFT_TO_RIGHT_RUN.finditer(kinds):
         turned[run.start() : run.end()] = reversed(drawn[run.start() : run.end()])
     return turned[::-1]

@@ -20,6 +20,7 @@ class Drawing:
     down: list[Box] = field(default_factory=list)  # vertical rules, with no width
     fills: list[Fill] = field(default_factory=list)
     shapes: list[Box] = field(default_factory=list)  # curves and slanted lines
+    dashes: list[Box] = field(default_factory=list)  # rules about as long as a letter
 
 
 def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
@@ -39,6 +40,7 @@ def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
             drawing.fills.append(Fill(x0, y0, x1, y1, vector["color"]))
         else:
             drawing.shapes.append(Box(x0, y0, x1, y1))
+    drawing.dashes = [rule for rule in drawing.across if 2.2 < rule.width < 6.5]
     drawing.across, drawing.down = welded_across(drawing.across), welded_down(drawing.down)
     return drawing
 
@@ -46,7 +48,7 @@ def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
 def welded_across(rules: list[Box]) -> list[Box]:
     """Whole rules, from the top. Tables draw theirs cell by cell."""
     runs = (bounds(run) for band in bands(rules, 1) for run in columns(band, 2.5))
-    return [Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2) for x0, y0, x1, y1 in runs if x1 - x0 > 4]
+    return [Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2) for x0, y0, x1, y1 in runs if x1 - x0 > 6.5]
 
 
 def welded_down(rules: list[Box]) -> list[Box]:

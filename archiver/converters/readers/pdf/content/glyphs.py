@@ -40,6 +40,10 @@ class Glyphs:
         ]
         return sorted(glyphs, key=lambda glyph: glyph.x0 + glyph.x1)
 
+    def ink(self, piece: Line) -> list[Glyph]:
+        """The piece's characters, less its spaces."""
+        return [glyph for span in piece.spans for glyph in self.of(span) if glyph.text.strip()]
+
     def cut_span(self, span: Span, x: float) -> tuple[list[Span], list[Span]]:
         """What lies left of x, and what lies right of it."""
         if span.x0 < x < span.x1 and (glyphs := self.of(span)):

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
+from archiver.converters.readers.pdf.content.text import respanned
 from archiver.converters.readers.pdf.engine import pymupdf
 
 _DOTS_PER_INCH = 300
@@ -11,6 +12,7 @@ _LONGEST_SIDE = 5_000  # pixels
 _STAMP = 100  # characters that a scanner or library may have put on a scan
 _OUTLINED_LETTERS = 300
 _FEWEST_WORDS = 3
+_LONGEST_TITLE = 45  # characters
 
 
 def is_scan(sheet: Sheet) -> bool:
@@ -50,11 +52,13 @@ def recognise(page: pymupdf.Page, language: str) -> Sheet | None:
 
 
 def _even_out(sheet: Sheet) -> None:
-    """Recognised sizes waver from line to line, and would read as changes of type."""
+    """Recognised sizes waver from word to word, and would read as changes of type."""
     sizes = sorted(piece.size for piece in sheet.pieces for _ in piece.text.split())
     usual = sizes[len(sizes) // 2]
     for piece in sheet.pieces:
-        if 0.75 < piece.size / usual < 1.3:
-            piece.size = usual
+        is_title = piece.size > 1.3 * usual and len(piece.text) < _LONGEST_TITLE
+        size = piece.size if is_title else usual
         for span in piece.spans:
-            span.size = piece.size
+            span.size, span.baseline = size, piece.baseline
+    # Specks and ornaments are read as stray signs.
+    sheet.pieces = [respanned(p, p.spans) for p in sheet.pieces if any(map(str.isalnum, p.text))]

@@ -3,15 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.text import MONO, Line, Span, joined, level_with, line_of
+from archiver.converters.readers.pdf.content.text import (
+    BOLD,
+    MONO,
+    Line,
+    Span,
+    joined,
+    level_with,
+    line_of,
+    respanned,
+)
 from archiver.converters.readers.pdf.engine import pymupdf
-from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.geometry import LEFT, Box
 from archiver.converters.readers.pdf.patterns import BULLETS
 
 _TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
@@ -19,7 +29,9 @@ _FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERV
 _HEADING_TAGS = {f"H{level}": level for level in range(1, 7)} | {"Title": 1}
 _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _SPACED_OUT = re.compile(r"\S {3,}\S")
-_SPACE_WIDTH = 0.26
+_SPACE_WIDTH, _WIDE_SPACE = 0.26, 0.55  # ems
+_MOST_UNDERSCORES = 300  # more are dotted lines
+_EDGE = 0.035  # of the page's height
 
 
 @dataclass
@@ -36,6 +48,7 @@ class _Collector:
     """Walks MuPDF's blocks, which nest as the page's structure tags do."""
 
     mono_fonts: Container[str]
+    height: float
     pieces: list[Line] = field(default_factory=list)
     vectors: list[dict[str, Any]] = field(default_factory=list)
     turned: Counter[int] = field(default_factory=Counter)  # characters, by the turn that would right them
@@ -45,9 +58,7 @@ class _Collector:
             kind = block["type"]
             if kind == _TEXT:
                 for raw in block["lines"]:
-                    if piece := self._piece(raw):
-                        piece.level, piece.row = level, row
-                        self.pieces.append(piece)
+                    self._add_line(raw, level, row)
             elif kind == _VECTOR:
                 self.vectors.append(block)
             elif kind == _STRUCTURE:
@@ -58,27 +69,46 @@ class _Collector:
                     inner = (row[0], number)
                 self.walk(block.get("blocks", []), _HEADING_TAGS.get(tag, level), inner)
 
-    def _piece(self, raw: dict[str, Any]) -> Line | None:
-        spans = []
-        for span in raw["spans"]:
-            text, font, box = span["text"], span["font"], span["bbox"]
-            if len(text) <= 2 or not (text.isascii() and text.isprintable()):
-                text = readable(text, font)
-            if text and span["size"] > 0.5:
-                style = style_of(font, span["flags"]) | (MONO if font in self.mono_fonts else 0)
-                spans.append(
-                    Span(text, box[0], box[2], span["origin"][1], span["size"], style, font, span["color"])
-                )
+    def _add_line(self, raw: dict[str, Any], level: int, row: tuple[int, int] | None) -> None:
+        spans = self._spans(raw["spans"])
         if not _strip(spans):
-            return None
+            return
         piece = line_of(spans, len(self.pieces))
+        self.pieces.append(piece)
+        # Browsers leave their own header and footer inside whichever tag happens to be open.
+        if (level or row) and _EDGE < piece.y / self.height < 1 - _EDGE:
+            piece.level, piece.row = level, row
         dx, dy = raw["dir"]
         if dx < 0.98:
             piece.upright = False
             piece.x0, piece.y0, piece.x1, piece.y1 = raw["bbox"]
             if max(abs(dx), abs(dy)) > 0.98:
                 self.turned[_TURNS[round(dx), round(dy)]] += len(piece.text)
-        return piece
+
+    def _spans(self, raws: list[dict[str, Any]]) -> list[Span]:
+        """MuPDF starts a span at every wide space. Only an unusually wide one stays apart here."""
+        spans: list[Span] = []
+        last = None
+        for raw in raws:
+            text, font, size, box = raw["text"], raw["font"], raw["size"], raw["bbox"]
+            if text == " ":
+                if last and box[2] - box[0] > _WIDE_SPACE * size and _ends_phrase(last):
+                    spans.append(Span("   ", box[0], box[2], last.baseline, size, 0, font, last.color))
+                    last = None
+                    continue
+            elif len(text) <= 2 or not (text.isascii() and text.isprintable()):
+                text = readable(text, font)
+            baseline, color = raw["origin"][1], raw["color"]
+            if last and (font, size, baseline, color) == (last.font, last.size, last.baseline, last.color):
+                last.text += text
+                if box[2] > last.x1:
+                    last.x1 = box[2]
+                elif box[0] < last.x0:
+                    last.x0 = box[0]
+            elif text and size > 0.5:
+                style = style_of(font, raw["flags"]) | (MONO if font in self.mono_fonts else 0)
+                spans.append(last := Span(text, box[0], box[2], baseline, size, style, font, color))
+        return spans
 
 
 def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
@@ -89,7 +119,9 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
             page.set_rotation((page.rotation + turn) % 360)
             textpage, found = _collect(page, mono_fonts)
     box, glyphs = Box(*page.rect), Glyphs(textpage)
-    return Sheet(box, _repieced(found.pieces, glyphs), drawing_of(found.vectors, box), glyphs)
+    drawing = drawing_of(found.vectors, box)
+    _restore_underscores(found.pieces, drawing.dashes, glyphs)
+    return Sheet(box, _repieced(found.pieces, glyphs), drawing, glyphs)
 
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.TextPage, _Collector]:
@@ -98,9 +130,14 @@ def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.Te
     textpage = page.get_displaylist().get_textpage(flags) if page.rotation else page.get_textpage(flags=flags)
     if not isinstance(textpage, pymupdf.TextPage):
         textpage = pymupdf.TextPage(textpage)
-    collector = _Collector(mono_fonts)
+    collector = _Collector(mono_fonts, page.rect.height)
     collector.walk(textpage.extractDICT()["blocks"])
     return textpage, collector
+
+
+def _ends_phrase(span: Span) -> bool:
+    """Whether a wide space after it stands out, as it does not in justified text or after a full stop."""
+    return span.style & (BOLD | MONO) == BOLD and span.text[-1].isalnum()
 
 
 def _strip(spans: list[Span]) -> bool:
@@ -155,8 +192,21 @@ def _cut_at_spaces(piece: Line, glyphs: Glyphs) -> list[Line]:
     """Typists line up columns with runs of spaces."""
     if piece.style & MONO or not piece.upright or not _SPACED_OUT.search(piece.text):
         return [piece]
-    drawn = [glyph for span in piece.spans for glyph in glyphs.of(span)]
     parts = [piece]
-    for run in re.finditer(" {3,}", "".join(glyph.text[:1].strip() or " " for glyph in drawn)):
-        parts[-1:] = glyphs.cut(parts[-1], drawn[run.start() + 1].x0)
+    for left, right in pairwise(glyphs.ink(piece)):
+        if right.x0 - left.x1 > _WIDE_SPACE * piece.size:
+            parts[-1:] = glyphs.cut(parts[-1], (left.x1 + right.x0) / 2)
     return parts
+
+
+def _restore_underscores(pieces: list[Line], dashes: list[Box], glyphs: Glyphs) -> None:
+    """TeX's text fonts have no underscore, so it is drawn as a short rule."""
+    for dash in dashes if len(dashes) < _MOST_UNDERSCORES else ():
+        for index, piece in enumerate(pieces):
+            is_level = -0.6 < dash.y0 - piece.baseline < 0.7 and piece.x0 - piece.size < dash.x < piece.x1 + 4
+            if is_level and not any(glyph.x0 < dash.x < glyph.x1 for glyph in glyphs.ink(piece)):
+                parts = glyphs.cut(piece, dash.x)
+                underscore = replace(parts[0].spans[-1], text="_", x0=dash.x0, x1=dash.x1)
+                spans = [underscore, *(span for part in parts for span in part.spans)]
+                pieces[index] = respanned(piece, sorted(spans, key=LEFT))
+                break

@@ -107,31 +107,35 @@ def level_with(a: Line, b: Line) -> bool:
 
 def _type_of(spans: list[Span]) -> tuple[Span, int]:
     """The leading span, and the style that all words share."""
-    lead, widest, style, commented = spans[0], 0.0, BOLD | ITALIC | MONO, False
+    lead, widest, is_comment = spans[0], 0.0, False
+    shared, seen = BOLD | ITALIC | MONO, 0
     for span in spans:
-        text = span.text
+        text, style = span.text, span.style
         if text.isspace():
             continue
         weight = (span.x1 - span.x0) * span.size**2
+        if style & MONO:
+            # Code fonts often have no bold, and comments in code are often set in the text's font.
+            shared &= style | BOLD
+            is_comment = is_comment or text.rstrip().endswith(_COMMENT_STARTS)
+            weight /= 5
+        elif is_comment or not (text.isascii() or _is_worded(text)):
+            weight /= 5
+        elif span.size > 0.85 * spans[0].size and (len(text) > 3 or any(map(str.isalnum, text))):
+            shared &= style
+        elif text.strip() not in "'`\"":
+            shared &= ~MONO
+        seen |= style
         if weight > widest:
             lead, widest = span, weight
-        if span.style & MONO:
-            # Code fonts often have no bold, and comments in code are often set in the text's font.
-            style &= span.style | BOLD
-            commented = commented or text.rstrip().endswith(_COMMENT_STARTS)
-        elif commented or not (text.isascii() or _is_worded(text)):
-            continue
-        elif span.size > 0.85 * spans[0].size and (len(text) > 3 or any(map(str.isalnum, text))):
-            style &= span.style
-        elif text.strip() not in "'`\"":
-            style &= ~MONO
-    if style & BOLD and not any(span.style & BOLD for span in spans):
-        style &= ~BOLD
-    if style & MONO and not any(span.style & MONO for span in spans[:2]):
-        style &= ~MONO
-    return lead, style & (lead.style | BOLD | MONO)
+    return lead, shared & seen
 
 
 def _is_worded(text: str) -> bool:
     """False for signs and ideographs, which a fallback font supplies in any style of text."""
-    return "•" in text or any(character.isalnum() for character in CJK.sub("", text))
+    return (
+        "•" in text
+        or "。" in text
+        or len(text) > 8
+        or any(character.isalnum() for character in CJK.sub("", text))
+    )

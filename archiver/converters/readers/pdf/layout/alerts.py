@@ -34,7 +34,7 @@ def _label(block: Block) -> str:
     if block.kind != "paragraph" or block.marker or not block.runs:
         return ""
     text, style, _ = block.runs[0]
-    is_label = style & BOLD and (len(block.runs) == 1 or text.rstrip().endswith(":"))
+    is_label = len(block.runs) == 1 or (style & BOLD and text.rstrip().endswith(":"))
     return text if is_label and text.strip(" :").lower() in ALERTS else ""
 
 

@@ -7,6 +7,7 @@ from statistics import median
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing
 from archiver.converters.readers.pdf.content.text import MONO, Line
+from archiver.converters.readers.pdf.geometry import bounds
 from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
 from archiver.converters.readers.pdf.survey import Body
 
@@ -22,6 +23,7 @@ def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -
     """Join the parts of each listing, and leave `is_code` only on those."""
     if not any(paragraph.is_code for paragraph in paragraphs):
         return paragraphs
+    paragraphs = _with_terms_apart(paragraphs)
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=True):
         if paragraph.is_code and _is_text(paragraph, following, drawing, body):
             paragraph.is_code = False
@@ -58,6 +60,19 @@ def listing_text(lines: list[Line]) -> str:
     return "\n".join(texts).translate(_STRAIGHT)
 
 
+def _with_terms_apart(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """A term may stand right above an example, which is then indented past the term's definition."""
+    parted = []
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=True):
+        if paragraph.is_code and len(paragraph.lines) > 1 and following and not following.is_code:
+            term, *rest = paragraph.lines
+            if term.x0 + 2 * term.size < following.x0 < min(line.x0 for line in rest):
+                parted.append(Paragraph(*term.corners, [term], paragraph.column, paragraph.right, False))
+                paragraph = Paragraph(*bounds(rest), rest, paragraph.column, paragraph.right, True)
+        parted.append(paragraph)
+    return parted
+
+
 def _spaced(line: Line, left: float, pitch: float) -> str:
     text, reach = "", left
     for span in line.spans:
@@ -85,6 +100,10 @@ def _is_text(paragraph: Paragraph, following: Paragraph | None, drawing: Drawing
     if not following or not following.lines or following.is_code or len(paragraph.lines) > 4:
         return False
     is_flush = paragraph.lines[-1].x0 - first.x0 < 1 and following.lines[0].x0 > first.x0 + first.size
+    start = following.lines[0]
+    if start.spans[0].style & MONO and abs(start.x0 - first.x0) < 1 and not _is_shaded(first, drawing):
+        # The last of several terms shares its line with their definition.
+        return start.baseline - paragraph.lines[-1].baseline < 1.3 * start.size
     is_near = following.y0 - paragraph.y1 < 1.6 * first.size
     is_item = patterns.LIST_MARKER.match(following.lines[0].text) or following.lines[0].level
     return is_flush and is_near and not is_item and not _is_shaded(first, drawing)

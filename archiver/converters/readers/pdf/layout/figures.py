@@ -25,7 +25,7 @@ def image_boxes(page: pymupdf.Page, has_text: bool) -> list[Box]:
 
 def find_images(sheet: Sheet) -> list[Box]:
     """Images, less icons and the backgrounds that text is set on."""
-    pictures = [image for image in sheet.images if not _is_background(image, sheet.pieces)]
+    pictures = [image for image in sheet.images if not _is_background(image, sheet)]
     boxes = map(around, clusters(pictures, 1))
     return [box for box in boxes if max(box.width, box.height) > _SMALLEST and min(box.width, box.height) > 8]
 
@@ -68,11 +68,11 @@ def picture_of(page: pymupdf.Page, box: Box) -> Picture:
     return Picture(png, "png")
 
 
-def _is_background(image: Box, pieces: list[Line]) -> bool:
-    covered = [piece for piece in pieces if image.holds(piece)]
-    return (
-        sum(len(piece.text) > 30 for piece in covered) > 2 or sum(p.area for p in covered) > 0.2 * image.area
-    )
+def _is_background(image: Box, sheet: Sheet) -> bool:
+    covered = [piece for piece in sheet.pieces if image.holds(piece)]
+    if covered and image.area > 0.8 * sheet.box.area:
+        return True
+    return not _has_little_text(image, covered) or any(p.size > 20 and len(p.text) > 12 for p in covered)
 
 
 def _is_bare(shape: Box, words: list[Line]) -> bool:
@@ -82,7 +82,7 @@ def _is_bare(shape: Box, words: list[Line]) -> bool:
 def _has_little_text(box: Box, pieces: list[Line]) -> bool:
     inside = [piece for piece in pieces if box.holds(piece)]
     long_lines = sum(len(piece.text) > _PROSE or bool(piece.style & MONO) for piece in inside)
-    return long_lines < 2 and sum(piece.area for piece in inside) < 0.2 * box.area
+    return long_lines < 2 and sum(piece.area for piece in inside) < 0.17 * box.area
 
 
 def _with_labels(box: Box, pieces: list[Line], body_size: float) -> Box:

@@ -1,6 +1,7 @@
 """Headings that neither the outline nor a tag names, found by their type and numbering."""
 
 import re
+from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import Look
@@ -24,18 +25,105 @@ def look_of(line: Line) -> Look:
 
 def find_headings(paragraphs: list[Paragraph], sheet: Sheet, body: Body, is_outlined: bool) -> set[Paragraph]:
     """Where the document has an outline, it takes more to be a heading outside it."""
-    found = set()
-    for index, paragraph in enumerate(paragraphs):
-        if paragraph.block or paragraph.is_code:
+    texts = [paragraph for paragraph in paragraphs if not paragraph.block and not paragraph.is_code]
+    found = {paragraph for paragraph in texts if paragraph.lines[0].level}
+    in_prose = {_type(paragraph.lines[-1]) for paragraph in texts if _is_prose(paragraph)}
+    largest = max((paragraph.lines[0].size for paragraph in texts), default=0)
+    for before, paragraph, after in zip(
+        [None, *paragraphs], paragraphs, [*paragraphs[1:], None], strict=False
+    ):
+        if paragraph.block or paragraph.is_code or paragraph in found:
             continue
-        if paragraph.lines[0].level:
-            found.add(paragraph)
-        elif _is_distinct(paragraph.lines[0], body) and _reads_as_heading(paragraph):
-            before = paragraphs[index - 1] if index else None
-            after = paragraphs[index + 1] if index + 1 < len(paragraphs) else None
-            if _stands_as_heading(paragraph, before, after, sheet, body, is_outlined):
+        line, against = paragraph.lines[0], body
+        if (
+            not is_outlined
+            and _type(line) not in in_prose
+            and after
+            and _opens_smaller_text(paragraph, after, body)
+        ):
+            against = _type(after.lines[0])
+        if _is_distinct(line, against) and _reads_as_heading(paragraph):
+            candidate = _Candidate(paragraph, before, after, against, _type(line) in in_prose)
+            is_running = in_margin(line, sheet) and candidate.scale < 1.4 and not _is_close(paragraph, after)
+            if not is_running and candidate.is_heading(is_outlined, is_largest=line.size >= largest):
                 found.add(paragraph)
     return found
+
+
+@dataclass
+class _Candidate:
+    """A short paragraph whose type differs from that of the text."""
+
+    paragraph: Paragraph
+    before: Paragraph | None
+    after: Paragraph | None
+    body: Body
+    shares_type_with_prose: bool
+
+    @property
+    def scale(self) -> float:
+        line = self.paragraph.lines[0]
+        is_small_capitals = line.text.isupper()
+        return (max(span.size for span in line.spans) if is_small_capitals else line.size) / self.body.size
+
+    def is_heading(self, is_outlined: bool, is_largest: bool) -> bool:
+        lines, text = self.paragraph.lines, self.paragraph.text
+        is_bold = all(line.style & BOLD & ~self.body.style for line in lines)
+        is_numbered = bool(patterns.DOTTED_NUMBER.match(text))
+        if text[-1] == "." and len(text.split()) > (12 if is_numbered or is_bold else 7):
+            return False
+        if self.before and self.before.lines and _is_caption_label(self.before):
+            return False
+        if self.scale > 1.15:
+            is_title = is_bold or self.scale > 1.5 or (len(lines) < 3 and not self.shares_type_with_prose)
+            return is_title and (is_largest or is_numbered or self._is_followed())
+        if not self.after or text[0].islower() or lines[0].lead.style & MONO:
+            return False
+        if is_numbered:
+            return is_bold or not is_outlined
+        if (is_outlined and self.scale < 1.08) or len(lines) > 2 or not self._is_followed():
+            return False
+        if (
+            self.after.lines
+            and _type(self.after.lines[0]) == _type(lines[0])
+            and self.after.lines[0].style == lines[0].style
+        ):
+            return self.after.text.isupper() < text.isupper() and self._is_spaced()
+        return is_bold or self._is_spaced()
+
+    def _is_followed(self) -> bool:
+        """A line that is alone on a cover heads nothing."""
+        if not self.after:
+            return bool(
+                self.before and self.before.y1 < self.paragraph.y0 and self.paragraph.lines[0].style & BOLD
+            )
+        return self.after.y0 - self.paragraph.y1 < 9 * self.paragraph.lines[0].size
+
+    def _is_spaced(self) -> bool:
+        """Whether it stands over text, and nearer to that than to what is above."""
+        paragraph, before, after = self.paragraph, self.before, self.after
+        size, text = paragraph.lines[0].size, paragraph.text
+        if not after or len(text) > 90 or text[-1] in ".:" or self.scale < 0.95:
+            return False
+        above = paragraph.y0 - before.y1 if before and before.y0 < paragraph.y0 else 3 * size
+        opens_text = bool(after.block or after.is_code) or len(after.text) > 40
+        return opens_text and above > max(0.7 * size, after.y0 - paragraph.y1 - 1) and paragraph.y0 < after.y1
+
+
+def _type(line: Line) -> Body:
+    return Body(round(line.size, 1), line.lead.font, line.lead.color, line.lead.style & (BOLD | MONO))
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    lines = paragraph.lines
+    return len(lines) > 3 or (lines[-1].text[-1] in ".:" and len(paragraph.text) > 60)
+
+
+def _opens_smaller_text(paragraph: Paragraph, after: Paragraph, body: Body) -> bool:
+    """On a slide or in a sidebar, the text to compare with is smaller than the document's."""
+    if not after.lines or after.is_code or not _is_close(paragraph, after) or len(after.text) < 30:
+        return False
+    return after.lines[0].size < 0.95 * body.size and not patterns.CREDIT.match(after.text)
 
 
 def join_labels(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> list[Paragraph]:
@@ -99,46 +187,6 @@ def _is_contents_entry(line: Line) -> bool:
         len(spans) > 2 and spans[-2].x1 - spans[-2].x0 > line.size
     )
     return is_linked and bool(patterns.FOLIO.fullmatch(spans[-1].text))
-
-
-def _stands_as_heading(
-    paragraph: Paragraph,
-    before: Paragraph | None,
-    after: Paragraph | None,
-    sheet: Sheet,
-    body: Body,
-    is_outlined: bool,
-) -> bool:
-    line, text = paragraph.lines[0], paragraph.text
-    scale = line.size / body.size
-    is_bold = all(each.style & BOLD & ~body.style for each in paragraph.lines)
-    is_numbered = bool(patterns.DOTTED_NUMBER.match(text))
-    is_sentence = text[-1] == "." and len(text.split()) > (12 if is_numbered or is_bold else 7)
-    if is_sentence or (in_margin(line, sheet) and scale < 1.4 and not _is_close(paragraph, after)):
-        return False
-    if scale > 1.15:
-        return is_bold or scale > 1.5 or (len(paragraph.lines) < 3 and not text[0].islower())
-    if not after or text[0].islower() or (before and before.lines and _is_caption_label(before)):
-        return False
-    if (
-        after.lines
-        and look_of(after.lines[0]) == look_of(line)
-        and after.lines[0].lead.font == line.lead.font
-    ):
-        if after.lines[0].lead.color == line.lead.color and not is_numbered:
-            return False
-    if is_outlined and scale < 1.08:
-        return is_numbered and is_bold
-    if is_numbered:
-        return True
-    if len(paragraph.lines) > 2 or paragraph.y0 > after.y1:
-        return False
-    if is_bold:
-        return True
-    above = paragraph.y0 - before.y1 if before and before.y0 < paragraph.y0 else 3 * line.size
-    is_spaced = above > 0.7 * line.size and above > after.y0 - paragraph.y1 - 1
-    opens_text = bool(after.lines) and len(after.text) > 60
-    return is_spaced and opens_text and len(text) < 90 and text[-1] not in ".:" and scale > 0.95
 
 
 def _is_close(paragraph: Paragraph, after: Paragraph | None) -> bool:

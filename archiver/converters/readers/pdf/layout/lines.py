@@ -60,7 +60,7 @@ def _same_line(group: list[Line], right: Line) -> bool:
         return True
     if len(group) == 1 and gap < 4 and patterns.LONE_MARKER.fullmatch(left.text):
         return True
-    if abs(right.order - left.order) != 1:
+    if abs(right.order - left.order) > 1:
         return False
     if left.style & right.style & MONO or gap < 1.2:
         return True

@@ -95,7 +95,11 @@ def _runs_on(above: list[Stack], below: list[Stack]) -> bool:
         return True
     # Drawing order is no guide, but long lines side by side are still columns of text.
     gap = min(stack.y0 for stack in below) - max(stack.y1 for stack in above)
-    return gap < 25 and sum(map(_is_prose, sides)) > 1 and len(columns(above, _GUTTER)) > 1
+    return (
+        gap < 25
+        and sum(map(_is_prose, sides)) > 1
+        and all(len(columns(band, _GUTTER)) > 1 for band in (above, below))
+    )
 
 
 def _is_drawn_by_columns(sides: list[list[Stack]], upper: set[Stack]) -> bool:

@@ -39,11 +39,14 @@ class PageLayout:
 
         lines = lines_of(sheet.pieces, sheet.glyphs)
         in_cells = [piece for grid in grids for piece in grid.pieces]
-        notes = footnotes.take_footnotes(lines, lines + in_cells, body.size, self.number)
-        in_notes = {line for note in notes.values() for line in note}
+        notes = footnotes.find_footnotes(lines, in_cells, sheet.drawing.across, body.size, self.number)
+        in_notes = notes.lines
         floats = [tables.block_of(grid, sheet.glyphs, self.survey.words) for grid in grids] + pictures
-        text = self._text([line for line in lines if line not in in_notes], floats)
-        return mark_alerts(text, sheet.drawing) + [self._note(key, note) for key, note in notes.items()]
+        return [
+            *mark_alerts(self._text([line for line in lines if line not in in_notes], floats), sheet.drawing),
+            *(Block(*bounds(note), "loose note", self._runs(note), note[0].size) for note in notes.loose),
+            *(self._note(key, note) for key, note in notes.cited.items()),
+        ]
 
     def _text(self, lines: list[Line], floats: list[Block]) -> list[Block]:
         body = self.survey.body

@@ -64,11 +64,17 @@ class Splitter:
         if line.starts_heading or line.level != last.level or step < 0.3 or not line.upright:
             return False
         if line.level:
-            return step < 1.6 or not line.starts_heading and last.starts_heading
+            return step < 1.6 or paragraph.lines[0].starts_heading
         if paragraph.is_code and line.style & MONO:
             return step < 1.7
         is_large = size > 1.2 * self._body.size
         leading = self._leadings.get(round(size), 1.45 if is_large else _USUAL_LEADING)
+        if (
+            step > leading + 0.1
+            and last.text[-1] not in ".。"
+            and (_stretches_line(last) or _stretches_line(line))
+        ):
+            leading += 0.25
         if step > leading * 1.1 + 0.06 or not last.shares_x(line, size) or has_leader(last):
             return False
         if abs(last.size - line.size) > (0.16 if (last.lead.style | line.lead.style) & MONO else 0.06) * size:
@@ -91,6 +97,11 @@ def fills_line(last: Line, line: Line | None, right: float) -> bool:
     word = line.text.partition(" ")[0] if line else "something"
     width = 1 if patterns.CJK.match(word) else 0.55 * len(word)
     return last.x1 + (width + 1.2) * last.size > right
+
+
+def _stretches_line(line: Line) -> bool:
+    """Superscripts and ideographs make a browser or word processor leave more room."""
+    return any(span.baseline != line.baseline for span in line.spans) or bool(patterns.CJK.search(line.text))
 
 
 def _starts_item(paragraph: Paragraph, line: Line, is_full: bool) -> bool:

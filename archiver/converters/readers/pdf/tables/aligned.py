@@ -24,9 +24,10 @@ class _Row(Box):
 
 def take_unruled(sheet: Sheet) -> list[Grid]:
     grids: list[Grid] = []
+    rules = sheet.drawing.across + shade_edges(cell_shades(sheet.drawing))
+    _part_headers(sheet, rules)
     if not any(len(row) > 1 for row in rows_of(sheet.pieces)):
         return grids
-    rules = sheet.drawing.across + shade_edges(cell_shades(sheet.drawing))
     for finder in (_tagged, _between_rules, _drawn_by_rows):
         for pieces, across in finder(sheet, rules):
             if _is_other_text(pieces):
@@ -63,10 +64,29 @@ def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line],
                 runs.append([])
         for run in runs:
             parted = [index for index, pieces in enumerate(run) if _is_parted(pieces)]
-            if parted and len(run) > 1:
+            if parted and (len(run) > 1 or _has_bold_header(run[0])):
                 pieces = [piece for band_pieces in run[parted[0] : parted[-1] + 1] for piece in band_pieces]
                 pieces = _with_outer_rows(pieces, ladder[0], sheet)
                 yield pieces, _rules_within(pieces, rules)
+
+
+def _has_bold_header(pieces: list[Line]) -> bool:
+    header, *rest = rows_of(pieces)
+    return len(header) > 1 and bool(rest) and all(piece.style & BOLD and not piece.level for piece in header)
+
+
+def _part_headers(sheet: Sheet, rules: list[Box]) -> None:
+    """The headings of narrow columns stand little more than a space apart."""
+    for piece in [piece for piece in sheet.pieces if piece.style & BOLD and " " in piece.text]:
+        if any(0 < piece.y0 - rule.y0 < piece.size and rule.x0 < piece.x0 < rule.x1 for rule in rules):
+            gaps = [Box(a.x1, 0, b.x0, 0) for a, b in pairwise(sheet.glyphs.ink(piece))]
+            space = min((gap.width for gap in gaps if gap.width > 0.15 * piece.size), default=piece.size)
+            parts = [piece]
+            for gap in gaps:
+                if gap.width > 1.7 * space:
+                    parts[-1:] = sheet.glyphs.cut(parts[-1], gap.x)
+            at = sheet.pieces.index(piece)
+            sheet.pieces[at : at + 1] = parts
 
 
 def _ladders(rules: list[Box]) -> list[list[Box]]:
@@ -79,7 +99,7 @@ def _ladders(rules: list[Box]) -> list[list[Box]]:
                 break
         else:
             ladders.append([rule])
-    return [ladder for ladder in ladders if len(ladder) > 2]
+    return [ladder for ladder in ladders if len(ladder) > 1]
 
 
 def _is_table_band(pieces: list[Line], band: Box) -> bool:
@@ -159,16 +179,20 @@ def _rows_as_drawn(pieces: list[Line]) -> list[_Row]:
 
 
 def _table_end(rows: list[_Row], start: int) -> int:
-    size = rows[start].pieces[0].size
+    size = max(piece.size for piece in rows[start].pieces)
     sides: list[Box] = [around(side) for side in columns(rows[start].pieces, _GUTTER * size)]
     end, widest_gap = start + 1, 1.2 * size
     for index in range(start + 1, len(rows)) if len(sides) > 1 else ():
         row, gap = rows[index], rows[index].y0 - rows[index - 1].y1
         if not -size < gap < 1.8 * widest_gap or patterns.CAPTION.match(row.pieces[0].text):
             break
+        if not 0.75 < max(piece.size for piece in row.pieces) / size < 1.33:
+            break
         merged = [around(side) for side in columns([*sides, *row.pieces], 0.4 * size)]
         own = len(columns(row.pieces, _GUTTER * size))
         if len(merged) < len(sides) and (own < 2 or len(merged) < max(2, len(sides) / 2)):
+            break
+        if own < 2 and index == start + 1 and gap > 1.2 * size:
             break
         if own > 1 or (gap < 0.5 * size and end == index and row.x0 > sides[0].x1):
             end = index + 1
@@ -198,8 +222,27 @@ def _is_other_text(pieces: list[Line]) -> bool:
         return True
     if sum(bool(piece.style & MONO) for piece in pieces) > 0.85 * len(pieces) and not pieces[0].row:
         return True
+    if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
+        return True
     formulas = sum(any(patterns.MATH_FONT.search(span.font) for span in piece.spans) for piece in pieces)
     return formulas > 0.5 * len(pieces) and any("=" in piece.text for piece in pieces)
+
+
+def _is_justified(pieces: list[Line]) -> bool:
+    """Whether they are the words of narrow lines, spread to both edges."""
+    rows = rows_of(pieces)
+    gaps = [[right.x0 - left.x1 for left, right in pairwise(row)] for row in rows if len(row) > 1]
+    is_even = all(max(row) - min(row) < 1 and max(row) < 4 * pieces[0].size for row in gaps)
+    ends = [row[-1].x1 for row in rows[:-1] or rows]
+    return (
+        is_even and max(ends) - min(ends) < 2 and 2 * sum(p.text[0].islower() for p in pieces) > len(pieces)
+    )
+
+
+def _is_labelled(pieces: list[Line]) -> bool:
+    """Whether they are lines with a label at the right margin: "[Function]", or an equation's "(3)"."""
+    ends = [row[-1].text for row in rows_of(pieces) if len(row) > 1]
+    return 4 * sum(text[0] + text[-1] in ("[]", "()") for text in ends) > 3 * len(ends)
 
 
 def _is_table(grid: Grid, is_framed: bool) -> bool:
@@ -215,13 +258,14 @@ def _is_table(grid: Grid, is_framed: bool) -> bool:
         return False
     if width <= 3 and _is_contents(last, grid.column(width - 2)):
         return False
+    header = [cell[0] for (row, _), cell in grid.slots.items() if row == 0]
+    has_header = len(header) > 1 and all(p.style & BOLD for p in header) and not grid.sources[-1].style & BOLD
+    if has_header:
+        return grid.full_rows > 1 and not header[0].text.replace(".", "").isdecimal()
     if len(grid.slots) < 0.55 * rows * width or grid.full_rows < (3 if width < 4 else 2):
         return False
-    if width > 2:
-        return True
     # Two columns are as often terms with their definitions.
-    has_header = all(piece.style & BOLD for column in (0, 1) for piece in grid.slots.get((0, column), ()))
-    return has_header or bool(grid.across) or sum(map(len, last)) < 40 * len(last)
+    return width > 2 or bool(grid.across) or sum(map(len, last)) < 28 * len(last)
 
 
 def _is_contents(last: list[str], titles: list[str]) -> bool:

@@ -43,8 +43,7 @@ def cut_at_gutters(pieces: list[Line], cuts: list[float], glyphs: Glyphs) -> lis
     for piece in pieces:
         parts = [piece]
         if piece.upright and bisect(cuts, piece.x0) != bisect(cuts, piece.x1):
-            drawn = [glyph for span in piece.spans for glyph in glyphs.of(span) if glyph.text.strip()]
-            for left, right in pairwise(drawn):
+            for left, right in pairwise(glyphs.ink(piece)):
                 gap = (right.x0 - left.x1) / piece.size
                 is_aligned = gap > 0.15 and starts[round(right.x0)] > 1 and right.x0 > cuts[0]
                 if is_aligned or (gap > 0.5 and any(abs(x - right.x0) < 2 * piece.size for x in cuts)):
@@ -55,10 +54,9 @@ def cut_at_gutters(pieces: list[Line], cuts: list[float], glyphs: Glyphs) -> lis
 
 def _cut_between_words(piece: Line, x: float, glyphs: Glyphs) -> list[Line]:
     """A word that overflows its cell stays whole."""
-    parts = glyphs.cut(piece, x)
-    if len(parts) == 2 and parts[1].x0 - parts[0].x1 < 0.1 * piece.size:
-        return [piece]
-    return parts
+    spaces = [(a.x1 + b.x0) / 2 for a, b in pairwise(glyphs.ink(piece)) if b.x0 - a.x1 > 0.1 * piece.size]
+    nearest = min(spaces, key=lambda space: abs(space - x), default=None)
+    return glyphs.cut(piece, nearest) if nearest and abs(nearest - x) < 1.5 * piece.size else [piece]
 
 
 def _despite_spans(pieces: list[Line]) -> list[list[Line]]:

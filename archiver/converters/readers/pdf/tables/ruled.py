@@ -1,5 +1,6 @@
 """Tables that have vertical rules, or shaded cells in their place."""
 
+from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, welded_across, welded_down
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line
@@ -87,5 +88,7 @@ def _is_table(grid: Grid, sheet: Sheet) -> bool:
     is_drawn = any(rule in sheet.drawing.down for rule in grid.down)
     if not is_drawn and (grid.full_rows < 2 or all(piece.style & MONO for piece in grid.sources)):
         return False
+    if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in grid.sources):
+        return False  # the labels of a chart's bars
     has_header = all((0, column) in grid.slots for column in range(1, columns))
     return has_header or len(grid.slots) > 0.4 * rows * columns
