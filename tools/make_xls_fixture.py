@@ -1,11 +1,11 @@
 """Make fixtures/harvest.xls. No Python library writes all its features, so this needs LibreOffice."""
 
 import io
-import subprocess
 import tempfile
 from datetime import datetime
 from pathlib import Path
 
+import libreoffice
 import PIL.Image
 from xlsxwriter import Workbook
 
@@ -42,8 +42,7 @@ def main() -> None:
         source = Path(folder, "harvest.xlsx")
         with Workbook(source) as book:
             fill(book)
-        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
-        subprocess.run(["soffice", profile, "--convert-to", "xls", "--outdir", FIXTURES, source], check=True)
+        libreoffice.convert(source, ["xls"], FIXTURES)
 
 
 if __name__ == "__main__":

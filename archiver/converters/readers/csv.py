@@ -1,18 +1,16 @@
 """CSV and its cousins, as people and spreadsheets save them. Values stay exactly as typed."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, tee
 
-from w3lib.encoding import html_encoding
-
 from archiver import limits
 from archiver.converters.document import Block, Document, Source
 from archiver.converters.readers.sheets.cells import Row
 from archiver.converters.readers.sheets.layout import lay_out
+from archiver.converters.readers.text import open_text
 
 _DELIMITERS = "\t;,|"  # where two fit as well, the first wins
 _NO_DELIMITER = "\x1f"
@@ -20,7 +18,6 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[\s,;]*', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s;,|])"(?:[^"]|"")*+"(?![^\s;,|])')
 _NUMBER_WITH_COMMAS = re.compile(r"\W*\d[\d.]*(?:,\d+|(?:,\d{3})+[\d.]*)?\W*")
 _SAMPLE_LINES = 200
-_SAMPLE_BYTES = 65_536
 _BATCH = 250
 
 
@@ -30,21 +27,12 @@ def read(source: Source) -> Document:
 
 def _blocks(source: Source) -> Iterator[Block]:
     csv.field_size_limit(limits.GIGABYTE)
-    with io.TextIOWrapper(source.body.open(), _encoding(source), "replace") as file:
+    with open_text(source) as file:
         sample = [file.readline().lstrip("\ufeff"), *islice(file, _SAMPLE_LINES)]
         if declared := _DECLARED_DELIMITER.fullmatch(sample[0]):
             del sample[0]
         delimiter = declared[1] if declared else _delimiter("".join(sample))
         yield from lay_out(chain.from_iterable(_batches(chain(sample, file), delimiter)), is_plain=True)
-
-
-def _encoding(source: Source) -> str:
-    """Judged on the first lines that are not all ASCII, however late they come."""
-    with source.body.open() as file:
-        while (lines := file.read(_SAMPLE_BYTES) + file.readline()) and lines.isascii():
-            pass
-    # A <meta charset> in a cell is only a value.
-    return html_encoding(source.content_type, lines.replace(b"<", b" "), url=source.url or None)
 
 
 def _delimiter(sample: str) -> str:

@@ -1,7 +1,7 @@
 """OpenDocument spreadsheets, streamed a row at a time."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from zipfile import ZipFile
 
@@ -32,16 +32,17 @@ def read(source: Source) -> Document:
 
 def _blocks(assembly: Assembly) -> Iterator[Block]:
     with open_zip(assembly.source) as archive:
-        common, reader = read_common(archive, assembly), None
-        for table, parts in groupby(_parts(archive, assembly), itemgetter(0)):
-            reader = reader or RowReader(archive, Styles(common, table.getroottree().getroot()), assembly)
-            is_hidden = (
-                reader.styles.property("table", table.get(TABLE + "style-name"), TABLE + "display") == "false"
-            )
-            sheet = Sheet(table.get(TABLE + "name", ""), is_hidden)
-            sheet.rows = reader.rows(map(itemgetter(1), parts), sheet)
+        common, parts = read_common(archive, assembly), _parts(archive, assembly)
+        first = next(parts)
+        content = first[0].getroottree().getroot()  # as far as it is parsed, so with its styles
+        styles = Styles(common, content)
+        reader = RowReader(archive, styles, assembly)
+        for table, own in groupby(chain([first], parts), itemgetter(0)):
+            display = styles.property("table", table.get(TABLE + "style-name"), TABLE + "display")
+            sheet = Sheet(table.get(TABLE + "name", ""), is_hidden=display == "false")
+            sheet.rows = reader.rows(map(itemgetter(1), own), sheet)
             yield from sheet_blocks(sheet, assembly)
-        _add_margins(table.getroottree().getroot(), common, archive, assembly)
+        _add_margins(content, common, archive, assembly)
     yield from assembly.closing()
 
 

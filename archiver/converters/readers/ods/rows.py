@@ -30,7 +30,7 @@ _MOST_COPIED_CHARACTERS = 10_000_000  # in one file, by repeated rows and cells
 
 class RowReader:
     def __init__(self, archive: ZipFile, styles: Styles, assembly: Assembly) -> None:
-        self.styles = styles
+        self._styles = styles
         self._story = Story(archive, styles, assembly)
         self._assembly = assembly
         self._fonts: dict[str | None, Font] = {}
@@ -129,8 +129,8 @@ class RowReader:
 
     def _font(self, style: str | None) -> Font:
         if style not in self._fonts:
-            weight = self.styles.property("table-cell", style, FO + "font-weight")
-            line = self.styles.property("table-cell", style, STYLE + "text-line-through-style")
+            weight = self._styles.property("table-cell", style, FO + "font-weight")
+            line = self._styles.property("table-cell", style, STYLE + "text-line-through-style")
             self._fonts[style] = Font(weight == "bold", "" if line in (None, "none") else "del")
         return self._fonts[style]
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 # Spelled out because the standard library's names follow the machine's locale.
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DATE_LETTER = re.compile(r"[ymdhs]|aaa|^[^0#?]*e", re.IGNORECASE)
 _TOKEN = re.compile(
     r"(\[(?:h+|m+|s+)\]|am/pm|a/p|上午/下午|y+|m+|d+|h+|s+|e+|g+|b{2,}|a{3,}|n{2,}|\.0+)", re.IGNORECASE

@@ -36,6 +36,7 @@ _DAMAGE = (
     TypeError,
     AttributeError,
     OverflowError,
+    UnboundLocalError,
 )
 _EXCEL_97 = 80
 
