@@ -1,13 +1,11 @@
 """Where links land: on a heading's GitHub slug, else on an anchor before the next content."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 from archiver import marks
 
-_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _ANCHOR_MARK = re.compile(f"{marks.ANCHOR}[^{marks.ANCHOR_END}]*{marks.ANCHOR_END}")
 
 
@@ -19,6 +17,7 @@ class Anchors:
         self._waiting: list[str] = []
         self._repeats: Counter[str] = Counter()
         self._slugs: dict[str, None] = {}
+        self._section = ""  # the latest heading's slug
 
     def expect(self, ids: Iterable[str]) -> None:
         """These ids belong to whatever content comes next."""
@@ -32,20 +31,27 @@ class Anchors:
         if not self._waiting:
             return ""
         waiting, self._waiting = self._waiting, []
-        return marks.anchor(waiting, gap)
+        # A link would stop at an earlier heading of the same name, so such an id stands under another.
+        renamed = {name: f"{name}:2" for name in waiting if name in self._slugs and name != self._section}
+        if not renamed:
+            return marks.anchor(waiting, gap)
+        self._landings.update(renamed)
+        tags = "".join(f'<a id="{name}"></a>' for name in renamed.values())
+        return tags + marks.anchor([name for name in waiting if name not in renamed]) + gap
 
     def heading(self, text: str, is_plain: bool = True) -> str:
         """Give the waiting ids this heading's slug or, where that is not dependable, return their mark.
 
         Viewers disagree on the slug of a heading that holds more than text.
         """
-        stem = slug(text)
+        stem = marks.slug(text)
         repeats = self._repeats[stem]
         self._repeats[stem] += 1
         name = f"{stem}-{repeats}" if repeats else stem
         is_taken = name in self._slugs or (self._landings.get(name) == "" and name not in self._waiting)
         if stem and not is_taken:
             self._slugs[name] = None
+        self._section = "" if is_taken else name
         if is_taken or not (stem and is_plain):
             return self.mark()
         self._landings.update(dict.fromkeys(self._waiting, name))
@@ -60,18 +66,6 @@ class Anchors:
     def finish(self) -> None:
         for name in self._slugs:
             self.written_out(name)
-
-
-def slug(heading: str) -> str:
-    """As GitHub makes it: letters, marks, digits, `_` and `-`, in lower case, with `-` for each space."""
-    text = heading.strip().lower()
-    kept = _NOT_IN_SLUG.sub("", text) if text.isascii() else "".join(filter(_is_in_slug, text))
-    return kept.replace(" ", "-")
-
-
-def _is_in_slug(character: str) -> bool:
-    category = unicodedata.category(character)
-    return category[0] in "LM" or category in ("Nd", "Nl", "Pc") or character in "- "
 
 
 def without_anchors(text: str) -> str:

@@ -96,7 +96,7 @@ def escape_inline(text: str, beside: str = "") -> str:
         if trigger in text:
             text = pattern.sub(_backslashed, text)
     if LINK_START in text and ("[" in text or "]" in text):
-        text = _LINK_TEXT.sub(lambda match: _escape_brackets(match[0]), text)
+        text = _LINK_TEXT.sub(lambda match: _BRACKET.sub(_backslashed, match[0]), text)
     for delimiter, opener, closer, active in _PAIRED:
         if delimiter in text and (
             delimiter in beside or ((opened := opener.search(text)) and closer.search(text, opened.end()))
@@ -107,7 +107,7 @@ def escape_inline(text: str, beside: str = "") -> str:
 
 def escape_label(text: str) -> str:
     """For an image's description."""
-    return _escape_brackets(escape_inline(text, DELIMITERS.replace("_", "")))
+    return escape_inline(LINK_START + text, DELIMITERS.replace("_", ""))[1:]
 
 
 def escape_line_starts(text: str) -> str:
@@ -120,10 +120,6 @@ def escape_line_starts(text: str) -> str:
 
 def escape_heading_end(text: str) -> str:
     return _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
-
-
-def _escape_brackets(text: str) -> str:
-    return _BRACKET.sub(_backslashed, text)
 
 
 def _backslashed(match: re.Match[str]) -> str:

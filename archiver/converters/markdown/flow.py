@@ -41,6 +41,7 @@ Styles: TypeAlias = frozenset[Style]
 PLAIN: Styles = frozenset()
 STRONG = Style(-2, "strong")
 _SIMPLE_STYLES = {"del": Style(-3, "del"), "strong": STRONG, "em": Style(-1, "em")}
+EMPHASIS: Styles = frozenset({STRONG, _SIMPLE_STYLES["em"]})
 _LINK_RANK = -4
 _STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
 
@@ -113,7 +114,7 @@ def _walk(
                     line.runs.append(run)
                 else:
                     inner_kind = CODE if tag in _CODE else kind
-                    inner = _styled(styles, child, tag, kind) if tag in _STYLING else styles
+                    inner = _styled(styles, child, tag) if tag in _STYLING else styles
                     if (text := child.text) and not (breaks and text.isspace()):
                         line.runs.append((inner_kind, text, inner))
                     if len(child):
@@ -129,15 +130,13 @@ def _walk(
         yield lines
 
 
-def _styled(styles: Styles, element: Element, tag: str, kind: str) -> Styles:
+def _styled(styles: Styles, element: Element, tag: str) -> Styles:
     if tag == "a":
         href = element.get("href")
         return _without(styles, "a") | {Style(_LINK_RANK, tag, href)} if href else styles
     if tag in ("sup", "sub"):
         depth = sum(style.rank >= 0 for style in styles)
         return styles | {Style(depth, tag)} if depth < _DEEPEST_STYLES else styles
-    if kind == CODE and tag != "del":
-        return styles  # emphasis would cut the code into pieces that grep cannot find
     return styles | {_SIMPLE_STYLES[tag]}
 
 
@@ -149,9 +148,9 @@ def _atom(element: Element, styles: Styles) -> Run | None:
     """The run for an element that is written as one piece."""
     if element.tag == "img":
         source, description = element.get("src", "").replace("|", "%7C"), element.get("alt", "")
-        return (IMAGE, f"{source}|{description}", styles) if source else (TEXT, description, styles)
+        return (IMAGE, f"{source}|{description.strip()}", styles) if source else (TEXT, description, styles)
     if element.tag == "math":
-        tex = "".join(element.itertext())
+        tex = "".join(element.itertext()).strip()
         return (DISPLAY_MATH, tex, PLAIN) if element.get("display") == "block" else (MATH, tex, styles)
     key = element.get("data-note")
     return (NOTE, key, _without(styles, "a", "sup")) if key else None

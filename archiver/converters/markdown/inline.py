@@ -9,11 +9,12 @@ from archiver import marks
 from archiver.converters.markdown import escaping
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.escaping import MARKUP, collapse
-from archiver.converters.markdown.flow import CODE, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
+from archiver.converters.markdown.flow import CODE, EMPHASIS, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
 from archiver.converters.markdown.markup import Markup
 from archiver.converters.markdown.notes import Notes
 
 _VALUE = itemgetter(1)
+_SPACE = (TEXT, " ", PLAIN)
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*(?=\n)")
 # What a viewer without math would take for a tag or a link. TeX ignores the space put after it.
 _MARKUP_IN_TEX = re.compile(r"<(?=[^\s=])|\](?=\()|\[(?=\^)")
@@ -46,7 +47,7 @@ class InlineWriter:
 
     def heading(self, lines: list[Line]) -> str:
         self._anchors.expect(name for line in lines for _, name in line.ids)
-        runs = _tidy([run for line in lines for run in (*line.runs, (TEXT, " ", PLAIN))])
+        runs = _tidy([run for line in lines for run in (*line.runs, _SPACE)])
         if not runs:
             return ""
         text = collapse("".join(value for kind, value, _ in runs if kind in (TEXT, CODE)))
@@ -143,17 +144,21 @@ def _tidy(runs: list[Run]) -> list[Run]:
     tidy: list[Run] = []
     for kind, alike in groupby(filter(_VALUE, runs), itemgetter(0)):
         if kind == CODE:
-            for styles, code in groupby(alike, itemgetter(2)):
-                tidy.append((kind, "".join(map(_VALUE, code)), styles))
-        elif kind in (TEXT, IMAGE, NOTE):
-            tidy += alike
-        else:
+            code = list(alike)
+            tidy += _merged(code) if len(code) > 1 else code
+        elif kind == MATH:
             # "$a$$b$" would read as the start of a displayed formula.
-            formulas = [run for run in alike if run[1].strip()]
-            tidy += [part for run in formulas for part in (run, (TEXT, " ", PLAIN))][:-1] or [
-                (TEXT, " ", PLAIN)
-            ]
+            tidy += [part for run in alike for part in (run, _SPACE)][:-1]
+        else:
+            tidy += alike
     return tidy
+
+
+def _merged(code: list[Run]) -> Iterator[Run]:
+    """Emphasis on part of the code is given up, as it would cut it into pieces that grep cannot find."""
+    for _, touching in groupby(code, lambda run: run[2] - EMPHASIS):
+        _, values, styles = zip(*touching, strict=True)
+        yield CODE, "".join(values), frozenset.intersection(*styles)
 
 
 def _tex(source: str) -> str:

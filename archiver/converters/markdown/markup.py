@@ -33,8 +33,10 @@ class Markup:
         return placeholders
 
     def delimiters(self) -> str:
-        """What a delimiter in the text could pair with. Even an escaped backtick can end a code span."""
-        return "".join(["`" if item[0] == "!" and "`" in item else item[0] for item in self.items])
+        """What a delimiter in the text could pair with. Code and math end at theirs even inside other markup."""
+        return "".join([item if "`" in item or "$" in item else item[0] for item in self.items]).replace(
+            "_", ""
+        )
 
     def fill(self, text: str) -> str:
         pieces = [""] * (2 * len(self.items) + 1)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _LONGEST_REPEATED = 400  # characters of a spanning cell that still stand in each place it covers
 _WIDEST_PADDED = 200
-_READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&]*")
+_READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&\[]*")
 
 
 @dataclass(eq=False, slots=True)

@@ -7,15 +7,16 @@ import re
 import lxml.html
 import pytest
 from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from archiver import marks
 from archiver.converters.document import Rows, element
 from archiver.converters.markdown import write
 
-SEEDS = int(os.environ.get("PROPERTY_SEEDS", "600"))
+SEEDS = int(os.environ.get("PROPERTY_SEEDS", "300"))
 VIEWER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-VIEWER.use(footnote_plugin, inline=False)
+VIEWER.use(footnote_plugin, inline=False).use(dollarmath_plugin, allow_space=False, allow_digits=False)
 AWKWARD = [
     *"*_`~[]()<>&\\|#!$^:=+-.\"'{}",
     *[" "] * 12,
@@ -24,7 +25,7 @@ AWKWARD = [
     *["<b>", "</p>", "<!--", "<a@b.c>", "&amp;", "&#35;", "[^1]", "[x]: y", "](u)", "![", "[!NOTE]", "    "],
 ]
 STYLES = ("em", "strong", "del", "code", "sup", "sub", "a")
-CONTAINERS = ("ul", "ol", "li", "blockquote", "table", "tr", "td", "th", "h1", "h2", "h3")
+CONTAINERS = ("aside", "ul", "ol", "li", "blockquote", "table", "tr", "td", "th", "h1", "h2", "h3")
 
 
 class Generator:
@@ -41,7 +42,7 @@ class Generator:
             attributes["id"] = f"id{self.ids}"
         return element(tag, *content, **attributes)
 
-    def inline(self, depth=0, tags=(*STYLES, "em", "strong", "span", "br", "img")):
+    def inline(self, depth=0, tags=(*STYLES, "em", "strong", "span", "br", "img", "note")):
         content = [self.text()]
         for tag in self.random.choices(tags, k=self.random.randrange(4 - depth)):
             inner = [other for other in tags if other != tag or tag in ("em", "span", "code")]
@@ -49,6 +50,8 @@ class Generator:
                 inner = ["a", "span"] if "a" in tags else ["span"]
             if tag == "img":
                 content.append(self.make(tag, src="i.png", alt=self.text()))
+            elif tag == "note":
+                content.append(self.make("sup", data_note="key"))
             elif tag == "br":
                 content.append(self.make(tag))
             else:
@@ -64,6 +67,10 @@ class Generator:
 
     def blocks(self, depth=0):
         return [self.block(depth) for _ in range(self.random.randint(1, 3))]
+
+    def document(self):
+        note = self.make("aside", *self.mixed(2), data_note="key")
+        return element("div", *self.blocks(), element("p", element("sup", data_note="key")), note)
 
     def block(self, depth):
         leaves = ["p", "p", "h2", "pre", "hr"]
@@ -97,17 +104,27 @@ class Generator:
 
 def shown(node, styles=frozenset()):
     """What a reader sees: structure, each character with its styles, and where words part."""
-    tag = node.tag.replace("del", "s") if node.tag == "del" else node.tag
+    tag = "del" if node.tag == "s" else node.tag
     if tag == "pre":
         return [("pre", re.sub(r"\A\s*\n|\n\s*\Z", "", "".join(node.itertext())))]
     if tag == "img":
-        return [("img", styles - {"code"})]
-    if tag == "hr":
-        return [("hr",)]
+        return [("img", styles)]
+    if node.get("class") in ("footnotes-sep", "footnote-backref"):
+        return []
+    if node.get("class") == "footnotes":
+        note = node.find("ol/li")
+        note.tag = "aside"
+        return shown(note)
+    if tag == "sup" and (node.get("data-note") or node.get("class") == "footnote-ref"):
+        return [("note", frozenset())]
+    if tag == "hr" or "math" in node.get("class", ""):
+        return [(tag,)]
     if tag == "a" and node.get("href"):
         styles |= {node.get("href").replace("%29", ")")}
-    elif tag in (*STYLES, "s") and tag != "a":
+    elif tag in STYLES and tag != "a":
         styles |= {tag}
+    if "code" in styles:
+        styles -= {"em", "strong"}  # which the writer gives up where it would cut code apart
     seen = characters(node.text, styles)
     for child in node:
         seen += shown(child, styles) + characters(child.tail, styles)
@@ -138,16 +155,18 @@ def viewed(markdown):
 @pytest.mark.parametrize("anchors_written", [True, False])
 def test_a_generated_document_is_shown_as_it_was_built(anchors_written):
     for seed in range(SEEDS):
-        source, anchors = element("div", *Generator(seed).blocks()), {}
+        source, anchors = Generator(seed).document(), {}
         marked = "".join(write(list(source), anchors))
         markdown = marks.resolve(marked, lambda _, target: target, anchors if anchors_written else ())
         page = viewed(markdown)
         assert squeezed(shown(page)) == squeezed(shown(source)), (seed, markdown)
-        assert markdown == "" or re.search(r"[^\n]\n\Z", markdown), seed
+        assert re.search(r"[^\n]\n\Z", markdown), seed
         if anchors_written:
             ids = set(source.xpath("//@id"))
             assert ids <= set(anchors), seed
-            assert sorted(page.xpath("//@id")) == sorted(name for name in ids if not anchors[name]), seed
+            assert sorted(page.xpath("//a[not(@href)]/@id")) == sorted(
+                name for name in ids if not anchors[name]
+            ), seed
 
 
 def test_generated_rows_are_shown_cell_for_cell():

@@ -75,9 +75,12 @@ def test_text_that_would_be_markup_is_escaped(text, markdown):
         ("<em><strong>a</strong></em><strong> b</strong>", "***a* b**"),
         ("<strong>Note:</strong>now", "<strong>Note:</strong>now"),
         ("の<strong>「語」</strong>は<em>語</em>だ", "の<strong>「語」</strong>は*語*だ"),
+        ("<del>a</del><strong>(b)</strong>", "~~a~~<strong>(b)</strong>"),
+        ('<img src="i.png" alt="^">', r"![\^](i.png)"),
         ("a<em> </em>b<del>c</del>", "a b~~c~~"),
         ("<code>a`b</code> <code>x</code><code>y</code>", "`` a`b `` `xy`"),
         ("<code>run <em>job</em></code>", "`run job`"),
+        ("<code>{</code><em><code>m</code></em><code>}</code> <em><code>m</code></em>", "`{m}` *`m`*"),
         ('<code>f(<a href="t">T</a>)</code>', "`f(`[`T`](t)`)`"),
         ('Look!<a href="a b">[1]</a>', r"Look\![\[1\]](a%20b)"),
         ('<a href="u"><img src="i.png" alt="a [b]"></a>', r"[![a \[b\]](i.png)](u)"),
@@ -202,6 +205,12 @@ def test_repeated_headings_count_up_and_the_source_keeps_its_own_ids():
 
 def test_a_heading_whose_slug_is_an_earlier_anchor_gets_an_anchor_too():
     assert landings('<p id="use">a</p><h2 id="h">Use</h2>') == {"use": "", "h": ""}
+
+
+def test_an_id_that_an_earlier_heading_has_as_its_slug_lands_in_its_own_place():
+    assert written(tree('<h2>Use</h2><h2>More</h2><p id="use"><a href="#use">a</a></p>')) == (
+        '## Use\n\n## More\n\n<a id="use:2"></a>[a](#use:2)\n'
+    )
 
 
 def test_an_anchor_is_written_only_where_a_link_leads():
