@@ -69,16 +69,14 @@ class Field:
 
     def texts(self, match: Sequence[Node]) -> list[str]:
         """The values that one match gives, still as text."""
-        is_whole = len(match) == 1 and not (self.attr or self.own or self.line or self.split or self.pattern)
-        if (
-            is_whole
-            and not isinstance(code := match[0], str)
-            and code.tag == "pre"
-            and code.find(".//br") is None
-        ):
+        code = match[0] if len(match) == 1 and not isinstance(match[0], str) else None
+        is_whole = not (self.attr or self.own or self.line or self.split or self.pattern)
+        if is_whole and code is not None and code.tag == "pre" and code.find(".//br") is None:
             exact = "".join(code.itertext()).strip("\n")
             return [exact] if exact.strip() else []
-        lines = self._lines(match)
+        return self.cut(self.lines(match))
+
+    def cut(self, lines: list[str]) -> list[str]:
         if self.line:
             lines = lines[self.line - 1 : self.line] if self.line > 0 else lines[self.line :][:1]
         parts = [" ".join(lines)]
@@ -90,7 +88,7 @@ class Field:
             parts = [found for part in parts for found in re.findall(self.pattern, part)]
         return [text for text in map(str.strip, parts) if text]
 
-    def _lines(self, match: Sequence[Node]) -> list[str]:
+    def lines(self, match: Sequence[Node]) -> list[str]:
         element = next((node for node in match if not isinstance(node, str)), None)
         if element is not None and (attribute := self._attribute(element, is_alone=len(match) == 1)):
             return [tree.folded(attribute)]

@@ -22,11 +22,17 @@ def handle_file(router: Router, page: Page) -> Outcome:
 
 
 def replay(
-    router: Router, saved: Sequence[str], aliases: Mapping[str, str], load: Callable[[str], Page]
+    router: Router,
+    saved: Mapping[str, Sequence[str]],
+    aliases: Mapping[str, str],
+    load: Callable[[str], Page],
 ) -> Iterator[tuple[str, Outcome]]:
-    """Each saved URL's outcome, under the tags that a crawl with this router would have given it."""
-    known = {urls.key(alias): url for alias, url in aliases.items()} | {urls.key(url): url for url in saved}
-    tags: dict[str, list[str]] = {url: [] for url in saved}
+    """Each saved URL's outcome, under its stored tags and those that the router's own links give it.
+
+    `aliases` maps the key of one URL to that of another.
+    """
+    known = {urls.key(url): url for url in saved}
+    tags = {url: list(stored) for url, stored in saved.items()}
     outcomes: dict[str, Outcome] = {}
     waiting = deque(saved)
     while waiting:
@@ -36,8 +42,9 @@ def replay(
         outcome = router.handle(load(url), tags[url])
         outcomes[url] = Outcome(records=outcome.records, errors=outcome.errors)
         for link, tag in outcome.follows or ():
-            if tag and (target := known.get(urls.key(link))) and tag not in tags[target]:
+            key = urls.key(link)
+            if tag and (target := known.get(aliases.get(key, key))) and tag not in tags[target]:
                 tags[target].append(tag)
                 outcomes.pop(target, None)
                 waiting.append(target)
-    return ((url, outcomes[url]) for url in saved if url in outcomes)
+    return ((url, outcomes[url]) for _, url in sorted(known.items()) if url in outcomes)

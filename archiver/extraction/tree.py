@@ -16,7 +16,7 @@ UNSEEN = frozenset({"script", "style", "template", "noscript"})
 BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary table
-    tbody td tfoot th thead title tr ul""".split()  # noqa: SIM905
+    tbody td tfoot th thead title tr ul""".split()
 )
 _BREAK = "\0"  # no tree can hold it
 

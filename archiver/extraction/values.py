@@ -12,7 +12,7 @@ _NUMBER = re.compile(
 )
 _MAGNITUDE = re.compile(r"\d ?([kKMB]|bn|(?i:thousand|[mb]illion))\b")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}")  # pairs, too, as in India
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = "january february march april may june july august september october november december".split()
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?"

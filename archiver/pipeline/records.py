@@ -5,12 +5,14 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from archiver import marks, urls
 from archiver.blob import Blob
 from archiver.converters.document import Element, Source
+from archiver.converters.registry import READERS
 from archiver.converters.sniff import sniff
 from archiver.errors import ArchiverError, ConversionError, UsageError
 from archiver.extraction import offline
@@ -18,9 +20,11 @@ from archiver.extraction.model import Model
 from archiver.extraction.page import Outcome, Page
 from archiver.extraction.recipe import load_recipe
 from archiver.extraction.router import Router
-from archiver.options import StrPath
+from archiver.options import StrPath, settings_of, start_url
 from archiver.page import Metadata
 from archiver.settings import ConvertOptions
+from archiver.store import index
+from archiver.store.archive import ANSWERS_FILE, STATE_FILE, read_archive
 
 if TYPE_CHECKING:
     from archiver.extraction.learning.lessons import Learned
@@ -49,9 +53,9 @@ def page_of(
         return parse(body.read() if format == "html" else b"<html>", content_type, source.url)
 
     def convert() -> tuple[str, Metadata]:
-        from archiver.converters import conversion, registry
+        from archiver.converters import conversion
 
-        if format not in registry.READERS:
+        if format not in READERS:
             return "", Metadata()
         draft = conversion.convert(source, format)
         return marks.resolve(draft.text.read().decode(), lambda _, target: target, ()), draft.metadata
@@ -75,13 +79,16 @@ def learn(
         folder, wanted = Path(), checked_examples(examples)
     else:
         folder, wanted = Path(examples).parent, load_examples(Path(examples))
-    trees = {name: _example_page(name, folder).tree for name in wanted}
+    pages = _fetched([name for name in wanted if urls.is_web(name)])
+    trees = {
+        name: (pages.get(name) or _example_file(folder / name.replace("\\", "/"))).tree for name in wanted
+    }
     learned = learn_fields(wanted, trees, [avoid] if isinstance(avoid, str) else avoid)
     if output and learned.fields:
         _write(Path(output), learned.recipe)
     if highlight:
         for number, (name, tree) in enumerate(trees.items(), 1):
-            slug = "-".join(re.findall(r"[A-Za-z0-9]+", Path(name).stem))[:60]
+            slug = "-".join(re.findall(r"[A-Za-z0-9]+", Path(urls.without_credentials(name)).stem))[:60]
             _write(Path(highlight, f"{number}-{slug}.html"), highlighted(tree, learned.fields))
     return learned
 
@@ -95,7 +102,8 @@ def extract(
     on_error: Callable[[str, ArchiverError], None] | None = None,
 ) -> Iterator[dict[str, Any]]:
     """The records in files, folders and archives. What goes wrong goes to `on_error`, or else is logged."""
-    cache = None if isinstance(recipe, Router) else Path(f"{recipe}.answers")
+    beside_recipe = None if isinstance(recipe, Router) else Path(f"{recipe}.answers")
+    cache = next((Path(path, ANSWERS_FILE) for path in paths if _is_archive(path)), beside_recipe)
     asked = Model(model_url, model, max_model_calls, cache) if model_url else None
     router = recipe if isinstance(recipe, Router) else load_recipe(Path(recipe), asked)
     router.model = asked or router.model
@@ -120,6 +128,9 @@ def _outcomes(router: Router, path: str) -> Iterator[tuple[str, Outcome | Archiv
         raise UsageError(
             "extract reads files and archives; for a URL, use: archiver URL --recipe RECIPE.toml"
         )
+    if _is_archive(path):
+        yield from _replayed(router, Path(path))
+        return
     is_folder = os.path.isdir(path)
     for file in _files_under(Path(path)) if is_folder else [path]:
         try:
@@ -130,6 +141,26 @@ def _outcomes(router: Router, path: str) -> Iterator[tuple[str, Outcome | Archiv
             yield file, error
 
 
+def _is_archive(path: StrPath) -> bool:
+    return Path(path, STATE_FILE).is_file() or Path(path, index.NAME).is_file()
+
+
+def _replayed(router: Router, root: Path) -> Iterator[tuple[str, Outcome]]:
+    with read_archive(root) as archive:
+
+        def load(url: str) -> Page:
+            page = archive.pages.get(urls.key(url))
+            assert page and page.version
+            body = archive.blobs.original(page.version.original, None)
+            content_type = page.version.headers.get("content-type", "")
+            return page_of(body, url, content_type, format=page.version.type, depth=page.depth)
+
+        saved = archive.pages.where("file != '' AND version != '' AND NOT gone")
+        tags = {page.url: page.tags for page in saved if page.type in READERS}
+        aliases = {page.key: page.alias_of for page in archive.pages.where("alias_of != ''")}
+        yield from offline.replay(router, tags, aliases, load)
+
+
 def _files_under(folder: Path) -> list[str]:
     found = (path for path in sorted(folder.rglob("*")) if path.is_file())
     return [str(path) for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)]
@@ -137,15 +168,34 @@ def _files_under(folder: Path) -> list[str]:
 
 def _file(path: str) -> tuple[Blob, str]:
     try:
-        body = Blob(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+        if os.path.isfile(path):
+            body = Blob(Path(path))
+        else:  # a pipe can be read only once
+            body = Blob(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+        format = sniff(body, name=path)
     except OSError as error:
         raise ConversionError(error.strerror or str(error)) from error
-    format = sniff(body, name=path)
-    return body, "html" if format == "txt" else format  # a fragment of HTML has no signature
+    is_fragment = format == "txt" and re.search(r"\.html?$|^-$", path, re.IGNORECASE)
+    return body, "html" if is_fragment else format
 
 
-def _example_page(name: str, folder: Path) -> Page:
-    path = folder / name.replace("\\", "/")
+def _fetched(addresses: Sequence[str]) -> dict[str, Page]:
+    if not addresses:
+        return {}
+    from archiver.pipeline.crawl.network import Network
+
+    pages = {}
+    with closing(Network(settings_of(addresses, {}), None)) as network:
+        for address in addresses:
+            try:
+                url, response = network.get(start_url(address))
+            except ArchiverError as error:
+                raise ArchiverError(f"{urls.without_credentials(address)}: {error}", error.kind) from error
+            pages[address] = page_of(response.body, url, response.headers.get("content-type", ""))
+    return pages
+
+
+def _example_file(path: Path) -> Page:
     try:
         body, format = _file(str(path))
     except (ConversionError, ValueError) as error:

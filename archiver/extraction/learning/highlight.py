@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
+from archiver.extraction import labels, tree
 from archiver.extraction.fields import Field
 from archiver.extraction.tree import Element
 
@@ -40,12 +41,14 @@ def _holders(root: Element, field: Field) -> list[Element]:
     holders = []
     for match in field.matches(root):
         if field.texts(match):
-            holders += [node for node in match if not isinstance(node, str)] or _around(root, str(match[0]))
+            holders += [node for node in match if not isinstance(node, str)] or _around(
+                root, field, str(match[0])
+            )
             if not field.many:
                 break
     return list(dict.fromkeys(holders))
 
 
-def _around(root: Element, text: str) -> list[Element]:
-    elements: list[Element] = root.xpath("(//body//text()[contains(., $text)])[1]/..", text=text)
-    return elements
+def _around(root: Element, field: Field, text: str) -> list[Element]:
+    holders = (place.parent for place in labels.places(root) if place.text.endswith(text))
+    return [holder for holder in holders if labels.stem(field.label) in tree.text_of(holder).lower()][:1]

@@ -11,7 +11,7 @@ from archiver.extraction.learning import costs
 from archiver.extraction.learning.patterns import patterns_for
 from archiver.extraction.learning.sample import Sample, squeezed, stands_in
 from archiver.extraction.learning.starts import LONGEST_TEXT, Reading
-from archiver.extraction.tree import Node, folded
+from archiver.extraction.tree import Node
 
 Match = tuple[Node, ...]
 
@@ -28,7 +28,7 @@ class Judge:
     def __init__(self, examples: Sequence[Example], many: bool) -> None:
         self._examples = examples
         self._many = many
-        self._texts: dict[tuple[Field, Match], list[str]] = {}
+        self._lines: dict[tuple[str, bool, Match], list[str]] = {}
 
     def best(self, matches: Sequence[list[Match]], reading: Reading, cut: bool) -> tuple[float, Field] | None:
         """The cheapest right way to read the matches of each page, as a field that lacks its selector."""
@@ -47,11 +47,11 @@ class Judge:
 
     def _values(self, sample: Sample, field: Field, matches: list[Match]) -> Iterator[str]:
         for match in matches:
-            if (field, match) not in self._texts:
-                self._texts[field, match] = [folded(text) for text in field.texts(match)]
-                sample.work += 10 + sum(map(len, self._texts[field, match])) // 20
-            sample.work += 1
-            yield from self._texts[field, match]
+            if (key := (field.attr, field.own, match)) not in self._lines:
+                self._lines[key] = field.lines(match)
+                sample.work += 10 + sum(map(len, self._lines[key])) // 5
+            sample.work += 2 + sum(map(len, self._lines[key])) // 100
+            yield from field.cut(self._lines[key])
 
     def _penalty(self, example: Example, field: Field, matches: list[Match]) -> float:
         values, wanted = self._values(example.sample, field, matches), example.values

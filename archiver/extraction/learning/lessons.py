@@ -32,7 +32,7 @@ def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequen
         avoided = re.compile("|".join(f"(?:{pattern})" for pattern in avoid)) if avoid else None
     except re.error as error:
         raise UsageError(f"--avoid is not a regular expression: {error.msg}") from error
-    samples = {page: Sample(page, trees[page]) for page in examples}
+    samples = {page: Sample(urls.without_credentials(page), trees[page]) for page in examples}
     fields, failures = {}, []
     for name in dict.fromkeys(name for values in examples.values() for name in values):
         given = {samples[page]: values[name] for page, values in examples.items() if name in values}

@@ -47,7 +47,7 @@ class Search:
         self._judge = Judge(examples, many)
         self._queue: list[tuple[float, int, Candidate]] = []
         self._numbers = itertools.count()
-        self._tried: set[object] = set()
+        self._cheapest: dict[object, float] = {}
         self._steps: dict[Element, list[tuple[Step, float]]] = {}
         self._inside: dict[tuple[Sample, str], set[Element]] = {}
         self._groups: dict[str, list[str]] = {}  # for each label, those that are set like it
@@ -149,15 +149,20 @@ class Search:
 
     def _try(self, candidate: Candidate) -> None:
         cost, label, path, head, ways = candidate
-        if (key := (label, path, head, ways)) in self._tried:
-            return
-        self._tried.add(key)
         matches = []
         for sample, values in self._examples:
             matches.append(self._matches(sample, label, path))
             if values and path and self._holders[sample].isdisjoint(match[0] for match in matches[-1]):
                 return
-        cost += self._weakness(label, path)
+            if len(matches[-1]) < len(values) and not any(cut for _, _, cut in ways):
+                return
+        weakness = self._weakness(label, path)
+        # Of the descriptions that match alike and would grow alike, the cheapest is enough.
+        key = (label, head, ways, weakness, *map(tuple, matches))
+        if self._cheapest.get(key, math.inf) <= cost:
+            return
+        self._cheapest[key] = cost
+        cost += weakness
         for reading, reading_cost, cut in ways:
             if cost + reading_cost + cut * costs.SPLIT >= self._best[0]:
                 continue
