@@ -93,7 +93,7 @@ class _Book:
                 return ""
             self._order.append(path)
             self._prefixes[path] = f"c{len(self._order)}"
-        fragment = unquote(href.partition("#")[2])
+        fragment = xml_safe(unquote(href.partition("#")[2]))
         return f"#{self._prefixes[path]}-{fragment}" if fragment else f"#{self._prefixes[path]}"
 
     def _embed(self, node: Element, chapter: str) -> None:

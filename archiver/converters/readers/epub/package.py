@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 import zipfile
+from contextlib import suppress
 from urllib.parse import unquote
 
 from ebooklib.epub import NAMESPACES, EpubReader
@@ -15,6 +16,7 @@ from archiver.errors import ConversionError
 from archiver.page import Metadata
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+_OPF = f"{{{NAMESPACES['OPF']}}}"
 _PARTS = ("manifest", "spine")
 _DATE = re.compile(r"(?!0)\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 
@@ -29,21 +31,32 @@ class _PackageReader(EpubReader):  # type: ignore[misc]
     def read_file(self, name: str) -> bytes:
         return read_member(self._archive, name) if name == _CONTAINER else b""
 
-    def _load(self) -> None:
-        if _CONTAINER in self._archive.namelist():
+    def _package_name(self) -> str:
+        """The package that the container names or, where that is damaged, the first that there is."""
+        names = self._archive.namelist()
+        with suppress(ConversionError, etree.XMLSyntaxError, AssertionError, TypeError):
             self._load_container()
-        found = (name for name in self._archive.namelist() if name.endswith(".opf"))
-        if not (name := self.opf_file if self.opf_file in self._archive.namelist() else next(found, "")):
-            raise ConversionError("the file is damaged: the book's package (.opf) is missing")
+        if (
+            found := [self.opf_file]
+            if self.opf_file in names
+            else [name for name in names if name.endswith(".opf")]
+        ):
+            return str(found[0])
+        raise ConversionError("the file is damaged: the book's package (.opf) is missing")
+
+    def _load(self) -> None:
+        name = self._package_name()
         self.opf_dir = posixpath.dirname(name)
         # Packages often hold a bare `&` or an HTML entity, which ebooklib's parser gets over.
         self.container = parse_string(read_member(self._archive, name))
         root = self.container.getroot()
-        if root is None or any(root.find(f"{{{NAMESPACES['OPF']}}}{part}") is None for part in _PARTS):
+        if root is None or any(root.find(f"{_OPF}{part}") is None for part in _PARTS):
             raise ConversionError(f"the file is damaged: {name} does not list the book's chapters")
         etree.strip_elements(root, etree.Comment, etree.Entity, etree.ProcessingInstruction, with_tail=False)
         etree.strip_attributes(root, "properties", "toc")  # they make ebooklib read navigation files
-        if root.find(f"{{{NAMESPACES['OPF']}}}metadata") is not None:
+        for item in root.xpath("*/*[local-name() = 'item'][not(@href)]"):
+            item.getparent().remove(item)
+        if root.find(f"*//{{{NAMESPACES['DC']}}}*") is not None and root.find(f"{_OPF}metadata") is not None:
             self._load_metadata()
         self._load_manifest()
         self._load_spine()
@@ -85,7 +98,7 @@ class Package:
     def _values(self, name: str, qualifier: str = "", wanted: str = "") -> list[str]:
         """The Dublin Core values, less those that are qualified as something else."""
         entries = self._book.metadata.get(NAMESPACES["DC"], {}).get(name, [])
-        key = f"{{{NAMESPACES['OPF']}}}{qualifier}"
+        key = f"{_OPF}{qualifier}"
         return [" ".join(text.split()) for text, more in entries if text and more.get(key, wanted) == wanted]
 
     def _encrypted_paths(self) -> set[str]:

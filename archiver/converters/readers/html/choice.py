@@ -22,7 +22,7 @@ def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[st
     if selected:
         _keep_only([node for node in selected if page.holds(node)], body)
     elif not options.full_page and not (layout and _follow(layout, page, body)):
-        from archiver.converters.readers.html.content import keep_main  # loads numpy
+        from archiver.converters.readers.html.content import keep_main  # a manual's pages never need it
 
         keep_main(page.root)
     if dropped and not _shows_something(body):

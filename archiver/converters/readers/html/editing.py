@@ -1,5 +1,6 @@
-"""Small changes to a parsed page, which keep the text around an element and the links that land on it."""
+"""Questions about an element, and small changes that keep the text around it and its id."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -9,6 +10,7 @@ from archiver.converters.document import Element, append, element, xml_safe
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
+_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _IDS = etree.XPath("descendant::*/@id", smart_strings=False)
 
 
@@ -34,6 +36,10 @@ def has(node: Element, *tags: str) -> bool:
 
 def is_in(node: Element, *tags: str) -> bool:
     return next(node.iterancestors(*tags), None) is not None
+
+
+def is_hidden(node: Element) -> bool:
+    return node.get("hidden") is not None or bool(_HIDING_STYLE.search(node.get("style", "")))
 
 
 def is_crowded(node: Element) -> bool:

@@ -92,7 +92,7 @@ LAYOUTS = (
         "mediawiki",
         "div#mw-content-text",
         ("#firstHeading, #mw-content-text",),
-        "div#toc, .navbox, .printfooter, .noprint, .mw-empty-elt, .vertical-navbox",
+        "div#toc, .navbox, div.navbar, .printfooter, .noprint, .mw-empty-elt, .vertical-navbox",
     ),
     Layout("DokuWiki", "dokuwiki", "", ("div.page",), "div#dw__toc, div.secedit"),
     Layout(

@@ -44,7 +44,8 @@ class Resolver:
             if not _SCHEME.match(address):
                 return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
         url = urls.resolve(address, self._base)
-        if not url or url.startswith(_NOT_A_PLACE):
+        # No browser follows a link from the web to the reader's own disk.
+        if not url or url.startswith(_NOT_A_PLACE) or (url.startswith("file:") and urls.is_web(self._base)):
             return ""
         return urls.without_credentials(url)
 

@@ -36,7 +36,7 @@ MEANT_TAGS = {
 
 CODE_BLOCKS = """
     div.fragment, div.syntaxhighlighter td.code, div.cm-content, div.CodeMirror-code, div.w3-code,
-    table.js-file-line-container, table.hljs-ln, table.crayon-table, xmp, listing, plaintext,
+    table.js-file-line-container, table.hljs-ln, table.crayon-table, div.mermaid, xmp, listing, plaintext,
     code[style*=pre]
 """
 CODE_GUTTERS = """
@@ -60,16 +60,17 @@ LANGUAGE_ALIASES = {"python3": "python", "py3": "python", "ipython3": "python"}
 # Languages that some highlighters give as a bare class name.
 BARE_LANGUAGES = r"""
     bash|c|clojure|console|cpp|csharp|css|dart|diff|dockerfile|elixir|erlang|go|haskell|html|ini|java
-    |javascript|js|json|julia|kotlin|lisp|lua|makefile|ocaml|perl|php|powershell|python|r|ruby|rust|scala
-    |scheme|sh|shell|sql|swift|toml|ts|typescript|xml|yaml
+    |javascript|js|json|julia|kotlin|lisp|lua|makefile|mermaid|ocaml|perl|php|powershell|python|r|ruby|rust
+    |scala|scheme|sh|shell|sql|swift|toml|ts|typescript|xml|yaml
 """
 
 ADMONITIONS = """
     .admonition, .admonitionblock, .theme-admonition, .custom-block, .markdown-alert, div.callout,
     .notecard, .starlight-aside, .confluence-information-macro, div.alert, div.notice, div.hint, div.note,
     div.tip, div.important, div.warning, div.caution, div.danger, aside.note, aside.tip, aside.warning,
-    aside.caution, blockquote.note, blockquote.warning, dl.section.note, dl.section.warning,
-    dl.section.attention, details.note, details.info, details.tip, details.warning, details.danger
+    aside.caution, blockquote.blockquote-tag, blockquote.note, blockquote.warning, dl.section.note,
+    dl.section.warning, dl.section.attention, details.note, details.info, details.tip, details.warning,
+    details.danger
 """
 ADMONITION_TITLES = r"title|heading|header|label"
 # The first row with a word in an admonition's classes gives its kind.

@@ -46,7 +46,7 @@ def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
     tags = text.count("<")
     if tags > _TAGS_QUICK_AT_ANY_DEPTH:
         _refuse_deep_nesting_early(text)
-    root = _tree(text, may_be_deep=tags > limits.HTML_DEPTH // 4)
+    root = _tree(text, may_be_deep=tags > limits.HTML_DEPTH // 2)
     _complete_body(root)
     return root
 

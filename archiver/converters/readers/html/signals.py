@@ -7,10 +7,9 @@ from lxml import etree
 
 from archiver.converters.document import Element
 from archiver.converters.readers.html import markup
-from archiver.converters.readers.html.editing import has, is_in, words_of
+from archiver.converters.readers.html.editing import has, is_hidden, is_in, words_of
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, refresh_target
-from archiver.converters.readers.html.visibility import is_hidden
 from archiver.page import Signals
 
 _UNSEEN = frozenset({"script", "style", "template", "svg"})

@@ -49,6 +49,7 @@ def test_a_frameset_links_to_its_frames():
         ("https://ann:secret@other.test/", URL, "[go](https://other.test/)"),
         ("x", "http://ann:secret@site.test/", "[go](http://site.test/x)"),
         ("mailto:ann@site.test", URL, "[go](mailto:ann@site.test)"),
+        ("file:///etc/motd", URL, "go"),
         ("../c.html#top", "", "[go](../c.html#top)"),
         ("//ann:secret@other.test/", "", "[go](//other.test/)"),
         *(

@@ -11,6 +11,8 @@ from tests.support.converting import draft_of, markdown_of
             "![Map](map.png)",
         ),
         ('<img srcset="s.png 480w, w_9,h_9/l.png 1200w,m.png 800w">', "![](w_9,h_9/l.png)"),
+        ('<img width="1" height="1" data-src="a.png">', "![](a.png)"),
+        ('<img src="a.png" data-src="a_{width}.png">', "![](a.png)"),
         ('<img src="a.png" srcset="b.png 2x">', "![](a.png)"),
         ('<picture><source srcset="a.webp"><img alt="A"></picture>', "![A](a.webp)"),
         ('<p><img src="blank.gif" data-src="a.png"><noscript><img src="a.png"></noscript>', "![](a.png)"),

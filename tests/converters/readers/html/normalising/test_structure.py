@@ -14,6 +14,7 @@ from tests.support.converting import markdown_of
         ("<ruby>鷺<rp>(</rp><rt>さぎ</rt><rp>)</rp></ruby>", "鷺(さぎ)"),
         ('<b style="font-weight:normal">a <span style="font-weight:700">b</span></b>', "a **b**"),
         ("<section>a</section><address>b</address><x-card>c</x-card><x-card>d</x-card>", "a\n\nb\n\nc\n\nd"),
+        ("<ol reversed><li>a<li>b</ol>", "2. a\n\n1) b"),
         ('<div role="heading" aria-level="3">A</div>', "### A"),
         ("<dl><div><dt>Heron<dd>A bird</div></dl>", "- **Heron**\n\n  A bird"),
         ('<ul class="blockList"><li class="blockList"><h3>A</h3>b</ul>', "### A\n\nb"),

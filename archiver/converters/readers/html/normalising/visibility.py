@@ -12,22 +12,18 @@ from archiver.converters.readers.html.editing import (
     discard,
     has,
     is_crowded,
+    is_hidden,
     is_in,
     text_of,
     words_of,
 )
 from archiver.converters.readers.html.index import Index
 
-_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
 _POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
 _PROSE_LENGTH = 200
 _BUTTON_LENGTH = 30
 _CONTROLS = ("input", "select", "datalist", "rp")
-
-
-def is_hidden(node: Element) -> bool:
-    return node.get("hidden") is not None or bool(_HIDING_STYLE.search(node.get("style", "")))
 
 
 def drop_scripts(page: Index, body: Element) -> None:
@@ -41,7 +37,7 @@ def drop_unseen(page: Index, body: Element) -> None:
     discard(node for node in page.select(markup.STAND_INS) if not _is_needed(node))
     for link in page.select(markup.PERMALINKS):
         _drop_permalink(link)
-    if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node) and node is not body]:
+    if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node)]:
         toggles = page.select("[aria-controls]")
         controlled = {name for toggle in toggles for name in toggle.get("aria-controls", "").split()}
         for node in hidden:

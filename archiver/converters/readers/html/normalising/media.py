@@ -9,14 +9,22 @@ from selectolax.lexbor import LexborHTMLParser
 
 from archiver.converters.document import Element, element
 from archiver.converters.readers.html import markup
-from archiver.converters.readers.html.editing import anchors_in, become, has, is_in, text_of, words_of
+from archiver.converters.readers.html.editing import (
+    anchors_in,
+    become,
+    has,
+    is_hidden,
+    is_in,
+    text_of,
+    words_of,
+)
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.visibility import is_hidden
 
 # Given an image's bytes and extension, returns the `src` that shows it.
 KeepImage: TypeAlias = Callable[[bytes, str], str]
 
 _CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,\s|,?$|\s+(?:(\d+(?:\.\d+)?)[wx])?[^,]*)")
+_ADDRESS = re.compile(r"[^{./]*[./][^{]*")  # neither a flag nor a template such as "a_{width}.png"
 _PLACEHOLDER = re.compile(markup.PLACEHOLDER_IMAGES, re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(svg|png|jpe?g|gif|webp)($|[?#])", re.IGNORECASE)
 _PLACEHOLDER_BYTES = 150
@@ -49,7 +57,7 @@ def _image(image: Element, keep: KeepImage) -> None:
     if source[:5].lower() == "data:":
         source = _embedded(source, bool(alt), keep)
     is_pixel = image.get("width") in _NO_SIZE and image.get("height") in _NO_SIZE
-    if is_pixel or (_PLACEHOLDER.search(source) and not alt):
+    if (is_pixel and source == image.get("src")) or (_PLACEHOLDER.search(source) and not alt):
         become(image, "span")
     elif not source or "emoji" in image.get("class", ""):
         become(image, "span", alt)
@@ -59,7 +67,7 @@ def _image(image: Element, keep: KeepImage) -> None:
 
 def _source(image: Element) -> str:
     for name in markup.LAZY_SOURCES:
-        if (lazy := image.get(name, "").strip()) and ("." in lazy or "/" in lazy):
+        if (lazy := image.get(name, "").strip()) and _ADDRESS.fullmatch(lazy):
             return lazy
     source = image.get("src", "").strip()
     if source and not source.startswith("data:") and not _PLACEHOLDER.search(source):

@@ -67,6 +67,7 @@ def test_code_is_exact(page, markdown):
             "```sh\na\nb\n```",
         ),
         ('<pre class="brush: java; gutter: false">a</pre>', "```java\na\n```"),
+        ('<div class="mermaid">a --> b</div>', "```mermaid\na --> b\n```"),
         ('<pre data-lang="C++">a</pre>', "```c++\na\n```"),
         ('<body class="lang-en"><pre lang="en">a</pre>', "```\na\n```"),
     ],

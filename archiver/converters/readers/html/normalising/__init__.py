@@ -1,0 +1,51 @@
+"""From the page's markup to a Document's. The order matters: each step reads what a later one removes."""
+
+from functools import partial
+
+from lxml import etree
+
+from archiver.converters.document import Document, Element, Source
+from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.links import Resolver
+from archiver.converters.readers.html.normalising.boxes import label_tabs, normalise_boxes
+from archiver.converters.readers.html.normalising.code import normalise_code
+from archiver.converters.readers.html.normalising.formulas import normalise_formulas
+from archiver.converters.readers.html.normalising.media import embed_drawings, normalise_media
+from archiver.converters.readers.html.normalising.notes import normalise_notes
+from archiver.converters.readers.html.normalising.references import resolve_images, resolve_links
+from archiver.converters.readers.html.normalising.structure import (
+    close_headings,
+    link_cards_once,
+    reduce_tags,
+)
+from archiver.converters.readers.html.normalising.styles import part_labels, read_styles
+from archiver.converters.readers.html.normalising.tables import normalise_tables
+from archiver.converters.readers.html.normalising.visibility import drop_scripts, drop_unseen
+
+
+def normalise(page: Index, body: Element, resolver: Resolver, document: Document, source: Source) -> Element:
+    for whole in (page.root, body):  # their classes describe the site, such as "math" or "note"
+        for name in ("class", "role", "hidden", "style"):
+            whole.attrib.pop(name, "")
+    for forged in page.select("[data-note], [data-alert]"):
+        etree.strip_attributes(forged, "data-note", "data-alert")
+    normalise_formulas(page, body)
+    keep = partial(document.add_image, source=source)
+    embed_drawings(page, keep)
+    drop_scripts(page, body)
+    label_tabs(page)
+    drop_unseen(page, body)
+    normalise_media(page, body, keep)
+    normalise_code(page, body)
+    normalise_notes(page, body, resolver)
+    normalise_boxes(page)
+    normalise_tables(body)
+    resolve_links(body, resolver)
+    resolve_images(body, resolver, document.assets)
+    read_styles(page)
+    part_labels(body)
+    reduce_tags(page, body)
+    close_headings(body)
+    link_cards_once(body)
+    body.tag = "div"
+    return body

@@ -1,0 +1,47 @@
+"""The targets of the content's links and images. A link that only marks its own place goes."""
+
+from collections.abc import Container
+
+from archiver import marks
+from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import HEADINGS, become, has, text_of
+from archiver.converters.readers.html.links import Resolver
+
+_PILCROWS = "¶#§🔗⚓︎\u200b\xa0 \n\t"
+
+
+def resolve_links(body: Element, resolver: Resolver) -> None:
+    for link in list(body.iter("a")):
+        href = link.get("href")
+        target = resolver.target(href) if href else ""
+        if not target or target == "#":
+            link.tag = "span"
+            continue
+        text = text_of(link)
+        if "#" in target and not text.strip(_PILCROWS) and not has(link, "img", "span", "sup"):
+            become(link, "span")
+        elif target[0] == "#" and _is_own_heading(link, target[1:]):
+            link.tag = "span"
+        else:
+            link.set("href", target)
+            if not text.strip() and not has(link, "img") and target[0] != "#":
+                link.text = link.get("aria-label") or link.get("title")
+
+
+def resolve_images(body: Element, resolver: Resolver, assets: Container[str]) -> None:
+    for image in body.iter("img"):
+        source = image.get("src", "")
+        if target := source if source.removeprefix(marks.ASSET) in assets else resolver.target(source):
+            image.set("src", target)
+        else:
+            become(image, "span", image.get("alt", ""))
+
+
+def _is_own_heading(link: Element, name: str) -> bool:
+    """Whether a heading's text links to the heading itself, or back to its line in the contents."""
+    heading = next(link.iterancestors(*HEADINGS), None)
+    if heading is None:
+        return False
+    nearby = (heading.getparent(), heading.getprevious(), *heading.iter())
+    names = {node.get("id") for node in nearby if node is not None}
+    return name in names or "toc-backref" in link.get("class", "")
