@@ -4,10 +4,19 @@ from archiver.converters.document import Element
 from archiver.converters.readers.html.content.outline import outline
 from archiver.converters.readers.html.content.plain import PlainPage
 from archiver.converters.readers.html.content.pruning import prune
+from archiver.converters.readers.html.content.terms import read_head
 
 
 def keep_main(root: Element) -> None:
     """Prune a parsed page, in place, to its main content."""
-    if (body := root.find("body")) is not None:
-        boxes = outline(body)
-        prune(boxes, PlainPage(boxes).choose())
+    body = root.find("body")
+    boxes = [] if body is None else outline(body)
+    if not any(box.text for box in boxes):
+        return
+    page = PlainPage(boxes)
+    if page.is_plain():
+        prune(boxes, page.choose())
+    else:
+        from archiver.converters.readers.html.content import learned  # loads numpy
+
+        prune(boxes, learned.choose(boxes, read_head(root)))

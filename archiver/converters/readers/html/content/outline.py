@@ -1,8 +1,8 @@
 """A page as a flat list of nested boxes: the units that are kept or dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 
 from lxml import etree
 
@@ -21,7 +21,7 @@ _CONTROLS = frozenset({"input", "button", "select", "textarea"})
 _INDIVISIBLE = HEADINGS | {"p", "pre", "button", "math"}
 # A list, table or figure that holds one of these lays out a part of the page.
 _LAYOUT = ("div", "section", "article", "nav", "form", "table", "h1", "h2", "h3")
-_NAMING = frozenset({"class", "id", "role", "itemprop", "aria-label", "data-testid"})
+_NAMING = frozenset({"class", "id", "role", "itemprop", "aria-label", "data-testid", "data-test", "itemtype"})
 
 _LONGEST_WORD = 8  # on average; Chinese, Japanese and Thai have no spaces to count
 
@@ -53,11 +53,29 @@ class Box:
         return slice(self.index, self.end)
 
     @property
+    def label(self) -> str:
+        return f"{self.tag} {self.name}"
+
+    @property
     def is_prose(self) -> bool:
         return self.words >= PROSE_WORDS and 2 * self.linked < len(self.text)
 
     def holds(self, other: "Box") -> bool:
         return self.index <= other.index < self.end
+
+
+class Sums:
+    """A number for each box, which can be summed over any part of the page in one step."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self._running = list(accumulate(values, initial=0))
+
+    def within(self, box: Box) -> float:
+        return self._running[box.end] - self._running[box.index]
+
+    def through(self, box: Box) -> float:
+        """From the top of the page to the end of the box."""
+        return self._running[box.end]
 
 
 def outline(body: Element) -> list[Box]:

@@ -1,19 +1,18 @@
 """Removing from the page the boxes that were not chosen."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.content.outline import Box
+from archiver.converters.readers.html.content.outline import Box, Sums
 
 
 def prune(boxes: Sequence[Box], kept: Sequence[bool]) -> None:
     """Remove each box that is not kept and holds none that is."""
-    kept_before = list(accumulate(kept, initial=0))
+    count = Sums(kept)
     index = 1
     while index < len(boxes):
         box = boxes[index]
-        if kept_before[box.end] == kept_before[index]:
+        if not count.within(box):
             _remove(box.element)
             index = box.end
         else:

@@ -1,26 +1,56 @@
-"""The terms by which the classifier's vocabulary knows a box's name and a block's text."""
+"""The terms by which the network knows a page's kind, a box's name and a block's text."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
+from archiver.converters.document import Element
 from archiver.converters.readers.html.content.outline import Box
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}")
-_TEXT_PART = re.compile(r"[^\W\d]+|\d|[^\w\s]")
-_DIGITS = re.compile(r"\d+")
+_TEXT_PART = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
+_ZEROS = str.maketrans("123456789", "0" * 9)
+_SCHEMA_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w*(?:Article|Posting|Page|Product|List|Recipe|Service))"')
+_LONGEST_NAME = 200  # characters
+_OPENING = 120  # characters
 
 
-def name_of(box: Box) -> str:
-    return f"{box.tag} {box.name}"
+class Head(NamedTuple):
+    title: str
+    description: str
+    kind: str  # words such as "product" or "NewsArticle"
 
 
-def name_terms(name: str) -> list[str]:
+def read_head(root: Element) -> Head:
+    meta: dict[str | None, str] = {}
+    types: list[str] = []
+    for element in root.iter("meta", "script"):
+        if element.tag == "meta":
+            meta.setdefault(element.get("name") or element.get("property"), element.get("content", ""))
+        elif element.get("type") == "application/ld+json":
+            types += _SCHEMA_TYPE.findall(element.text or "", 0, 20_000)
+    body_class = "".join(body.get("class", "") for body in root.iterfind("body"))
+    return Head(
+        title=root.findtext("head/title", ""),
+        description=meta.get("description") or meta.get("og:description", ""),
+        kind=" ".join(
+            [meta.get("og:type", ""), *dict.fromkeys(types), meta.get("generator", "")[:12], body_class[:60]]
+        ),
+    )
+
+
+def name_terms(name: str) -> tuple[str, ...]:
     """The tag, and the words of the classes: `postFooter` and `post-footer` give the same."""
-    tag, _, rest = name.partition(" ")
-    return [f"<{tag}", *" ".join(_NAME_PART.findall(rest, 0, 200)).lower().split()]
+    return _marked_terms(name[:_LONGEST_NAME], "")
 
 
 def text_terms(block: Box) -> list[str]:
-    """The opening words, with the first once more under a mark of its own."""
-    words = _TEXT_PART.findall(_DIGITS.sub("0", block.text[:120].lower()))
-    inline = [f".{part}" for part in name_terms(block.first_inline)]
-    return [f"^{words[0]}", *words, *inline] if words else inline
+    """The opening words, the first once more on its own, and the name of the first inline element."""
+    words = _TEXT_PART.findall(block.text[:_OPENING].lower().translate(_ZEROS)) or [""]
+    return [f"^{words[0]}", *words, *_marked_terms(block.first_inline[:_LONGEST_NAME], ".")]
+
+
+@lru_cache(maxsize=4096)  # a site's pages share their names
+def _marked_terms(name: str, mark: str) -> tuple[str, ...]:
+    tag, _, rest = name.partition(" ")
+    return (f"{mark}<{tag}", *[mark + part.lower() for part in _NAME_PART.findall(rest)])

@@ -24,6 +24,7 @@ _BUILD_STAMP = re.compile(r"generated|built|copyright|©|last (?:modified|update
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORK = re.compile("Article|Posting|Recipe|Question|CreativeWork")
 _UNREAD = frozenset("script style svg nav select pre code figcaption button template label del ins".split())
+_MANUAL_BODY = frozenset({"th", "h2", "h3", "dl"})
 _SUBHEADINGS = frozenset({"h2", "h3", "h4"})
 _LINE = 100  # characters; a longer text is prose
 _BARE_DATE = 32  # characters
@@ -41,6 +42,7 @@ class Byline:
 
     def __init__(self, headline: Element | None, is_publication: bool) -> None:
         self._headline = headline
+        self._is_publication = is_publication
         self._reach, self._paragraphs = (300, 3) if is_publication else (60, 1)
 
     def authors(self) -> Iterator[list[str]]:
@@ -75,8 +77,8 @@ class Byline:
             tag, text = element.tag, (element.text or "").strip()
             if tag in _SUBHEADINGS and _leads_elsewhere(element) and not _is_author(_labels(element)):
                 break
-            paragraphs += len(text) > _LINE
-            if paragraphs > self._paragraphs:
+            paragraphs += self._is_body_text(element, text)
+            if paragraphs > self._paragraphs or (paragraphs and _BUILD_STAMP.search(text, 0, _LINE)):
                 break
             lines.append(_Line(element, _labels(element), text, paragraphs < self._paragraphs))
         above = islice(_preceding(self._headline), 30)
@@ -84,14 +86,20 @@ class Byline:
             _Line(element, _labels(element), (element.text or "").strip(), True) for element in above
         ]
 
+    def _is_body_text(self, element: Element, text: str) -> bool:
+        if self._is_publication or len(text) > _LINE:
+            return len(text) > _LINE
+        is_sentence = element.tag == "p" and text.endswith(".") and not _YEAR.search(text)
+        return is_sentence or element.tag in _MANUAL_BODY
+
     def _microdata(self, name: str) -> Iterator[Element]:
         """A property of the work that the headline belongs to, and not of a comment on it."""
         ancestors = () if self._headline is None else self._headline.iterancestors()
         work = next((ancestor for ancestor in ancestors if _WORK.search(ancestor.get("itemtype", ""))), None)
         for element in () if work is None else work.iterfind(".//*[@itemprop]"):
-            if name in element.get("itemprop", "").split():
-                if next(owner for owner in element.iterancestors() if owner.get("itemtype")) is work:
-                    yield element
+            owners = (owner for owner in element.iterancestors() if owner.get("itemtype"))
+            if name in element.get("itemprop", "").split() and next(owners) is work:
+                yield element
 
 
 def _states_a_date(text: str, labels: str, is_opening: bool) -> bool:

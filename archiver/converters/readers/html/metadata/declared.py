@@ -11,14 +11,15 @@ from archiver.converters.readers.html.metadata.text import declared_text
 Thing = dict[str, Any]
 
 _LENIENT = json.JSONDecoder(strict=False)
+_KEYS = ("name", "property", "http-equiv")
 _WORK = re.compile("Article|Posting|Recipe|Report|HowTo$|Question|Review$|Blog$|CreativeWork|Episode")
 _PAGE = re.compile("Page$")
 _SITE = re.compile("WebSite|Organization")
 _PUBLISHED = (
     "article:published_time datepublished og:article:published_time og:published_time article:published "
-    "citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date "
-    "parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date publication_date "
-    "published_time published_at published-date"
+    "citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date "
+    "dcterms.date parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date "
+    "publication_date published_time published_at published-date"
 ).split()
 _MODIFIED = "article:modified_time datemodified dcterms.modified".split()
 _AUTHORS = (
@@ -45,9 +46,7 @@ class Declared:
     def _add_meta(self, element: Element) -> None:
         if content := element.get("content"):
             for attribute, key in element.items():
-                if attribute in ("name", "property", "http-equiv") or (
-                    attribute == "itemprop" and "date" in key
-                ):
+                if attribute in _KEYS or (attribute == "itemprop" and _is_about_the_page(element)):
                     self._meta.setdefault(key.strip().lower(), []).append(content)
 
     def titles(self) -> Iterator[str]:
@@ -103,6 +102,13 @@ class Declared:
             )
         elif isinstance(author, str):
             yield declared_text(author)
+
+
+def _is_about_the_page(meta: Element) -> bool:
+    """Microdata inside an item may be about a comment or a teaser."""
+    return not any(
+        owner.get("itemtype") for owner in meta.iterancestors() if owner.tag not in ("html", "body")
+    )
 
 
 def _things(script: str) -> list[Thing]:

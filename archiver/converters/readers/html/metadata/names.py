@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable
 
-BY = r"(?:(?:written|posted|published|authored|submitted|started|created|words|story|article|recipe) )?by|von|par|por"
+_MADE = "written|posted|published|authored|submitted|started|created|words|story|article|recipe"
+BY = rf"(?:(?:{_MADE}) )?by|von|par|por"
+_WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*"
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 
 _LABEL = re.compile(
     rf"^(?:.{{0,40}}?\bby\b|(?:{BY}|(?:about the |post )?authors?|autor|auteur)\b)[:\s]*", re.IGNORECASE
@@ -11,8 +14,7 @@ _LABEL = re.compile(
 _AFTER_NAME = re.compile(
     r"[|•·»<]|\((?![A-Z]\w+\) )|\s[-–—/]\s|\s(?:on|in|at|am|is)\s|\s\d"
     r"|,?\s(?i:published|updated|posted|last|reviewed|edited|follow)\b"
-    r"|\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
-    r"|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*, \d"
+    rf"|\b(?:{_WEEKDAY},? )?{_MONTH}\.? \d|\b{_WEEKDAY}, \d"
 )
 _NOT_A_NAME = re.compile(
     r"https?:|www\.|/|\{|^\W*$|^\W|^\d+\b|\S@\S|[*!?]$|^\w+(?:\.\w+){2,}$"

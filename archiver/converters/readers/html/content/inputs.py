@@ -1,0 +1,68 @@
+"""A page as the network sees it. Any change here calls for training it again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from archiver.converters.readers.html.content.features import block_features, box_features
+from archiver.converters.readers.html.content.outline import Box
+from archiver.converters.readers.html.content.terms import Head, name_terms, text_terms
+from archiver.converters.readers.html.content.tree import Array, Tree
+
+_NEAR = 6  # blocks on either side
+
+
+@dataclass
+class Bags:
+    """Lists of terms, end to end, as rows of the vocabulary. Row 0 stands for all unknown terms."""
+
+    rows: Array
+    sizes: Array
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[str]], vocabulary: Mapping[str, int]) -> "Bags":
+        row_of = vocabulary.get
+        rows = [row_of(term, 0) for term in chain.from_iterable(lists)]
+        return cls(np.array(rows), np.array([len(terms) for terms in lists]))
+
+
+class Inputs:
+    def __init__(self, boxes: Sequence[Box], head: Head) -> None:
+        self.tree = tree = Tree(boxes)
+        self.box_features = box_features(tree)
+        self.block_features = block_features(boxes, tree, head)
+
+        # Most names recur, and those of boxes without text reach no block.
+        names = [
+            box.label if count else "" for box, count in zip(boxes, tree.block_count.tolist(), strict=True)
+        ]
+        names[0] = f"body {head.kind}"
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        self.name_of_box = np.array([numbers[name] for name in names])
+        self.names = [name_terms(name) for name in numbers]
+        self.texts = [text_terms(box) for box in boxes if box.text]
+
+        kinds = tree.kind[tree.blocks]
+        by_kind = np.argsort(kinds, kind="stable")
+        self.turns = np.concatenate([np.arange(len(kinds)), by_kind])  # the blocks in order, then by kind
+        self.starts, self.stops = _circles(tree, kinds, kinds[by_kind])
+
+
+def _circles(tree: Tree, kinds: Array, sorted_kinds: Array) -> tuple[Array, Array]:
+    """The groups that each block hears from, as ranges of the turns."""
+    count = len(tree.blocks)
+    order = np.arange(count)
+    ranges = [
+        (np.zeros_like(order), np.full_like(order, count)),
+        *((tree.first_block[boxes], tree.past_last_block[boxes]) for boxes in tree.lineage),
+        (tree.section, np.searchsorted(tree.section, tree.section, "right")),
+        (np.maximum(order - 1, 0), order),
+        (order + 1, np.minimum(order + 2, count)),
+        (np.maximum(order - _NEAR, 0), order),
+        (order + 1, np.minimum(order + 1 + _NEAR, count)),
+        (count + np.searchsorted(sorted_kinds, kinds), count + np.searchsorted(sorted_kinds, kinds, "right")),
+    ]
+    starts, stops = zip(*ranges, strict=True)
+    return np.array(starts).T, np.array(stops).T

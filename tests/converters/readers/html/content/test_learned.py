@@ -1,0 +1,107 @@
+import random
+
+import pytest
+
+from archiver.converters.readers.html.content.mending import mend
+from archiver.converters.readers.html.content.outline import outline
+from archiver.converters.readers.html.content.plain import PlainPage
+from archiver.converters.readers.html.content.pruning import prune
+from archiver.converters.readers.html.parsing import parse
+from tests.support.web_pages import all_words, framed, links, paragraph, pruned, words_in
+
+TABLE = "<table><tr><th>Bank</th><th>Nests</th></tr><tr><td><div>North</div></td><td>12</td></tr></table>"
+FIGURE = "<figure><img src=nest.png><figcaption>A nest</figcaption></figure>"
+
+
+def article(*parts):
+    return (
+        f'<div class="post"><h1>Counting herons</h1><div class="entry-content">{"".join(parts)}</div></div>'
+    )
+
+
+def boxes_of(page):
+    return outline(parse(page.encode()).find("body"))
+
+
+def test_an_article_keeps_all_its_parts_and_loses_its_frame():
+    content = article(
+        paragraph(0), "<h2>Method</h2>", FIGURE, paragraph(1), TABLE, "<pre>count --all</pre>",
+        links("Tide tables", "Maps"), "<p><img src=map.png></p>", paragraph(2), paragraph(3),
+    )  # fmt: skip
+    assert not PlainPage(boxes_of(framed(content))).is_plain()
+    body = pruned(framed(content))
+    assert words_in(body) == all_words(content)
+    assert body.xpath("//img/@src") == ["nest.png", "map.png"]
+
+
+def test_a_very_long_article_is_kept_to_its_end():
+    sections = (
+        f"<div class=part><h2>Week {n}</h2>{paragraph(n)}{paragraph(n + 1)}</div>" for n in range(400)
+    )
+    content = article(*sections)
+    assert words_in(pruned(framed(content))) == all_words(content)
+
+
+def test_a_thread_keeps_every_post():
+    posts = "".join(
+        f'<div class="message"><div class="message-user"><a class="username" href="/{n}">birder{n}</a></div>'
+        f'<div class="message-body">{paragraph(n)}</div></div>'
+        for n in range(30)
+    )
+    body = pruned(framed(f'<div class="thread"><h1>Counting herons</h1>{posts}</div>'))
+    assert [words_in(p) for p in body.iter("p")] == [all_words(paragraph(n)) for n in range(30)]
+
+
+def test_a_listing_keeps_every_item():
+    names = [f"Field glasses model {n}" for n in range(24)]
+    cards = "".join(
+        f'<li class="product-card"><h2 class="product-title"><a href="/p/{n}">{name}</a></h2>'
+        f'<div class="price">${40 + n}.00</div></li>'
+        for n, name in enumerate(names)
+    )
+    body = pruned(framed(f'<h1>Field glasses</h1><ul class="product-grid">{cards}</ul>', "Field glasses"))
+    assert [heading.findtext("a") for heading in body.iter("h2")] == names
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{paragraph(1)}<p>Short.</p>{links('Maps')}{FIGURE}{paragraph(2)}",
+        f"<div><h1>Herons</h1></div><h2>Nests</h2><h3>Sites</h3>{paragraph(1)}",
+        f"<ol><li><div>{paragraph(1)}</div><li><div>Go home.</div></ol>",
+        f"<table><tr><th>Notes</th></tr><tr><td><div>{paragraph(1)}</div></td></tr></table>",
+        f"{paragraph(1)}<div><div><pre>count --all</pre></div></div>",
+        f"{paragraph(1)}<div><img src=nest.png><p>A nest</p></div>{paragraph(2)}",
+    ],
+)
+def test_the_holes_around_chosen_prose_are_closed(content):
+    boxes = boxes_of(f"<div>Log in</div><div>{content}</div><div>Imprint</div>")
+    prune(boxes, mend(boxes, [box.is_prose for box in boxes]))
+    assert words_in(boxes[0].element) == all_words(content)
+
+
+def random_markup(chance, counter, depth=0):
+    tag = chance.choice("div div section nav ul li p pre a span h1 h2 table td figure x-card button".split())
+    name = chance.choice(["", "menu", "content", "footer", "post", "sidebar"]) + chance.choice("abcdefgh ")
+    inner = [
+        random_markup(chance, counter, depth + 1) for _ in range(chance.randrange(4) if depth < 4 else 0)
+    ]
+    text = " ".join(f"w{next(counter)}" for _ in range(chance.choice([0, 0, 2, 20])))
+    return f'<{tag} class="{name}" href="/x"> {text} {"".join(inner)} </{tag}>'
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_page_keeps_some_words_in_order_and_cuts_no_paragraph_or_code(seed):
+    chance, counter = random.Random(seed), iter(range(10**6))
+    page = "<p>w</p>" + "".join(random_markup(chance, counter) for _ in range(chance.choice([2, 40])))
+    kept = words_in(pruned(page))
+    kept_set = set(kept)
+    assert kept
+    assert kept == [word for word in all_words(page) if word in kept_set]
+    for whole in parse(page.encode()).iter("p", "pre"):
+        assert len({word in kept_set for word in words_in(whole)}) <= 1
+
+
+def test_the_deepest_page_that_parses_is_pruned():
+    content = "<div>" * 900 + article(paragraph(1), paragraph(2)) + "</div>" * 900
+    assert " ".join(all_words(content)) in " ".join(words_in(pruned(framed(content))))

@@ -1,0 +1,57 @@
+"""Labelled pages: a folder with `html/NAME` and `truth.json`, which maps each NAME to its labels."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from archiver.converters.readers.html.content.inputs import Inputs
+from archiver.converters.readers.html.content.outline import Box, outline
+from archiver.converters.readers.html.content.terms import Head, read_head
+from archiver.converters.readers.html.content.tree import Array
+from archiver.converters.readers.html.parsing import parse
+from tools.train_content.labels import content_shares, words
+
+
+@dataclass
+class Example:
+    name: str
+    site: str
+    kind: str  # article, forum, product...
+    content: Counter[str]  # the words of the labelled main content
+    boxes: list[Box]
+    head: Head
+    inputs: Inputs
+    shares: Array  # for each block, the share of it that is content
+
+
+def read_corpus(folder: Path) -> Iterator[Example]:
+    """The pages that have text, with or without main content."""
+    for name, truth in json.loads((folder / "truth.json").read_text("utf-8")).items():
+        root = parse((folder / "html" / name).read_bytes())
+        boxes = [box for body in root.iterfind("body") for box in outline(body)]
+        if texts := [box.text for box in boxes if box.text]:
+            content = truth["main_content"] or ""
+            shares = np.array(content_shares(texts, content))
+            head = read_head(root)
+            yield Example(
+                name,
+                _site(truth["url"]),
+                truth["kind"],
+                Counter(words(content)),
+                boxes,
+                head,
+                Inputs(boxes, head),
+                shares,
+            )
+
+
+def _site(url: str) -> str:
+    """The name that a host shares with its subdomains and its editions in other countries."""
+    labels = (urlsplit(url).hostname or url).split(".")
+    has_long_suffix = len(labels) > 2 and len(labels[-2]) <= 3 and len(labels[-1]) == 2  # co.uk
+    return labels[-3 if has_long_suffix else -min(2, len(labels))]
