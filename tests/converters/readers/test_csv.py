@@ -92,3 +92,7 @@ def test_what_a_csv_writer_wrote_comes_back_cell_for_cell():
         csv.writer(file, delimiter=draw.choice(",;\t|")).writerows(rows)
         rows.insert(1, ["---"] * width)
         assert converted(file.getvalue()) == "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def test_one_column_may_hold_other_delimiters():
+    assert converted("tag\nfig\nx;y\nplum\n") == "| tag |\n| --- |\n| fig |\n| x;y |\n| plum |\n"
