@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 PARAGRAPH, BULLETS, NUMBERS, OTHER = "paragraph", "bullets", "numbers", "other"
 
@@ -10,7 +10,8 @@ _LINE_START = re.compile(r"\n(?=[^\n])")
 _FIRST_MARKER = re.compile(r"^(?:-|(\d+)\.)", re.MULTILINE)
 
 
-class Chunk(NamedTuple):
+@dataclass(slots=True)
+class Chunk:
     text: str  # with no newline at either end
     kind: str = OTHER
 

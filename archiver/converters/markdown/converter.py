@@ -104,7 +104,7 @@ class Converter(MarkdownConverter):
 
 
 def _is_item(part: Part) -> bool:
-    return isinstance(part, Nested) and part.element.tag == "li"
+    return flow.tag_of(part) == "li"
 
 
 def _language(pre: Element) -> str:

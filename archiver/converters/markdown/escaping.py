@@ -13,15 +13,14 @@ DELIMITERS = "*_~$`"
 
 _HELD = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
 _CONTROLS = r"\x01-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f"
-CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
+_CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
 
 _SUSPECT_CELL = re.compile(
     rf"[{_CONTROLS}\n\r\f\\|`*~<\]^&$_]"
     r"(?<![^\W_]_)(?:(?<![&$])|(?<=&)#?\w+;|(?<=\$)[^\0$]*\$)[^\0]*"
 )
-_HARMLESS_BYTES = bytes(
-    byte for byte in range(256) if byte == 0 or (byte >= 0x20 and byte not in b"\\|`*~<]^&$_\x7f\xc2")
-)
+_NO_CONTROL_BYTES = bytes(byte for byte in range(0x20, 0x100) if byte not in b"\x7f\xc2") + b"\t\n"
+_HARMLESS_BYTES = _NO_CONTROL_BYTES.translate(None, b"\n\\|`*~<]^&$_") + b"\0"
 
 _SPACES = re.compile(r"[\t\n\r\f ](?:[\t\n\r\f ]+|(?<! ))")
 
@@ -70,15 +69,19 @@ _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 
 
 def without_controls(text: str) -> str:
-    return CONTROL.sub("", text)
+    return _CONTROL.sub("", text) if has_controls(text) else text
+
+
+def has_controls(text: str) -> bool:
+    # Sifting bytes is far quicker than a regex.
+    return bool(text.encode(errors="replace").translate(None, _NO_CONTROL_BYTES) and _CONTROL.search(text))
 
 
 def suspect_cells(text: str) -> Iterable[re.Match[str]]:
     """A match in each cell that may need escaping, among plain cells joined by NUL."""
-    is_harmless = not text.encode(errors="replace").translate(
-        None, _HARMLESS_BYTES
-    )  # far quicker than the regex
-    return () if is_harmless else _SUSPECT_CELL.finditer(text)
+    return (
+        _SUSPECT_CELL.finditer(text) if text.encode(errors="replace").translate(None, _HARMLESS_BYTES) else ()
+    )
 
 
 def collapse(text: str) -> str:

@@ -56,7 +56,8 @@ class Line:
     ids: list[tuple[int, str]]  # each after so many runs
 
 
-class Nested(NamedTuple):
+@dataclass(slots=True)
+class Nested:
     """A block, and the styles of the inline elements around it."""
 
     element: Element
@@ -66,9 +67,13 @@ class Nested(NamedTuple):
 Part: TypeAlias = list[Line] | Nested
 
 
+def tag_of(part: Part) -> str:
+    return str(part.element.tag) if isinstance(part, Nested) else ""
+
+
 def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterable[Part]:
     """The block's content. Tags other than `blocks` are looked through."""
-    element, styles = block
+    element, styles = block.element, block.styles
     name, text = element.get("id"), element.text
     line = Line([(TEXT, text, styles)] if text and not text.isspace() else [], [(0, name)] if name else [])
     return _walk(element, line, styles, blocks) if len(element) else [[line]]

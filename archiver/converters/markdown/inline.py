@@ -1,7 +1,7 @@
 """Lines of styled runs, written as a paragraph, a heading or a table cell."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -77,6 +77,11 @@ class InlineWriter:
         guard: Callable[[str], str],
         beside: str = "",
     ) -> str:
+        anchor, runs = lines[0]
+        if (
+            len(lines) == len(runs) == 1 and runs[0][0] == TEXT and not runs[0][2]
+        ):  # the commonest case by far
+            return anchor + guard(escaping.escape_inline(collapse(runs[0][1]).strip(), beside))
         markup = Markup()
         text = "\n".join([self._outline(runs, markup) for _, runs in lines]).lstrip()
         text = guard(escaping.escape_inline(text, beside + markup.delimiters()))
@@ -85,7 +90,7 @@ class InlineWriter:
             if text[0] == "[" and _LIKE_A_DEFINITION.match(text):
                 text = "<span></span>" + text
         if len(lines) == 1:
-            return lines[0][0] + text
+            return anchor + text
         return line_break.join(
             anchor + line for (anchor, _), line in zip(lines, text.split("\n"), strict=True)
         )
@@ -108,7 +113,8 @@ class InlineWriter:
             if styles == current:
                 text.append(gap + before)
             else:
-                text += (markup.close(styles), gap + before, markup.open(styles, runs, place))
+                closed = markup.close(styles) if current else ""
+                text += (closed, gap + before, markup.open(styles, runs, place) if styles else "")
                 current = styles
             gap = after
             if kind == TEXT:
@@ -135,17 +141,23 @@ class InlineWriter:
 def _tidy(runs: list[Run]) -> list[Run]:
     """The runs less control characters, with neighbouring code merged; none if they show nothing."""
     text = "".join(map(_VALUE, runs))
-    if not text.isprintable() and escaping.CONTROL.search(text):
+    if escaping.has_controls(text):
         return _tidy([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
     if not text or text.isspace():
         return []
-    if len(runs) == 1:
-        return runs
+    previous = TEXT
+    for kind, value, _ in runs:
+        if not value or (kind == previous and kind != TEXT):
+            return _with_neighbours_settled(runs)
+        previous = kind
+    return runs
+
+
+def _with_neighbours_settled(runs: list[Run]) -> list[Run]:
     tidy: list[Run] = []
     for kind, alike in groupby(filter(_VALUE, runs), itemgetter(0)):
         if kind == CODE:
-            code = list(alike)
-            tidy += _merged(code) if len(code) > 1 else code
+            tidy += _merged(alike)
         elif kind == MATH:
             # "$a$$b$" would read as the start of a displayed formula.
             tidy += [part for run in alike for part in (run, _SPACE)][:-1]
@@ -154,7 +166,7 @@ def _tidy(runs: list[Run]) -> list[Run]:
     return tidy
 
 
-def _merged(code: list[Run]) -> Iterator[Run]:
+def _merged(code: Iterable[Run]) -> Iterator[Run]:
     """Emphasis on part of the code is given up, as it would cut it into pieces that grep cannot find."""
     for _, touching in groupby(code, lambda run: run[2] - EMPHASIS):
         _, values, styles = zip(*touching, strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING
 
 from archiver.converters.markdown import flow
@@ -14,7 +15,7 @@ from archiver.converters.markdown.chunks import (
     integer,
     joined,
 )
-from archiver.converters.markdown.flow import HEADINGS, Nested, Part
+from archiver.converters.markdown.flow import HEADINGS, Line, Nested, Part, tag_of
 
 if TYPE_CHECKING:
     from archiver.converters.markdown.converter import Converter
@@ -57,17 +58,40 @@ def write_definitions(converter: "Converter", block: Nested) -> Iterator[Chunk]:
     if any(isinstance(part, Nested) and _is_section(part) for part in parts):
         yield from converter.write(parts)
         return
-    has_definitions = any(isinstance(part, Nested) and part.element.tag == "dd" for part in parts)
+    has_definitions = any(tag_of(part) == "dd" for part in parts)
+    groups = [list(alike) for _, alike in groupby(parts, lambda part: tag_of(part) == "dt")]
     items: list[_Item] = []
-    for part in parts:
-        if isinstance(part, Nested) and part.element.tag == "dt":
-            if term := list(converter.contents(_as_term(part) if has_definitions else part)):
-                items.append(_Item(term))
+    for group, following in pairwise([*groups, []]):
+        if tag_of(group[0]) == "dt":
+            blocks = (part for part in group if isinstance(part, Nested))
+            terms = [flow.inside(_as_term(term) if has_definitions else term) for term in blocks]
+            if len(terms) > 1 and following and _is_definition(following[0]):
+                terms = [_stacked(chain.from_iterable(terms))]
+            items += (_Item(chunks) for term in terms if (chunks := list(converter.write(term))))
         elif items:
-            items[-1].chunks += converter.write([part])
+            items[-1].chunks += converter.write(group)
         else:
-            yield from converter.write([part])
+            yield from converter.write(group)
     yield from _list(items)
+
+
+def _is_definition(part: Part) -> bool:
+    """Not so the nested list in a table of contents, which belongs to the last term alone."""
+    if not isinstance(part, Nested) or part.element.tag != "dd":
+        return False
+    return tag_of(next(iter(flow.inside(part)), [])) not in ("dl", "ul", "ol")
+
+
+def _stacked(parts: Iterable[Part]) -> Iterator[Part]:
+    """Terms that share a definition, as the lines of one paragraph."""
+    lines: list[Line] = []
+    for part in parts:
+        if isinstance(part, Nested):
+            yield from (lines, part)
+            lines = []
+        else:
+            lines += part
+    yield lines
 
 
 def _is_section(part: Nested) -> bool:

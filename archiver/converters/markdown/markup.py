@@ -26,14 +26,15 @@ class Markup:
     def open(self, wanted: Styles, runs: list[Run], place: int) -> str:
         """Open what the run at `place` lacks. Returns the placeholders."""
         placeholders = ""
-        for style in _outermost_first(wanted.difference(self._opened), runs, place):
+        lacking = wanted.difference(self._opened)
+        for style in _outermost_first(lacking, runs, place) if len(lacking) > 1 else lacking:
             self._opened[style] = len(self.items)
             self.items.append(_opening(style))
             placeholders += LINK_START if style.href else MARKUP
         return placeholders
 
     def delimiters(self) -> str:
-        """What a delimiter in the text could pair with. Code and math end at theirs even inside other markup."""
+        """What a delimiter in the text could pair with: code and math can end inside other markup."""
         return "".join([item if "`" in item or "$" in item else item[0] for item in self.items]).replace(
             "_", ""
         )
@@ -48,8 +49,6 @@ class Markup:
 
 def _outermost_first(styles: Styles, runs: list[Run], place: int) -> list[Style]:
     """The longest lasting style goes outside, so that it need not be closed and opened again."""
-    if len(styles) < 2:
-        return list(styles)
     ended: list[Style] = []
     for index in range(place + 1, len(runs)):
         if len(styles) < 2:

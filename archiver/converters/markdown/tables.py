@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _LONGEST_REPEATED = 400  # characters of a spanning cell that still stand in each place it covers
 _WIDEST_PADDED = 200
+_TALLEST_HEADER = 6  # more rows of th than this are data
 _READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&\[]*")
 
 
@@ -71,7 +72,7 @@ def _cells_and_strays(table: Nested, rows: list[list[_Cell]]) -> Iterator[Part]:
             rows.append([])
             yield from flow.inside(part)
         else:
-            if not rows and isinstance(part, Nested) and part.element.tag in ("td", "th"):
+            if not rows and flow.tag_of(part) in ("td", "th"):
                 rows.append([])
             yield part
 
@@ -115,7 +116,7 @@ def _is_header(row: list[_Cell]) -> bool:
 def _header_height(rows: list[list[_Cell]]) -> int:
     leading = list(takewhile(_is_header, rows))
     filled = [index for index, row in enumerate(leading) if not all(cell.is_empty for cell in row)]
-    if len(leading) == len(rows):
+    if len(leading) == len(rows) or len(filled) > _TALLEST_HEADER:
         del filled[1:]
     # A lone heading under a row of several is the label of the rows that follow it.
     while len(filled) > 1 and len(rows[filled[-1]]) == 1 and rows[filled[-1]][0].span("colspan") > 1:

@@ -114,6 +114,8 @@ def test_inline_content(html, markdown):
         ("<ul>first<li>a</li><ul><li>b</li></ul></ul>", "first\n\n- a\n  - b"),
         ("<li>a</li><li>b</li>", "- a\n- b"),
         ("<dl><dt>a</dt><dd>b</dd><dt><code>c</code></dt><dd>d</dd></dl>", "- **a**\n\n  b\n\n- `c`\n\n  d"),
+        ("<dl><dt>-a</dt><dt>--all</dt><dd>b</dd></dl>", "- **-a**  \n  **--all**\n\n  b"),
+        ("<dl><dt>a</dt><dt>b</dt><dd><dl><dt>c</dt></dl></dd></dl>", "- **a**\n- **b**\n  - c"),
         ("<dl><dt><pre>f()</pre></dt><dd>Runs.</dd></dl>", "```\nf()\n```\n\nRuns."),
     ],
 )
