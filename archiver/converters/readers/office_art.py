@@ -4,6 +4,7 @@ import struct
 import zlib
 
 from archiver import limits
+from archiver.errors import ConversionError
 
 _HEADER = struct.Struct("<HHI")
 _BITMAPS = {0xF01D: "jpg", 0xF02A: "jpg", 0xF01E: "png", 0xF01F: "bmp", 0xF029: "tiff"}
@@ -16,6 +17,13 @@ def stored_picture(entry: bytes, elsewhere: bytes = b"") -> tuple[bytes, str] | 
 
     None for an entry that is no longer in use.
     """
+    try:
+        return _picture(entry, elsewhere)
+    except (struct.error, zlib.error, LookupError) as error:
+        raise ConversionError("the file is damaged: its data is cut short or of an unknown kind") from error
+
+
+def _picture(entry: bytes, elsewhere: bytes) -> tuple[bytes, str] | None:
     uses, offset, name_length = struct.unpack_from("<24xIIxB", entry)
     holder, start = (entry, 36 + name_length) if len(entry) > 36 + name_length else (elsewhere, offset)
     if not uses and holder is elsewhere:

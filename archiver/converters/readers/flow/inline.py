@@ -56,7 +56,7 @@ def _add(parent: Element, runs: Iterable[Run]) -> None:
     texts: list[str] = []
     for content, look, _ in runs:
         if isinstance(content, str):
-            texts.append(symbols.readable(content, look.font))
+            texts.append(symbols.readable(look.symbol * len(content) or content, look.font))
         else:
             _add_lines(parent, "".join(texts))
             texts.clear()

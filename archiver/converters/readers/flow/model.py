@@ -22,6 +22,7 @@ class Look(NamedTuple):
     font: str = ""
     size: float = 0  # in points; 0 if unknown
     hidden: bool = False
+    symbol: str = ""  # the character that is shown in place of each of its own
 
 
 PLAIN = Look()

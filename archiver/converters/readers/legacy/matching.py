@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import groupby
 
-from archiver.converters.readers.flow.model import CONTENTS, Look, Marker, Paragraph, Run
+from archiver.converters.readers.flow.model import CONTENTS, HEADINGS, Look, Marker, Paragraph, Run
 from archiver.converters.readers.flow.vocabulary import contents_level, role_of_style
 
 _REACH = 8  # how many characters of one twin the other may lack in a row
@@ -59,19 +59,25 @@ def correct(paragraph: Paragraph, stored: Paragraph) -> None:
     drop_hidden(paragraph)
 
 
-def stored_paragraph(style_name: str = "", list_id: int = 0, level: int = 0, indent: float = 0) -> Paragraph:
+def stored_paragraph(
+    style_name: str = "", list_id: int = 0, level: int = 0, indent: float = 0, label: str = ""
+) -> Paragraph:
     """An empty paragraph with what its style and list say of it."""
     if depth := contents_level(style_name):
         return Paragraph(marker=Marker(CONTENTS, depth))
-    return Paragraph([], role_of_style(style_name), Marker(list_id, level) if list_id else None, indent)
+    return Paragraph(
+        [], role_of_style(style_name), Marker(list_id, level, label) if list_id else None, indent
+    )
 
 
 def adopt_setting(paragraph: Paragraph, stored: Paragraph) -> None:
-    """anydoc knows neither titles nor tables of contents, and nests lists without regard to indents."""
+    """anydoc misses titles, tables of contents and lists in cells, and nests lists without their indents."""
     paragraph.role = "title" if stored.role == "title" else paragraph.role or stored.role
     paragraph.indent = stored.indent
     if stored.marker and stored.marker.list_id == CONTENTS:
         paragraph.role, paragraph.marker = "", stored.marker
+    elif stored.marker and not paragraph.marker and paragraph.role not in HEADINGS:
+        paragraph.marker = stored.marker
     elif stored.marker and paragraph.marker:
         paragraph.marker = paragraph.marker._replace(list_id=stored.marker.list_id, level=stored.marker.level)
 

@@ -5,7 +5,6 @@ which slide, shape or table cell each belongs.
 """
 
 import struct
-import zlib
 from bisect import bisect_left
 
 from archiver.converters.document import Document
@@ -17,14 +16,21 @@ from archiver.converters.readers.flow.slides import Frame, Shape, Slide, grouped
 from archiver.converters.readers.legacy.compound import RECORD_ERRORS, Compound
 from archiver.converters.readers.legacy.matching import Twins, correct
 from archiver.converters.readers.legacy.parsed import Translation, parse
-from archiver.converters.readers.legacy.records import Kind, Record, current_objects, record_at
+from archiver.converters.readers.legacy.records import (
+    IS_TABLE,
+    PICTURE,
+    WORD_ART,
+    Kind,
+    Record,
+    current_objects,
+    record_at,
+)
 from archiver.converters.readers.legacy.slide_text import list_levels, stored_paragraphs
 from archiver.converters.readers.office_art import stored_picture
 
 _SLIDES, _NOTES = 0, 2  # the kinds of slide list
 _TITLE_TEXTS = (0, 6)
 _FOOTER_PLACEHOLDERS, _TITLE_PLACEHOLDERS = (7, 8, 9, 10), (13, 15, 17)
-_WORD_ART, _PICTURE, _DESCRIPTION, _IS_TABLE = 0xC0, 0x104, 0x381, 0x39F  # options of a shape
 _HIDDEN = 0x4
 _COMPUTED = "*"  # stands for a slide's number, date or footer
 
@@ -126,7 +132,7 @@ class _Reader:
         for member in group.children():
             if member.kind == Kind.GROUP:
                 own, members = next(member.children(), member), self._shapes(member, outline, slide)
-                is_table = own.options().get(_IS_TABLE)
+                is_table = own.options().get(IS_TABLE)
                 shapes.append(
                     Shape([_table(members)], _frame(own)) if is_table else grouped(members, _frame(own))
                 )
@@ -158,16 +164,14 @@ class _Reader:
 
     def _artwork(self, shape: Record) -> list[Item]:
         options = shape.options()
-        number = options.get(_PICTURE)
+        number = options.get(PICTURE)
         if not isinstance(number, int) or number not in self._picture_entries:
-            return [plain(str(options[_WORD_ART]))] if _WORD_ART in options else []
-        try:
-            picture = stored_picture(bytes(self._picture_entries[number].body), self._pictures)
-        except (*RECORD_ERRORS, zlib.error):
-            self._assembly.document.warnings.append(f"picture {number} could not be read")
-            return []
-        alt = " ".join(str(options.get(_DESCRIPTION) or "").split())
-        return [Paragraph([self._assembly.image(*picture, alt)])] if picture else []
+            return [plain(str(options[WORD_ART]))] if WORD_ART in options else []
+        entry = bytes(self._picture_entries[number].body)
+        with self._assembly.optional("a picture"):
+            if picture := stored_picture(entry, self._pictures):
+                return [Paragraph([self._assembly.image(*picture, shape.description())])]
+        return []
 
 
 def _is_title(text: _Text) -> bool:

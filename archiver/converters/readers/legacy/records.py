@@ -1,4 +1,4 @@
-"""The records of a PowerPoint binary file, as [MS-PPT] and [MS-ODRAW] lay them out."""
+"""The records of binary presentations and drawings, as [MS-PPT] and [MS-ODRAW] lay them out."""
 
 import struct
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _HEADER = struct.Struct("<HHI")
 _CONTAINER = 0xF
+WORD_ART, PICTURE, _DESCRIPTION, IS_TABLE = 0xC0, 0x104, 0x381, 0x39F  # options of a shape
 
 
 class Kind(IntEnum):
@@ -35,6 +36,7 @@ class Kind(IntEnum):
     GROUP = 0xF003
     SHAPE = 0xF004
     PICTURE_ENTRY = 0xF007
+    SHAPE_ID = 0xF00A
     OPTIONS = 0xF00B
     TEXT_BOX = 0xF00D
     CHILD_ANCHOR = 0xF00F
@@ -48,11 +50,15 @@ class Record(NamedTuple):
     is_container: bool
     body: memoryview
 
+    @property
+    def size(self) -> int:
+        return _HEADER.size + len(self.body)
+
     def children(self) -> Iterator["Record"]:
         place = 0
         while self.is_container and place + _HEADER.size <= len(self.body):
             yield (child := record_at(self.body, place))
-            place += _HEADER.size + len(child.body)
+            place += child.size
 
     def all(self, *kinds: Kind) -> Iterator["Record"]:
         """The records of those kinds at any depth, in order."""
@@ -61,6 +67,10 @@ class Record(NamedTuple):
                 yield child
             else:
                 yield from child.all(*kinds)
+
+    def description(self) -> str:
+        """A shape's alternative text."""
+        return " ".join(str(self.options().get(_DESCRIPTION) or "").split())
 
     def number(self, offset: int = 0, format: str = "I") -> int:
         return int(struct.unpack_from(f"<{format}", self.body, offset)[0])

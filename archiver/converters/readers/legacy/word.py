@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
+from archiver.converters.document import Element, xml_safe
 from archiver.converters.readers.flow.assembly import Assembly, comment
 from archiver.converters.readers.flow.fields import Fields
 from archiver.converters.readers.flow.model import Box, Item, Look, Paragraph, Run, anchor, paragraphs
@@ -12,6 +13,9 @@ from archiver.converters.readers.legacy.compound import RECORD_ERRORS, Compound
 from archiver.converters.readers.legacy.matching import Twins, correct, drop_hidden
 from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.legacy.word_file import Index, WordFile
+from archiver.converters.readers.legacy.word_lists import WordLists
+from archiver.converters.readers.legacy.word_pictures import floating_pictures, inline_pictures
+from archiver.converters.readers.office_art import stored_picture
 from archiver.errors import ConversionError
 
 _CONTROL = re.compile(r"([\r\x07\x0c\x0e\x13\x14\x15])")
@@ -36,7 +40,7 @@ def word_items(data: bytes, compound: Compound, assembly: Assembly) -> list[Item
         raise ConversionError("the file is damaged or truncated: its text cannot be found") from error
     translation = Translation(parse(data, "doc"), assembly)
     try:
-        return translation.body + _Stories(file, assembly).complete(translation)
+        return _Stories(file, assembly).completed(translation, compound.stream("Data"))
     except RECORD_ERRORS:
         assembly.document.warnings.append("its text boxes, comments and character formats could not be read")
         return translation.body
@@ -48,16 +52,18 @@ class _Stories:
     def __init__(self, file: WordFile, assembly: Assembly) -> None:
         self._file = file
         self._assembly = assembly
+        self._lists = WordLists(file)
         self._placed: dict[int, list[Run | Box]] = defaultdict(list)
 
-    def complete(self, translation: Translation) -> list[Item]:
-        """Correct anydoc's paragraphs, and return what is left without a place among them."""
+    def completed(self, translation: Translation, picture_data: bytes) -> list[Item]:
+        """anydoc's body, corrected. What finds no place in it comes last."""
         self._add_margins()
         loose = self._place_boxes()
         self._place_comments()
         self._place_bookmarks()
+        self._place_pictures(translation.body, picture_data)
         stories = self._file.stories
-        body = self._stored(*stories["body"])
+        body = _wordless_joined(self._stored(*stories["body"]))
         notes = self._stored(*stories["footnotes"]) + self._stored(*stories["endnotes"])
         for parsed, stored in ((translation.body, body), ([Box(note) for note in translation.notes], notes)):
             twins = Twins(stored)
@@ -65,11 +71,8 @@ class _Stories:
                 if twin := twins.take(paragraph):
                     correct(paragraph, twin)
                     twin.runs = []
-        left = [
-            Paragraph([run for run in one.runs if not isinstance(run.content, str)], attached=one.attached)
-            for one in body
-        ]
-        return [*left, *loose]
+        opening, *left = map(_objects_of, body)
+        return [opening, *translation.body, *left, *loose]
 
     def shown(self, start: int, end: int) -> list[Item]:
         stored = self._stored(start, end)
@@ -91,11 +94,10 @@ class _Stories:
 
     def _place_boxes(self) -> list[Item]:
         """Those in a group of shapes have no anchor of their own, and are returned."""
-        positions, shapes = self._file.entries(Index.SHAPES, 26)
-        anchors = {shape[:4]: position for position, shape in zip(positions, shapes, strict=False)}
+        anchors = self._file.shape_positions()
         loose: list[Item] = []
         for items, entry in self._parts("boxes", Index.BOXES, 22):
-            shape_id = entry[14:18]
+            shape_id = int.from_bytes(entry[14:18], "little")
             (self._placed[anchors[shape_id]] if shape_id in anchors else loose).append(Box(items))
         return loose
 
@@ -107,6 +109,20 @@ class _Stories:
         ):
             author = authors.get(int.from_bytes(reference[20:22], "little"), "")
             self._placed[position].append(self._assembly.note(comment(author, items)))
+
+    def _place_pictures(self, parsed: list[Item], data: bytes) -> None:
+        runs = (run.content for paragraph in paragraphs(parsed) for run in paragraph.runs)
+        found: dict[str | None, list[Element]] = defaultdict(list)
+        for image in (content for content in runs if not isinstance(content, str)):
+            found[image.get("src")].append(image)
+        for position, entry, shape in [*inline_pictures(self._file, data), *floating_pictures(self._file)]:
+            with self._assembly.optional("a picture"):
+                if picture := stored_picture(bytes(entry.body), self._file.main):
+                    src = self._assembly.document.add_image(*picture, self._assembly.source)
+                    if found[src]:
+                        found[src].pop(0).set("alt", xml_safe(shape.description()))
+                    else:
+                        self._placed[position].append(self._assembly.image(*picture, shape.description()))
 
     def _place_bookmarks(self) -> None:
         positions, _ = self._file.entries(Index.BOOKMARKS, 4)
@@ -127,6 +143,7 @@ class _Stories:
                 for piece in _CONTROL.split(text):
                     if piece in _PARAGRAPH_ENDS:
                         ended = self._file.paragraph_ending(position)
+                        ended.marker = ended.marker and self._lists.counted(ended.marker)
                         made[-1:] = (
                             replace(ended, runs=made[-1].runs, attached=made[-1].attached),
                             Paragraph(),
@@ -134,7 +151,7 @@ class _Stories:
                     else:
                         _add_piece(piece, look, made[-1], fields)
                     position += len(piece.encode("utf-16-le")) // 2
-        return _wordless_joined(made)
+        return made
 
 
 def _add_piece(piece: str, look: Look, paragraph: Paragraph, fields: Fields) -> None:
@@ -151,12 +168,17 @@ def _add_piece(piece: str, look: Look, paragraph: Paragraph, fields: Fields) -> 
 
 
 def _wordless_joined(stored: list[Paragraph]) -> list[Paragraph]:
-    """A paragraph without words has no twin, so its text boxes go to the last one that has."""
-    worded = None
+    """Those with words, after an empty one. The others have no twin, and pass back what they hold."""
+    worded = [Paragraph()]
     for paragraph in stored:
         if any(map(str.isalnum, paragraph.text)):
-            worded = paragraph
-        elif worded:
-            worded.attached += paragraph.attached
-            paragraph.attached = []
-    return stored
+            worded.append(paragraph)
+        elif (objects := _objects_of(paragraph)).runs or objects.attached:
+            worded[-1].attached.append(objects)
+    return worded
+
+
+def _objects_of(paragraph: Paragraph) -> Paragraph:
+    """All that it holds but its text."""
+    runs = [run for run in paragraph.runs if not isinstance(run.content, str)]
+    return Paragraph(runs, attached=paragraph.attached)

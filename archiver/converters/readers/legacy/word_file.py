@@ -22,7 +22,8 @@ _PAGE_BYTES = 512
 _USUAL = Look(size=12)  # what styles say of text is not read
 # The codes of properties.
 _SWITCHES = (0x0835, 0x0836, 0x0837, 0x0800, 0x083C)  # bold, italic, struck, deleted, hidden
-_SCRIPT, _FONT, _SIZE = 0x2A48, 0x4A4F, 0x4A43
+_SCRIPT, _FONT, _SIZE, _SYMBOL = 0x2A48, 0x4A4F, 0x4A43, 0x6A09
+_PICTURE_OFFSET, _IS_FORM = 0x6A03, 0x0806
 _LIST, _LEVEL, _INDENT, _OLD_INDENT = 0x460B, 0x260A, 0x845E, 0x840F
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)  # by a property's top bits; 0 means that a length comes first
 
@@ -42,20 +43,23 @@ class Index(IntEnum):
     PIECES = 33
     COMMENT_AUTHORS = 36
     SHAPES = 40
+    DRAWINGS = 50
     BOXES = 56
     MARGIN_BOXES = 58
+    LISTS = 73
+    LIST_USES = 74
 
 
 class WordFile:
     def __init__(self, compound: Compound) -> None:
-        self._main = compound.stream("WordDocument")
-        version, self._flags = struct.unpack_from("<2xH6xH", self._main)
+        self.main = compound.stream("WordDocument")
+        version, self._flags = struct.unpack_from("<2xH6xH", self.main)
         if self._flags & _IS_ENCRYPTED:
             raise ConversionError(ENCRYPTED)
         self.is_old = version < _FIRST_UNICODE_VERSION
         self._tables = compound.stream("1Table" if self._flags & _SECOND_TABLE else "0Table")
         self._narrow_encoding = compound.encoding if self.is_old else "cp1252"
-        lengths = struct.unpack_from("<8I", self._main, 0x34 if self.is_old else 0x4C)
+        lengths = struct.unpack_from("<8I", self.main, 0x34 if self.is_old else 0x4C)
         self.stories = dict(zip(STORIES, pairwise(accumulate(lengths, initial=0)), strict=True))
 
     def characters(self, start: int, end: int) -> Iterator[tuple[int, str, Look]]:
@@ -64,13 +68,13 @@ class WordFile:
         bounds, looks = self._looks
         while start < min(end, positions[-1]):
             offset, width = self._located(start)
-            if offset >= len(self._main):
+            if offset >= len(self.main):
                 raise ValueError("its text ends early")
             index = bisect_right(bounds, offset)
             stop = min(end, positions[bisect_right(positions, start)])
             if index < len(bounds):
                 stop = min(stop, start + max(1, (bounds[index] - offset) // width))
-            data = self._main[offset : offset + (stop - start) * width]
+            data = self.main[offset : offset + (stop - start) * width]
             encoding = "utf-16-le" if width == 2 else self._narrow_encoding
             yield start, data.decode(encoding, "replace"), looks[index - 1]
             start = stop
@@ -83,12 +87,27 @@ class WordFile:
         indent = values.get(_INDENT, values.get(_OLD_INDENT, 0)) / 20
         return stored_paragraph(style, values.get(_LIST, 0), values.get(_LEVEL, 0), indent)
 
+    def picture_offsets(self) -> Iterator[tuple[int, int]]:
+        """The position of each picture in the text, and where it lies in the Data stream."""
+        stored = {offset: data[1 : 1 + data[0]] for offset, data in self._pages(Index.LOOKS, 1)}
+        bounds, _ = self._looks
+        for start, text, look in self.characters(*self.stories["body"]):
+            if "\x01" in text and not look.hidden:
+                values = _values(stored.get(bounds[bisect_right(bounds, self._located(start)[0]) - 1], b""))
+                if values.get(_PICTURE_OFFSET, -1) >= 0 and not values.get(_IS_FORM):
+                    yield start, values[_PICTURE_OFFSET]
+
+    def shape_positions(self) -> dict[int, int]:
+        """Where each floating shape of the body is anchored, by its id."""
+        anchors = zip(*self.entries(Index.SHAPES, 26), strict=False)
+        return {int.from_bytes(shape[:4], "little"): position for position, shape in anchors}
+
     def entries(self, index: Index, size: int) -> tuple[tuple[int, ...], list[bytes]]:
         """A table of positions, with an entry of so many bytes for each but the last."""
-        return _entries(self._table(index), size)
+        return _entries(self.table(index), size)
 
     def names(self, index: Index) -> list[str]:
-        data = self._table(index)
+        data = self.table(index)
         place, names = 6 if data.startswith(b"\xff\xff") else 0, []
         while place < len(data):
             end = place + 2 + 2 * int.from_bytes(data[place : place + 2], "little")
@@ -103,22 +122,22 @@ class WordFile:
         first_byte, width = places[piece]
         return first_byte + (position - positions[piece]) * width, width
 
-    def _table(self, index: Index) -> bytes:
+    def table(self, index: Index, to_the_end: bool = False) -> bytes:
         if self.is_old:
             return b""
-        offset, size = struct.unpack_from("<II", self._main, 0x9A + 8 * index)
-        return self._tables[offset : offset + size]
+        offset, size = struct.unpack_from("<II", self.main, 0x9A + 8 * index)
+        return self._tables[offset : None if size and to_the_end else offset + size]
 
     @cached_property
     def _pieces(self) -> tuple[tuple[int, ...], list[tuple[int, int]]]:
         """The position at which each piece of text starts; then its offset, and bytes a character."""
         if self.is_old and not self._flags & _FAST_SAVED:
-            first, last = struct.unpack_from("<II", self._main, 0x18)
+            first, last = struct.unpack_from("<II", self.main, 0x18)
             return (0, last - first), [(first, 1)]
-        data = self._table(Index.PIECES)
+        data = self.table(Index.PIECES)
         if self.is_old:
-            offset, size = struct.unpack_from("<II", self._main, 0x160)
-            data = self._main[offset : offset + size]
+            offset, size = struct.unpack_from("<II", self.main, 0x160)
+            data = self.main[offset : offset + size]
         place = 0
         while data[place] == 1:  # formatting that precedes the pieces
             place += 3 + int.from_bytes(data[place + 1 : place + 3], "little")
@@ -133,7 +152,7 @@ class WordFile:
         """Each offset at which formatting changes, and the page from where that formatting stands."""
         for number in dict.fromkeys(self.entries(index, 4)[1]):
             start = int.from_bytes(number, "little") * _PAGE_BYTES
-            page = self._main[start : start + _PAGE_BYTES]
+            page = self.main[start : start + _PAGE_BYTES]
             offsets = struct.unpack_from(f"<{page[-1]}I", page)
             for offset, half in zip(offsets, page[4 * len(offsets) + 4 :: entry_bytes], strict=False):
                 yield offset, page[2 * half :] if half else b"\0\0"
@@ -160,19 +179,21 @@ class WordFile:
     def _look(self, properties: bytes) -> Look:
         values = _values(properties)
         bold, italic, strike, deleted, hidden = (bool(values.get(code, 0) & 1) for code in _SWITCHES)
+        symbol, font = divmod(values.get(_SYMBOL, 0) & 0xFFFFFFFF, 0x10000)
         return Look(
             bold,
             italic,
             strike,
             script={1: "sup", 2: "sub"}.get(values.get(_SCRIPT, 0), ""),
-            font=self._fonts.get(values.get(_FONT, -1), ""),
+            font=self._fonts.get(font if symbol else values.get(_FONT, -1), ""),
             size=values.get(_SIZE, 0) / 2 or _USUAL.size,
             hidden=deleted or hidden,
+            symbol=chr(symbol) if symbol else "",
         )
 
     @cached_property
     def _styles(self) -> dict[int, str]:
-        data, names = self._table(Index.STYLES), []
+        data, names = self.table(Index.STYLES), []
         if not data:
             return {}
         header_size, name_offset = struct.unpack_from("<H2xH", data)
@@ -187,7 +208,7 @@ class WordFile:
 
     @cached_property
     def _fonts(self) -> dict[int, str]:
-        data, place, names = self._table(Index.FONTS), 4, []
+        data, place, names = self.table(Index.FONTS), 4, []
         while place < len(data):
             end = place + 1 + data[place]
             names.append(data[place + 40 : end].decode("utf-16-le", "replace").partition("\0")[0])

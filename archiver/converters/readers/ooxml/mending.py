@@ -19,6 +19,7 @@ from archiver.errors import ConversionError
 LOST = "lost-part:"
 
 _TYPES, _ROOT_RELATIONSHIPS = "[Content_Types].xml", "_rels/.rels"
+_RELATIONSHIP = "{http://schemas.openxmlformats.org/package/2006/relationships}Relationship"
 _STRICT = re.compile(rb"""(?<=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 
 
@@ -66,11 +67,13 @@ def _sound(archive: ZipFile, name: str) -> bytes:
 
 
 def _relinked(data: bytes, name: str, spellings: dict[str, str], causes: dict[str, str]) -> bytes:
-    root = parse_xml(data, name)
+    root = etree.Element(_RELATIONSHIP + "s")
     folder = posixpath.dirname(posixpath.dirname(name))
-    for relationship in root:
-        target = relationship.get("Target", "")
-        if relationship.get("TargetMode") == "External":
+    for stated in parse_xml(data, name).iterchildren("*"):
+        values = {key: stated.get(key, "") for key in ("Id", "Type", "Target")}
+        relationship, target = etree.SubElement(root, _RELATIONSHIP, values), values["Target"]
+        if stated.get("TargetMode") == "External":
+            relationship.set("TargetMode", "External")
             continue
         member = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
         if found := spellings.get(member.lower()) or spellings.get(unquote(member).lower()):

@@ -1,6 +1,7 @@
 """The parts of a package that python-docx or python-pptx has opened, and the ties between them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -13,6 +14,9 @@ from archiver.converters.readers.ooxml import mending
 from archiver.converters.readers.ooxml.names import MC
 from archiver.converters.readers.ooxml.properties import read_properties
 from archiver.errors import ConversionError
+
+# How the libraries meet a damaged package.
+_REFUSALS = (*ZIP_ERRORS, etree.XMLSyntaxError, LookupError, ValueError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,14 @@ def open_main_part(open_package: Callable[[IO[bytes]], object], assembly: Assemb
     """Open the file with a library's `Package.open`, and take its properties."""
     source, document = assembly.source, assembly.document
     with open_zip(source) as archive, source.body.open() as file:
+        opened = None
+        if not mending.needs_mending(archive):
+            with suppress(*_REFUSALS):
+                opened = open_package(file)
         try:
-            opened = None if mending.needs_mending(archive) else open_package(file)
-        except (*ZIP_ERRORS, KeyError, ValueError, etree.XMLSyntaxError):
-            opened = None
-        package = Part(opened or open_package(mending.mended(archive, document.warnings)))
+            package = Part(opened or open_package(mending.mended(archive, document.warnings)))
+        except _REFUSALS as error:
+            raise ConversionError("the file is damaged: its parts do not fit together") from error
     with assembly.optional("the document's properties"):
         for part in package.of_kind("core-properties"):
             document.metadata = read_properties(part.root())

@@ -48,6 +48,7 @@ class Setting(NamedTuple):
 class Mark(NamedTuple):
     look: Look = Look()
     setting: Setting | None = None
+    label: str = ""  # of the latest list item
     refers_to: int | None = None  # the aside that stood here
     opens: int | None = None  # the aside that starts here
     ends: str = ""  # the "cell" or "row" of a nested table that ends here
@@ -66,11 +67,19 @@ class _Group:
     deleted: bool = False
     is_muted: bool = False
     in_instruction: bool = False
+    in_label: bool = False
+    in_shape: bool = False
     fallback_bytes: int = 1
 
 
 def mark_number(digits: str) -> int:
     return int(digits.translate(_VALUES), 16)
+
+
+def _continues_pair(text: bytes) -> bool:
+    """Whether it starts with the second half of a character, as emoji are written."""
+    first = words.UNICODE.match(text)
+    return bool(first and 0xDC00 <= int(first[1]) & 0xFFFF <= 0xDFFF)
 
 
 class Marking:
@@ -81,8 +90,8 @@ class Marking:
         self._groups = [_Group(self._body)]
         self._names: dict[tuple[bytes, int], str] = defaultdict(str)
         self._default_font = 0
-        self._instruction = ""
-        self._shape_has_text = False
+        self._instruction = self._label = ""
+        self._shape_is_read = False
         self._unreferred: list[int] = []
         self._scan(data)
         self.is_complete = len(self._groups) == 1
@@ -158,13 +167,16 @@ class Marking:
         if group.table:
             key = group.table, group.font if group.table == words.FONTS else group.setting.style
             self._names[key] += token.decode("latin-1").strip("\r\n") if group.is_text else ""
+        elif group.in_label:
+            self._label += words.CONTROL.sub(b"", token).decode("latin-1")
         elif group.in_instruction:
             self._instruction += token.decode("latin-1")
         elif group.is_text and group.output is not None and token.strip(b"\r\n"):
             font = self.name(words.FONTS, group.font)
             hidden = group.hidden or group.deleted or group.is_muted
             look = Look(script=group.script, font=font, size=group.size, hidden=hidden)
-            group.output.append(self._mark(Mark(look, group.setting)))
+            if not _continues_pair(token):
+                group.output.append(self._mark(Mark(look, group.setting, self._label)))
             # As bytes, these can be the second half of a Japanese or Chinese character.
             token = _ESCAPED.sub(lambda match: rb"\'%02x" % match[1][0], token)
         self._write(token)
@@ -173,45 +185,54 @@ class Marking:
         group = self._groups[-1]
         if word in words.FORMATTING:
             self._format(group, word, number)
-        elif word in words.NOT_TEXT:
-            group.is_text = False
-            self._shape_has_text = self._shape_has_text and word != b"shp"
-        elif word == b"fldinst":
-            group.in_instruction, self._instruction = True, ""
-        elif word == b"fldrslt":
-            token += self._result()
-        elif word in (b"upr", b"ud"):  # a text in the code page, then the same in Unicode
-            group.is_muted, token = word == b"upr", b""
-        elif word in (words.FONTS, words.STYLES):
-            group.table = word
         elif word in words.SETTINGS:
             group.setting = group.setting._replace(**{words.SETTINGS[word]: number})
             token = rb"\intbl " if word == b"itap" and number > 1 else token
-        elif word == b"pard":
-            group.setting = Setting()
-        elif len(self._groups) > 2 and self._diverts(word):
-            return
-        elif word == b"nestcell":
-            token = self._nested_end("cell")
+        elif word in words.DIVERTED and len(self._groups) > 2 and group.output is not None:
+            token = self._diverted(group, word, token)
+        else:
+            token = self._structure(group, word, token)
         self._write(token)
 
-    def _diverts(self, word: bytes) -> bool:
-        """Take the group out of the text, if the word opens an aside or something that is left out."""
-        group = self._groups[-1]
-        if group.output is None:
-            return False
+    def _structure(self, group: _Group, word: bytes, token: bytes) -> bytes:
+        """Note what a word begins or ends, and return what is written for it."""
+        match word:
+            case b"pard":
+                group.setting = Setting()
+            case b"nestcell":
+                return self._nested_end("cell")
+            case b"fldinst":
+                group.in_instruction, self._instruction = True, ""
+            case b"fldrslt":
+                return token + self._result()
+            case b"listtext":
+                group.in_label, self._label = True, ""
+            case b"shpinst":
+                group.in_shape, self._shape_is_read = True, False
+            case b"upr" | b"ud":  # a text in the code page, then the same in Unicode
+                group.is_muted = word == b"upr"
+                return b""
+            case words.FONTS | words.STYLES:
+                group.table = word
+        group.is_text = group.is_text and word not in words.NOT_TEXT
+        return token
+
+    def _diverted(self, group: _Group, word: bytes, token: bytes) -> bytes:
+        """Take the group out of the text where need be, and return what is written for its word."""
+        is_hidden = (group.hidden or group.deleted) and word in (b"pict", b"footnote")
         if word == b"nesttableprops":
             self._write(b"}" + self._nested_end("row"))
             group.output = None
-        elif word in words.LEFT_OUT or (word == b"shprslt" and self._shape_has_text):
+        elif is_hidden or word in words.LEFT_OUT or (word == b"shprslt" and self._shape_is_read):
             self._write(b"}")
             group.output = None
         elif word in words.ASIDES:
-            self._write(b"}")
-            self._open_aside(words.ASIDES[word])
-        else:
-            return False
-        return True
+            self._open_aside(group, words.ASIDES[word])
+            return b""
+        elif word == b"pict" and group.in_shape:  # anydoc passes these over
+            self._open_aside(group, "box")
+            token = b"}{" + token
+        return self._structure(group, word, token)
 
     def _result(self) -> bytes:
         """Start a field's result. That of a symbol is empty, for the reader to work out."""
@@ -227,13 +248,14 @@ class Marking:
         """anydoc shuffles nested tables, so it is given only their paragraphs."""
         return self._mark(Mark(setting=self._groups[-1].setting, ends=part)) + rb"\par "
 
-    def _open_aside(self, kind: str) -> None:
-        group = self._groups[-1]
+    def _open_aside(self, group: _Group, kind: str) -> None:
+        self._write(b"}")
         if kind in ("box", "comment"):
-            self._shape_has_text = True
+            self._shape_is_read = True
             self._unreferred.append(len(self.asides))
         self.asides.append(Aside(kind, [rb"\f%d\uc%d " % (group.font, group.fallback_bytes)]))
-        group.output, group.is_text, group.in_instruction = self.asides[-1].source, True, False
+        group.output, group.is_text = self.asides[-1].source, True
+        group.in_instruction = group.in_shape = False
 
     def _format(self, group: _Group, word: bytes, number: int) -> None:
         match word:

@@ -1,5 +1,6 @@
 """anydoc's reading of a marked file, with what each mark stands for put back."""
 
+import re
 from collections import defaultdict
 from itertools import groupby
 from operator import itemgetter
@@ -11,6 +12,8 @@ from archiver.converters.readers.legacy.matching import adopt_setting, combined,
 from archiver.converters.readers.legacy.parsed import Translation
 from archiver.converters.readers.rtf.marking import MARK, Mark, Marking, Setting, mark_number
 from archiver.converters.readers.rtf.words import STYLES
+
+_NUMBER = re.compile(r".*\d.*|\(?[A-Za-z]+[.)]")  # a bullet may be a lone letter of a symbol font
 
 
 class Unmarking:
@@ -81,7 +84,7 @@ class Unmarking:
         return self._last_mark(item).setting or Setting()
 
     def _unmark(self, paragraph: Paragraph) -> None:
-        runs, paragraph.runs, mark, setting = paragraph.runs, [], Mark(), Setting()
+        runs, paragraph.runs, mark, last = paragraph.runs, [], Mark(), Mark()
         for run in runs:
             if not isinstance(run.content, str):
                 paragraph.runs.append(run)
@@ -89,13 +92,17 @@ class Unmarking:
             for index, piece in enumerate(MARK.split(run.content)):
                 if index % 2:
                     mark = self._marking.marks[mark_number(piece)]
-                    setting = mark.setting or setting
+                    last = mark if mark.setting else last
                     if mark.refers_to is not None:
                         self._refer(mark.refers_to, paragraph)
                 elif piece and not mark.look.hidden:
                     paragraph.runs.append(Run(piece, combined(run.look, mark.look), run.href))
+        setting = last.setting or Setting()
         style = self._marking.name(STYLES, setting.style)
-        adopt_setting(paragraph, stored_paragraph(style, setting.list_id, setting.level, setting.indent / 20))
+        label = last.label if _NUMBER.fullmatch(last.label) else ""
+        adopt_setting(
+            paragraph, stored_paragraph(style, setting.list_id, setting.level, setting.indent / 20, label)
+        )
 
     def _refer(self, number: int, paragraph: Paragraph) -> None:
         self._unreferred.discard(number)
