@@ -79,6 +79,7 @@ class Options(RebuildOptions, IdentityOptions, total=False):
 def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settings:
     """Check the options, laid over those of their config file. None stands for an option not given."""
     values = _checked(options, _CHECKS, _flag)
+    flags = {name: values.pop(name) for name in _IDENTITY_CHECKS if name in values}
     if config := values.pop("config", None):
         values = _from_config(config) | values
     given = [start_url(text) for text in start_urls] or list(values.get("urls", ()))
@@ -92,7 +93,7 @@ def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settin
         field.name: values.pop(field.name) for field in fields(ConvertOptions) if field.name in values
     }
     common = {name: values.pop(name) for name in _IDENTITY_CHECKS if name in values}
-    identities = tuple(_identity(entry | common) for entry in values.pop("identity", None) or [{}])
+    identities = tuple(_identity(common | entry | flags) for entry in values.pop("identity", None) or [{}])
     values["urls"] = tuple(dict.fromkeys(given))
     return Settings(**values, conversion=ConvertOptions(**conversion), identities=identities)
 

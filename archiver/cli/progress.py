@@ -126,9 +126,9 @@ def _bar() -> "Progress":
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     yield (
-        f"{summary.saved} saved ({summary.added} added, {summary.changed} changed), {summary.unchanged} unchanged, "
-        f"{summary.gone} gone, {summary.skipped} skipped, {summary.failed} failed; "
-        f"success rate {int(summary.success_rate * 1000) / 10:g}%"
+        f"{summary.saved} saved ({summary.added} added, {summary.changed} changed), "
+        f"{summary.unchanged} unchanged, {summary.gone} gone, {summary.skipped} skipped, "
+        f"{summary.failed} failed; success rate {int(summary.success_rate * 1000) / 10:g}%"
     )
     if summary.pruned:
         yield f"Pruned: {_counted(summary.pruned, 'file')}"
@@ -141,7 +141,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     for hint in summary.hints:
         yield f"Hint: {hint}"
     if summary.stopped in _STOPS:
-        yield f"{_STOPS[summary.stopped]}, with {_counted(summary.pending, 'URL')} to go. Run the same command again to resume."
+        left = _counted(summary.pending, "URL")
+        yield f"{_STOPS[summary.stopped]}, with {left} to go. Run the same command again to resume."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -70,7 +70,8 @@ class Rows:
 class Verbatim:
     """A part of a source that is Markdown already, and passes through unchanged.
 
-    It is cut into text and, for each link or image destination, an empty `a` or `img`.
+    It is cut into text and, for each link or image destination, an empty `a` or `img`. An
+    empty `span` names an id that the text spells out itself.
     """
 
     parts: Iterable[str | Element]

@@ -34,7 +34,7 @@ class Admission:
         on_trap: Callable[[Entry, str], None],
     ) -> None:
         self._frontier = frontier
-        self._scope = scope
+        self.scope = scope
         self._traps = traps
         self._score = score
         self._on_trap = on_trap
@@ -61,7 +61,7 @@ class Admission:
         """A URL from a sitemap, which counts as linked from the start page at any --max-depth."""
         link = Link(url)
         entry = _entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
-        self._admit(entry, self._scope.page_refusal(link, 0))
+        self._admit(entry, self.scope.page_refusal(link, 0))
 
     def add_saved(self, url: str, role: Role, depth: int, tags: str) -> None:
         """A URL of the archive that no link has led to in this run."""
@@ -86,16 +86,13 @@ class Admission:
             # What becomes of the source depends on the target, so that goes next.
             target = self._frontier.get(entry.key)
             assert target
-            self._frontier.reopen(
-                replace(
-                    entry,
-                    place=source.place,
-                    moving=moving,
-                    tags=target.tags,
-                    state=target.state,
-                    outcome=target.outcome,
-                )
+            target.place, target.moving, target.hops, target.first_hop = (
+                source.place,
+                moving,
+                entry.hops,
+                entry.first_hop,
             )
+            self._frontier.reopen(target)
         return None
 
     def fetch_again(self, key: str, source: Entry) -> None:
@@ -116,8 +113,8 @@ class Admission:
 
     def _refusal(self, entry: Entry, link: Link) -> Skip | None:
         if entry.role == "image":
-            return self._scope.image_refusal(link.url)
-        return self._scope.page_refusal(link, entry.depth)
+            return self.scope.image_refusal(link.url)
+        return self.scope.page_refusal(link, entry.depth)
 
     def _admit(self, entry: Entry, refusal: Skip | None, referrer: Referrer | None = None) -> Skip | None:
         known = self._frontier.get(entry.key)

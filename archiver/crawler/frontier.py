@@ -98,9 +98,9 @@ class Frontier:
 
     def move(self, entry: Entry, state: State, reason: str = "") -> None:
         entry.state, entry.reason = state, reason
-        self._database.execute(
-            "UPDATE frontier SET state = ?, reason = ? WHERE key = ?", (state, reason, entry.key)
-        )
+        moving = entry.moving if state == State.BUSY else ""  # a move is settled once
+        query = "UPDATE frontier SET state = ?, reason = ?, moving = ? WHERE key = ?"
+        self._database.execute(query, (state, reason, moving, entry.key))
 
     def complete(self, key: str, outcome: str) -> None:
         self._database.execute(

@@ -7,7 +7,7 @@ from enum import StrEnum
 from urllib.parse import unquote
 
 from archiver import urls
-from archiver.page import IMAGE_TYPES, Link
+from archiver.page import Link
 from archiver.settings import Settings
 
 
@@ -46,7 +46,7 @@ REMEDIES: dict[str, str] = {
 }
 
 _DOCUMENTS = frozenset(
-    "pdf doc docx docm dotx xls xlsx xlsm ppt pptx pptm ppsx odt ods odp rtf epub csv tsv txt md".split()  # noqa: SIM905
+    "pdf doc docx docm dotx xls xlsx xlsm ppt pptx pptm ppsx odt ods odp rtf epub csv tsv txt md".split()
 )
 _DESTRUCTIVE = re.compile(
     r"(?<![^/?&=])(?:(?:user[-_]?)?(?:log|sign)[-_]?(?:out|off)|delete|destroy|unsubscribe)"
@@ -122,6 +122,11 @@ class Scope:
             return Skip.IMAGE_HOST
         return self._exclusion(slash + rest)
 
+    def wants_type(self, type: str) -> bool:
+        return (
+            type in self._settings.types if self._settings.types else type not in self._settings.exclude_types
+        )
+
     def has_site(self, site: str) -> bool:
         return site in self.areas or (self._settings.subdomains and self._is_subdomain(site))
 
@@ -135,17 +140,6 @@ class Scope:
         if self._has_credentials and (_DESTRUCTIVE.search(place) or _LOG_OUT_LABEL.fullmatch(label)):
             return Skip.DESTRUCTIVE
         return None
-
-
-class TypeFilter:
-    """--types and --exclude-types, with each type in its one spelling."""
-
-    def __init__(self, only: Iterable[str], never: Iterable[str]) -> None:
-        self._only, self._never = frozenset(only), frozenset(never)
-        self.wants_images = any(map(self.wants, IMAGE_TYPES))
-
-    def wants(self, type: str) -> bool:
-        return type in self._only if self._only else type not in self._never
 
 
 def _globs(globs: tuple[str, ...]) -> re.Pattern[str] | None:

@@ -54,9 +54,10 @@ class _Input:
 
 def convert_one(body: Blob, name: str, url: str, options: ConvertOptions) -> Converted:
     try:
-        format = _readable(sniff(body, name=name))
+        body.read(0)
     except OSError as error:
         raise ConversionError(f"{body.content!s}: {error.strerror}") from error
+    format = _readable(sniff(body, name=name))
     draft = Job(body, format, options, url, name).run()
     assets = {ASSET_FOLDER + name: asset.read() for name, asset in draft.assets.items()}
     markdown = "".join(standalone.markdown(draft, format, url))

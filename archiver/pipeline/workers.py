@@ -113,7 +113,7 @@ class _Context(SpawnContext):
 
 def _prepare(parent: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for C code to return
-    limit_memory()
+    limit_process()
     if sys.platform == "linux":
         import ctypes
 
@@ -122,7 +122,9 @@ def _prepare(parent: int) -> None:
             os._exit(1)
 
 
-def limit_memory() -> None:
+def limit_process() -> None:
+    """For a process of our own that converts: one core, and the limit on memory."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform != "win32":
         import resource
 

@@ -17,7 +17,7 @@ from archiver.store.blobs import Blobs
 from archiver.store.error_log import ErrorLog
 from archiver.store.files import write_atomically
 from archiver.store.linker import Linker
-from archiver.store.pages import Pages
+from archiver.store.pages import Pages, StoredPage
 from archiver.store.records import Records
 
 STATE_FOLDER = ".archiver"
@@ -43,6 +43,12 @@ class Archive:
     @property
     def is_empty(self) -> bool:
         return not self.state.execute("SELECT 1 FROM pages WHERE file != ''").fetchone()
+
+    def lose(self, page: StoredPage, run: int) -> None:
+        """The site no longer has this URL. Its file stays until the archive is pruned."""
+        self.records.remove(page.key)
+        if page.id:
+            self.pages.lose(page, run)
 
     def publish(self) -> int:
         """Bring the visible files up to date with the state, and return how many pages that changed."""

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from urllib.parse import unquote
 
 from archiver.errors import one_line
@@ -16,21 +16,25 @@ _LISTED = f"FROM pages WHERE file != '' AND type NOT IN {tuple(IMAGE_TYPES)}"
 
 
 def lines(database: sqlite3.Connection) -> Iterator[bytes]:
-    database.create_function("reading_order", 1, _reading_order, deterministic=True)
+    database.create_function("path_order", 1, path_order, deterministic=True)
     first, last = database.execute(f"SELECT min(key), max(key) {_LISTED}").fetchone()
-    shared = commonprefix([first or "", last or ""]).partition("?")[0].split("/")[:-1]
-    yield f"# {_text('/'.join(shared)) or 'Contents'}\n\n".encode()
+    shared = _common(*((key or "").partition("?")[0].split("/")[:-1] for key in (first, last)))
+    yield f"# {escaped('/'.join(shared)) or 'Contents'}\n\n".encode()
     above: list[str] = []
-    query = f"SELECT key, file, type, title, gone {_LISTED} ORDER BY reading_order(key), key"
+    query = f"SELECT key, file, type, title, gone {_LISTED} ORDER BY path_order(key), key"
     for key, file, type, title, gone in database.execute(query):
         path = _segments(key)[len(shared) :]
-        kept = len(commonprefix([above, path[:-1]]))
+        kept = len(_common(above, path[:-1]))
         for level in range(kept, len(path) - 1):
-            yield f"{'  ' * level}- **{_text(unquote(path[level]))}/**\n".encode()
-        name = _text(title) or _text(unquote(path[-1] if path else key))
+            yield f"{'  ' * level}- **{escaped(unquote(path[level]))}/**\n".encode()
+        name = escaped(title) or escaped(unquote(path[-1] if path else key))
         notes = ", ".join(filter(None, ("" if type == "html" else type.upper(), "gone" if gone else "")))
         yield f"{'  ' * (len(path) - 1)}- [{name}]({file}){notes and f' ({notes})'}\n".encode()
         above = path
+
+
+def _common(first: list[str], second: list[str]) -> list[str]:
+    return [pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))]
 
 
 def _segments(key: str) -> list[str]:
@@ -39,7 +43,7 @@ def _segments(key: str) -> list[str]:
     return [*filter(None, _FOLDER_PAGE.sub("", path).split("/")), *([mark + query] if mark else ())]
 
 
-def _reading_order(key: str) -> str:
+def path_order(key: str) -> str:
     """Folders stay together, and `2` comes before `10`."""
     return "\x01".join(
         re.sub(r"\d+", lambda number: number[0].zfill(12), segment.lower()) + "\x02" + segment
@@ -47,5 +51,5 @@ def _reading_order(key: str) -> str:
     )
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -32,14 +32,16 @@ class ErrorLog:
     def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
         self._database = database
         self.path = folder / NAME
+        self.listener: Callable[[Logged], None] | None = None
 
-    def add(self, url: str, kind: str, message: str, status: int | None = None, referrer: str = "") -> Logged:
+    def add(self, url: str, kind: str, message: str, status: int | None = None, referrer: str = "") -> None:
         message = one_line(urls.without_credentials(message))
         error = Logged(now(), urls.clean(url), kind, message, status, referrer or None)
         self._database.execute("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?, ?)", (urls.key(url), *error))
         with self.path.open("ab") as file:
             file.write(_line(error))
-        return error
+        if self.listener:
+            self.listener(error)
 
     def withdraw(self, key: str) -> None:
         self._database.execute("DELETE FROM errors WHERE key = ?", (key,))

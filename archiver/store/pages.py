@@ -150,7 +150,6 @@ class Pages:
         self.put(page)
 
     def lose(self, page: StoredPage, run: int) -> None:
-        """The site no longer has this URL. A file stays until the archive is pruned."""
         if not page.file:
             self._remove(page)
         elif not page.gone:

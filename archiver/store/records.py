@@ -23,6 +23,11 @@ class Records:
     def remove(self, key: str) -> None:
         self._database.execute("DELETE FROM records WHERE key = ?", (key,))
 
+    def remove_pageless(self, run: int) -> None:
+        """Those of pages that were never saved, and that this run has not reached."""
+        query = "DELETE FROM records WHERE run != ? AND key NOT IN (SELECT key FROM pages WHERE file != '')"
+        self._database.execute(query, (run,))
+
     def counts(self) -> dict[str, int]:
         return dict(self._database.execute("SELECT dataset, count(*) FROM records GROUP BY dataset"))
 

@@ -20,7 +20,8 @@ _TOUCH = "INSERT INTO touched VALUES (?, ?) ON CONFLICT DO UPDATE SET extent = m
 _MARK_STALE = f"""
 WITH names AS (
     SELECT key, extent FROM touched
-    UNION ALL SELECT pages.key, extent FROM touched CROSS JOIN pages ON alias_of = touched.key AND alias_of != ''
+    UNION ALL SELECT pages.key, extent FROM touched CROSS JOIN pages
+        ON alias_of = touched.key AND alias_of != ''
 )
 UPDATE pages SET stale = 1 WHERE file != '' AND version != '' AND NOT stale AND (
     key IN (SELECT key FROM touched UNION ALL SELECT alias_of FROM touched CROSS JOIN pages USING (key))

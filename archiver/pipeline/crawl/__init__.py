@@ -1,1 +1,1 @@
-"""One run of the crawler: `collector` gathers outcomes, `effects` applies them in order, `loop` drives both."""
+"""One run: `collector` gathers outcomes, `effects` applies them in order, and `loop` drives both."""

@@ -12,7 +12,7 @@ from archiver import urls
 from archiver.blob import Blob
 from archiver.crawler.fetch import Fetcher
 from archiver.crawler.frontier import Entry, Frontier, State
-from archiver.crawler.scope import Skip, TypeFilter
+from archiver.crawler.scope import Scope, Skip
 from archiver.page import Draft
 from archiver.pipeline.crawl.download import Download, download
 from archiver.pipeline.crawl.outcome import Outcome
@@ -39,14 +39,14 @@ class Collector:
         frontier: Frontier,
         fetcher: Fetcher,
         drafter: Drafter,
-        types: TypeFilter,
+        scope: Scope,
         settings: Settings,
     ) -> None:
         self._archive = archive
         self._frontier = frontier
         self._fetcher = fetcher
         self._drafter = drafter
-        self._types = types
+        self._scope = scope
         self._settings = settings
         self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads: dict[str, ThreadPoolExecutor] = {}
@@ -128,7 +128,7 @@ class Collector:
             del self._fetching[visit.entry.site]
         outcome, body = future.result().outcome, future.result().body
         version = outcome.version
-        if version and version.type != "html" and not self._types.wants(version.type):
+        if version and version.type != "html" and not self._scope.wants_type(version.type):
             outcome, version = Outcome(outcome.url, skip=Skip.TYPE), None
         if version and not self._drafter.is_current(version):
             if body:

@@ -7,15 +7,16 @@ import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from archiver import urls
 from archiver.converters.sniff import type_of_extension
-from archiver.crawler.admission import Score, score_by_words
+from archiver.crawler.admission import Admission, Score, score_by_words
 from archiver.crawler.frontier import Entry, Frontier, Role, State
-from archiver.crawler.scope import TypeFilter
+from archiver.crawler.scope import Scope
+from archiver.crawler.traps import Traps
 from archiver.errors import ArchiverError, UsageError
 from archiver.page import IMAGE_TYPES
 from archiver.pipeline.crawl.collector import Collector
@@ -59,6 +60,10 @@ def crawl(settings: Settings, hooks: Hooks) -> Generator[Any, None, Summary]:
     """Yields what the handlers yield. Raises ArchiverError if no start URL could be archived."""
     if not settings.urls:
         raise UsageError("give a URL to archive, or a file of them with --input")
+    types, exclude_types = (
+        tuple(map(type_of_extension, given)) for given in (settings.types, settings.exclude_types)
+    )
+    settings = replace(settings, types=types, exclude_types=exclude_types)
     root = settings.output or default_output(settings.urls)
     with open_archive(root) as archive, ExitStack() as stack:
         run = _Crawl(archive, settings, hooks, stack)
@@ -87,7 +92,7 @@ class _Crawl:
         self._settings = settings
         self._observer = hooks.observer
         self._is_new = archive.is_empty
-        self._router = _router(settings, hooks, archive.root)
+        router = _router(settings, hooks, archive.root)
 
         count = min(settings.workers or cores(), len(settings.urls)) if settings.single else settings.workers
         workers = stack.enter_context(closing(open_workers(count, settings.cluster)))
@@ -95,33 +100,40 @@ class _Crawl:
             for _ in range(workers.count):
                 workers.submit(import_html_reader)
         drafter = Drafter(archive, settings, workers)
+        drafter.remember_options()
         self._network = stack.enter_context(closing(Network(settings, archive.scratch, hooks.fetcher)))
 
         latest = Run.latest(archive.state)
-        recipe = settings.recipe.read_bytes().hex() if settings.recipe else str(bool(hooks.router))
+        recipe = settings.recipe.read_bytes().hex() if settings.recipe else str(bool(router))
         self._run = latest.next(settings, drafter.converter, recipe)
-        self._frontier = Frontier(archive.state)
-        if self._run is not latest:
-            self._frontier.clear()
+        self._resumed = self._run is latest
+        self._frontier = frontier = Frontier(archive.state)
+        if not self._resumed:
+            frontier.clear()
             archive.errors.clear()
+        archive.errors.listener = hooks.observer.failed
 
-        types = TypeFilter(
-            map(type_of_extension, settings.types), map(type_of_extension, settings.exclude_types)
-        )
+        scope = Scope(archive.state, settings)
+        traps = Traps(archive.state, bounded=settings.max_depth is not None)
         score = hooks.score or (score_by_words(settings.prefer) if settings.prefer else None)
+        self._admission = Admission(frontier, scope, traps, score, self._log_trap)
+        self._handlers = None
+        if router:
+            from archiver.pipeline.crawl.handling import Handlers
+
+            self._handlers = Handlers(router, archive, self._run, settings.conversion)
         self._effects = Effects(
-            archive, self._frontier, self._run, types, settings, hooks.observer, self._router, score
+            archive, frontier, self._admission, self._run, settings, hooks.observer, self._handlers
         )
-        self._collector = Collector(archive, self._frontier, self._network.fetcher, drafter, types, settings)
+        self._collector = Collector(archive, frontier, self._network.fetcher, drafter, scope, settings)
         stack.callback(self._collector.close)
+
         # Fetching ahead would spend a slow pace, or a budget, on pages that better ones may overtake.
         self._one_by_one = bool(score and (settings.delay_ms or settings.max_pages))
-        self._resumed = self._run is latest
-        self._holding = False
+        self._holding = False  # pages beyond the budget
         self._done = 0
         self._next_progress = 0.0
         self._next_publication = time.monotonic() + _PUBLISH_SECONDS
-        drafter.remember_options()
 
     def stop(self, cause: Stop) -> None:
         """Safe in a signal handler."""
@@ -136,9 +148,8 @@ class _Crawl:
                 self._run.finished = not self._holding
                 self._run.stopped = "max-pages" if self._holding else ""
             self._archive.state.commit()
-            if records := self._effects.new_records:
-                self._effects.new_records = []
-                yield from records
+            if self._handlers:
+                yield from self._handlers.take_new_values()
             if not head or self._run.stopped:
                 break
             self._dispatch(head)
@@ -152,15 +163,17 @@ class _Crawl:
         if run.finished and self._settings.prune and not run.starts_failed:
             run.gone_and_pruned = summarize(archive.root, archive.state, run).gone
             run.pruned = archive.pages.prune()
+            if self._handlers:
+                archive.records.remove_pageless(run.number)
         # Saved as unfinished first, so that a kill during the link step resumes and does not refresh.
         finished, run.finished = run.finished, False
         run.save(archive.state)
         archive.publish()
-        if self._router:
+        if self._handlers:
             from archiver.pipeline.datasets import publish_datasets
 
             publish_datasets(archive)
-        if finished:
+        if finished or run.stopped == "no-start":
             archive.tidy()
         run.finished = finished
         run.save(archive.state)
@@ -183,8 +196,11 @@ class _Crawl:
             self._check_still_there()
         else:
             for url in self._settings.urls:
-                self._effects.admission.start(url)
+                self._admission.start(url)
             self._run.save(self._archive.state)
+
+    def _log_trap(self, entry: Entry, cause: str) -> None:
+        self._archive.errors.add(entry.url, "trap", cause, referrer=entry.referrer)
 
     def _check_still_there(self) -> None:
         """While its one site is down, a resumed run would only turn its frontier into errors."""
@@ -236,7 +252,7 @@ class _Crawl:
             self._run.stopped = "no-start"
             return
         if len(self._settings.urls) > 1:
-            self._effects.admission.reconsider()
+            self._admission.reconsider()
         for area in self._run.areas if self._settings.sitemap else ():
             self._add_listed(area)
         if not self._run.stopped:
@@ -245,12 +261,12 @@ class _Crawl:
     def _add_listed(self, area: str) -> None:
         from archiver.crawler.sitemaps import read_listings
 
-        listings = read_listings(self._network.polite, area, self._effects.scope.has_site)
+        listings = read_listings(self._network.polite, area, self._admission.scope.has_site)
         while listing := self._on_a_thread(next, listings, None):
             if error := listing.error:
-                self._effects.log(listing.url, error.kind, str(error), error.status_code)
+                self._archive.errors.add(listing.url, error.kind, str(error), error.status_code)
             for url in listing.pages:
-                self._effects.admission.add_listed(url, listing.url)
+                self._admission.add_listed(url, listing.url)
 
     def _add_saved(self) -> None:
         self._run.phase = "saved"
@@ -259,7 +275,7 @@ class _Crawl:
         for page in self._archive.pages.where("run != ?", self._run.number):
             role: Role = "image" if page.type in IMAGE_TYPES else "page"
             if role == "page" or (self._settings.images != "none" and page.starts in ("", self._run.starts)):
-                self._effects.admission.add_saved(page.url, role, page.depth, " ".join(page.tags))
+                self._admission.add_saved(page.url, role, page.depth, " ".join(page.tags))
 
     def _on_a_thread(self, function: Any, *arguments: Any) -> Any:
         """Call something that waits for the network, but give None as soon as the run is stopped."""
@@ -282,7 +298,7 @@ class _Crawl:
         if now >= self._next_progress:
             self._observer.progress(self._done, self._frontier.pending())
             self._next_progress = now + max(_PROGRESS_SECONDS, 100 * (time.monotonic() - now))
-        # A first run can be read while it grows. A refresh publishes once, so no file changes and changes back.
+        # A first run can be read while it grows. A refresh publishes once, so no file changes back.
         if self._is_new and now >= self._next_publication:
             self._archive.publish()
             took = time.monotonic() - now

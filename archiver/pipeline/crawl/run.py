@@ -7,7 +7,9 @@ from sqlite3 import Connection
 from typing import Literal
 
 from archiver import database, urls
+from archiver.crawler.frontier import Entry
 from archiver.settings import Settings
+from archiver.store.pages import StoredPage
 
 Phase = Literal["starts", "links", "saved"]  # "saved": asking for the saved URLs that no link led to
 Stop = Literal["", "interrupt", "max-pages", "max-time", "handler", "login", "no-start"]
@@ -41,6 +43,16 @@ class Run:
 
     def save(self, state: Connection) -> None:
         database.set_fact(state, "run", vars(self))
+
+    def reach(self, page: StoredPage, entry: Entry) -> StoredPage:
+        """Note on the page that this run has come to it."""
+        # Other start URLs may bring a page nearer, but say nothing of how far it is from the earlier ones.
+        if page.starts in ("", self.starts) or entry.depth < page.depth:
+            page.depth, page.starts = entry.depth, self.starts
+        if page.run != self.number:
+            page.run, page.change = self.number, "unchanged"
+        page.tags = entry.tags.split()
+        return page
 
     def next(self, settings: Settings, *also_defining: str) -> "Run":
         """This run, if the settings resume it, or else a new one."""

@@ -85,9 +85,7 @@ def summarize(root: Path, state: Connection, run: Run) -> Summary:
             f"{shells} {'page is' if shells == 1 else 'pages are'} empty without JavaScript: --render auto"
         )
     if gone := count("pages WHERE gone"):
-        hints.append(
-            f"{gone} saved {'file is' if gone == 1 else 'files are'} gone from the site: --prune removes such files"
-        )
+        hints.append(f"{gone} saved {'file is' if gone == 1 else 'files are'} gone from the site: --prune")
     return Summary(
         output=root,
         error_log=logs_folder(root) / NAME,
