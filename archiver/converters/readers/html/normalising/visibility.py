@@ -38,10 +38,9 @@ def drop_unseen(page: Index, body: Element) -> None:
     for link in page.select(markup.PERMALINKS):
         _drop_permalink(link)
     if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node)]:
-        toggles = page.select("[aria-controls]")
-        controlled = {name for toggle in toggles for name in toggle.get("aria-controls", "").split()}
+        controlled = _controlled_ids(page)
         for node in hidden:
-            if node.get("id") not in controlled and not _can_be_shown(node):
+            if not _can_be_shown(node, controlled):
                 become(node, "span")
     for notice in page.select("noscript"):
         if "javascript" in (text := text_of(notice).lower()) and len(text) < 2 * _PROSE_LENGTH:
