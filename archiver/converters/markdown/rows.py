@@ -9,7 +9,7 @@ from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.cells import plain_cell
 from archiver.converters.markdown.escaping import suspect_cells
 
-_CELLS_IN_BATCH = 8_000
+_CELLS_IN_BATCH = 1_000  # small enough to stay in the cache
 
 
 def pipe_row(cells: Sequence[str]) -> str:
