@@ -39,7 +39,7 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     normalise_code(page, body)
     normalise_notes(page, body, resolver)
     normalise_boxes(page)
-    normalise_tables(body)
+    normalise_tables(page, body)
     resolve_links(body, resolver)
     resolve_images(body, resolver, document.assets)
     read_styles(page)

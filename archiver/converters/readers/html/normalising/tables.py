@@ -4,6 +4,7 @@ from lxml import etree
 
 from archiver.converters.document import Element, element
 from archiver.converters.readers.html.editing import HEADINGS, has, text_of
+from archiver.converters.readers.html.index import Index
 
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
 _GROUPS = ("thead", "tbody", "tfoot", "colgroup", "col")
@@ -12,7 +13,7 @@ _LINE = 200
 _LONG_CELL = 1_000  # characters: more than a value, and more like a page's column
 
 
-def normalise_tables(body: Element) -> None:
+def normalise_tables(page: Index, body: Element) -> None:
     # Inner tables first: one that is unwrapped no longer counts against the table around it.
     for table in reversed(list(body.iter("table"))):
         for footer in table.findall("tfoot"):
@@ -24,6 +25,9 @@ def normalise_tables(body: Element) -> None:
         else:
             for cell in table.iterfind("thead/tr/td"):
                 cell.tag = "th"
+    for label in page.select("tbody > tr > th[scope=row]"):
+        if next(label.itersiblings("td"), None) is not None:
+            label.tag = "td"  # or its row, if otherwise empty, would pass for a header
     for group in list(body.iter(*_GROUPS)):
         if name := group.get("id"):
             group.addprevious(element("span", id=name))

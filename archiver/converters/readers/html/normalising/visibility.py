@@ -21,6 +21,8 @@ from archiver.converters.readers.html.index import Index
 
 _PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
 _POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
+_SWITCHES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_ID = re.compile(r"[^\s'\"#(),;]+")
 _PROSE_LENGTH = 200
 _BUTTON_LENGTH = 30
 _CONTROLS = ("input", "select", "datalist", "rp")
@@ -65,12 +67,20 @@ def _drop_permalink(link: Element) -> None:
         become(link, "span")
 
 
-def _can_be_shown(node: Element) -> bool:
+def _controlled_ids(page: Index) -> set[str]:
+    """The words, ids among them, with which the page's switches name what they show."""
+    switches = page.select(", ".join(f"[{name}]" for name in _SWITCHES))
+    return {word for node in switches for name in _SWITCHES for word in _ID.findall(node.get(name, ""))}
+
+
+def _can_be_shown(node: Element, controlled: set[str]) -> bool:
     names = " ".join(node.get(name, "") for name in ("class", "id", "role"))
     if node.get("hidden") == "until-found" or node.tag == "dd" or _PANEL.search(names):
         return True
     if _POPUP.search(names):
         return False
+    if node.get("id") in controlled:
+        return True
     return (
         node.tag == "pre"
         or has(node, "pre", "table", "figure", *HEADINGS)

@@ -7,6 +7,10 @@ from tests.support.converting import markdown_of
     ("page", "markdown"),
     [
         (
+            '<table><tr><th>a<th>b<tr><th scope="row">c<td><tr><td>d<td>e',
+            "| a | b |\n| --- | --- |\n| c |  |\n| d | e |",
+        ),
+        (
             "<table><tr><td><code>on|off</code></td><td>mode</td></table>",
             "|  |  |\n| --- | --- |\n| `on\\|off` | mode |",
         ),

@@ -31,6 +31,7 @@ def test_what_no_reader_sees_is_left_out(page, markdown):
     ("page", "markdown"),
     [
         ('<body style="display:none">a', "a"),
+        ('<button onclick="show(\'x1\')">show</button><div id="x1" hidden>a</div>', "a"),
         ('<body class="fragment sr-only">a', "a"),
         (
             '<button aria-expanded="false" aria-controls="x">Why?</button><div id="x" hidden>Because.</div>',
