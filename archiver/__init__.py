@@ -30,6 +30,12 @@ if TYPE_CHECKING:
     from archiver.pipeline.local import Converted as Converted
     from archiver.pipeline.records import extract as extract
     from archiver.pipeline.records import learn as learn
+    from archiver.pipeline.status import Status as Status
+    from archiver.pipeline.status import status as status
+    from archiver.store.export import Exported as Exported
+    from archiver.store.export import export as export
+    from archiver.store.search import Hit as Hit
+    from archiver.store.search import search as search
 
 _EXPORTS = {
     "blob": ("Blob",),
@@ -44,6 +50,9 @@ _EXPORTS = {
     "pipeline.crawl.summary": ("Summary",),
     "pipeline.local": ("Converted",),
     "pipeline.records": ("extract", "learn"),
+    "pipeline.status": ("Status", "status"),
+    "store.export": ("Exported", "export"),
+    "store.search": ("Hit", "search"),
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 

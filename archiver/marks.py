@@ -5,6 +5,7 @@ them without parsing Markdown, and no page can forge one.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Container, Iterator, Mapping
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ _TARGET = re.compile(f"([{LINK}{IMAGE}])([^{TARGET_END}]*){TARGET_END}")
 _ANCHOR = re.compile(f"{ANCHOR}([^{ANCHOR_GAP}]*){ANCHOR_GAP}([^{ANCHOR_END}]*){ANCHOR_END}")
 _UNSAFE_IN_MARK = re.compile(r"[\x00-\x20\x7f\"<>\\`|]")
 _UNSAFE_IN_ID = re.compile(r"[^\w\-.:~/@!+,;=]")
+_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 
@@ -44,6 +46,18 @@ def anchor(ids: list[str], gap: str = "") -> str:
 def anchor_name(source_id: str) -> str:
     """An id as it stands in marks, in `Draft.anchors` and in the Markdown: safe without any quoting."""
     return _UNSAFE_IN_ID.sub(lambda match: f"-{ord(match[0]):x}", source_id)
+
+
+def slug(heading: str) -> str:
+    """As GitHub makes it: letters, marks, digits, `_` and `-`, in lower case, with `-` for each space."""
+    text = heading.strip().lower()
+    kept = _NOT_IN_SLUG.sub("", text) if text.isascii() else "".join(filter(_is_in_slug, text))
+    return kept.replace(" ", "-")
+
+
+def _is_in_slug(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category[0] in "LM" or category in ("Nd", "Nl", "Pc") or character in "- "
 
 
 def targets(text: str) -> list[tuple[str, str]]:

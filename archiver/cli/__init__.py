@@ -15,6 +15,9 @@ _COMMANDS = {
     "crawl": "crawl",
     "convert": "convert",
     "rebuild": "rebuild",
+    "status": "status",
+    "search": "search",
+    "export": "export",
     "learn": "records",
     "extract": "records",
 }

@@ -1,0 +1,65 @@
+"""`archiver search`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from archiver.cli.output import print_json, print_lines
+from archiver.errors import one_line
+
+if TYPE_CHECKING:
+    from archiver.store.search import Hit
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("archive", type=click.Path())
+@click.argument("query", metavar="QUERY...", nargs=-1, required=True)
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1), default=10, help="At most N pages.  [default: 10]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
+def search(archive: str, query: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """Find the pages and documents that hold every word of the query, the best first.
+
+    Case and accents are ignored, parts of words are found, and punctuation is text. Words between double
+    quotes must stand together. The first search builds an index, and later ones keep it up to date.
+
+    \b
+    Examples:
+      archiver search example.com_scraped max_age
+      archiver search example.com_scraped '"connection pool" timeout' --limit 3
+      archiver search example.com_scraped --json -- --help
+    """
+    from archiver.store.search import search
+
+    hits = search(archive, " ".join(query), limit)
+    if as_json:
+        print_json(hits)
+    elif not hits:
+        click.echo("No page matches.", err=True)
+    elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        click.echo("\n".join(_lines(archive, hits, coloured=True)))
+    else:
+        print_lines(_lines(archive, hits, coloured=False))
+
+
+def _lines(archive: str, hits: list["Hit"], coloured: bool) -> Iterator[str]:
+    for hit in hits:
+        if hit is not hits[0]:
+            yield ""
+        place = one_line(os.path.join(archive, hit.file)) + (hit.anchor and f"#{hit.anchor}")
+        name = " > ".join(dict.fromkeys(filter(None, (hit.title, hit.heading)))) or hit.url
+        yield click.style(place, fg="cyan") if coloured else place
+        yield f"  {click.style(name, bold=True) if coloured else name}{' (gone)' if hit.gone else ''}"
+        yield f"  {_highlighted(hit, coloured)}"
+
+
+def _highlighted(hit: "Hit", coloured: bool) -> str:
+    text = hit.snippet
+    for start, end in reversed(hit.highlights):
+        match = click.style(text[start:end], fg="red", bold=True) if coloured else f"**{text[start:end]}**"
+        text = text[:start] + match + text[end:]
+    return text

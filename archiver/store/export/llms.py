@@ -1,0 +1,77 @@
+"""llms.txt, as llmstxt.org lays it out, and llms-full.txt with each page's text."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, groupby
+
+from archiver import urls
+from archiver.store.contents import escaped
+from archiver.store.export.order import Placed, reading_order
+from archiver.store.export.site import Page, Site
+from archiver.store.readback import inline
+from archiver.store.readback.pages import open_page
+
+
+def listing(site: Site) -> Iterator[str]:
+    order = list(reading_order(site))
+    yield _opening(site, order)
+    # Readers key the sections by name, and may skip one that is called Optional.
+    seen = Counter(["Optional"])
+    for name, pages in _sections(order):
+        seen[name] += 1
+        yield f"\n## {name}{f' ({seen[name]})' if seen[name] > 1 else ''}\n\n"
+        for page in pages:
+            note = _description(site, page) or ("" if page.type == "html" else page.type.upper())
+            # The convention's own parser ends a URL at its first bracket.
+            url = page.url.replace("(", "%28").replace(")", "%29")
+            yield f"- [{_name(page)}]({url}){note and f': {note}'}\n"
+
+
+def full(site: Site) -> Iterator[str]:
+    order = list(reading_order(site))
+    yield _opening(site, order)
+    for page, _ in order:
+        yield f"\n---\n\n# {_name(page)}\n\nSource: {page.url}\n\n"
+        with open_page(site.root, page.file) as (_, blocks):
+            first = next(blocks, None)
+            if first and not (first.kind == "heading" and inline.shown(first) == page.title):
+                blocks = chain([first], blocks)
+            body = dropwhile(lambda block: block.kind == "blank", blocks)
+            yield "".join(block.source for block in site.relinked(page, body))
+
+
+def _opening(site: Site, order: list[Placed]) -> str:
+    if not order:
+        return f"# {escaped(site.root.resolve().name)}\n"
+    start = order[0].page
+    pages = f"{len(order)} {'page' if len(order) == 1 else 'pages'}"
+    summary = _description(site, start) or f"{pages}, starting at {start.url}"
+    return f"# {escaped(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n"
+
+
+def _sections(order: Iterable[Placed]) -> Iterator[tuple[str, list[Page]]]:
+    """Each top page heads those beneath it. Neighbours that have none share a section."""
+    families: list[list[Page]] = []
+    for page, is_top in order:
+        if is_top:
+            families.append([])
+        families[-1].append(page)
+    for are_single, neighbours in groupby(families, lambda family: len(family) == 1):
+        alike = list(neighbours)
+        if are_single and len(alike) > 1:
+            yield "Pages", list(chain.from_iterable(alike))
+        else:
+            yield from ((_name(family[0]), family) for family in alike)
+
+
+def _name(page: Page) -> str:
+    return escaped(page.title or urls.file_name(page.url) or urls.key(page.url))
+
+
+def _description(site: Site, page: Page) -> str:
+    with open_page(site.root, page.file) as (fields, _):
+        return escaped(fields.get("description", ""))
+
+
+def _as_paragraph(text: str) -> str:
+    return "\\" + text if text.startswith(("#", "- ", "+ ")) else text

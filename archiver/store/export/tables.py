@@ -1,0 +1,36 @@
+"""A row for each page, as JSON Lines or CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from archiver.spreadsheet import text_cell
+from archiver.store.export.site import Site
+
+_COLUMNS = ("url", "title", "author", "date", "type", "content")
+
+
+def jsonl(site: Site) -> Iterator[str]:
+    return (json_line(dict(zip(_COLUMNS, row, strict=True))) for row in _rows(site))
+
+
+def csv_rows(site: Site) -> Iterator[str]:
+    for row in chain([_COLUMNS], _rows(site)):
+        line = io.StringIO()
+        csv.writer(line, lineterminator="\n").writerow(text_cell(value or "") for value in row)
+        yield line.getvalue()
+
+
+def json_line(values: Mapping[str, object]) -> str:
+    line = json.dumps(values, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":  # JSON allows these, but some readers end a line there
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line + "\n"
+
+
+def _rows(site: Site) -> Iterator[tuple[str | None, ...]]:
+    for page in site.pages:
+        fields, content = site.read(page)
+        yield page.url, fields.get("title"), fields.get("author"), fields.get("date"), page.type, content
