@@ -120,9 +120,15 @@ def _cell_below(cell: Element) -> Element | None:
     row = cell.getparent()
     if cell.tag != "th" or row is None or row.find("td") is not None:
         return None
-    below = row.xpath("(following-sibling::tr | ../following-sibling::tbody/tr)[1]/*")
-    column = row.index(cell)
-    return below[column] if column < len(below) else None
+    column = sum(map(_span, cell.itersiblings("th", preceding=True)))
+    below: list[Element] = row.xpath("(following-sibling::tr | ../following-sibling::tbody/tr)[1]/*")
+    ends = itertools.accumulate(map(_span, below))
+    return next((other for other, end in zip(below, ends, strict=True) if end > column), None)
+
+
+def _span(cell: Element) -> int:
+    digits = re.match(r"\s*([1-9][0-9]{0,3})", cell.get("colspan", ""))
+    return int(digits[1]) if digits else 1
 
 
 def _until_next_label(nodes: Iterable[Node], model: Element | None) -> list[Node]:

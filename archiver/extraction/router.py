@@ -40,7 +40,7 @@ class Route(NamedTuple):
         if not urls.is_web(url):
             return any(fnmatchcase("/" + PurePath(url).as_posix(), "*" + glob) for glob in self.paths)
         _, _, path, query = urls.split(url)
-        spellings = (unquote(path), unquote(f"{path}?{query}"))
+        spellings = (unquote(path), unquote(f"{path}?{query}" if query else path))
         return any(fnmatchcase(spelling, unquote(glob)) for glob in self.paths for spelling in spellings)
 
 

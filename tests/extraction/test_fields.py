@@ -44,6 +44,7 @@ def test_a_field_reads_the_first_match_that_has_a_value(html, keys, expected):
         "<table><tr><td>Size</td><td>S</td><td>Colour</td><td>:</td><td>deep red</td><td>x</td></table>",
         "<table><thead><tr><th>Size</th><th>Colour</th><tbody><tr><td>S</td><td>deep red</td></table>",
         "<table><tr><td>Colour</td><td>&nbsp;</td><td>deep red</td></table>",
+        "<table><tr><th colspan=2>Size</th><th>Colour</th><tr><td>1</td><td>2</td><td>deep red</td></table>",
         "<dl><dt>COLOUR</dt><dd>deep red</dd><dt>Size</dt><dd>S</dd></dl>",
         "<p><b>Colour</b>: deep <i>red</i> <b>Size:</b> S</p>",
         "<p><span>Colour:</span> <span>deep red</span> <span>Size:</span> <span>S</span></p>",

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import posixpath
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -37,9 +38,7 @@ def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequen
     for name in dict.fromkeys(name for values in examples.values() for name in values):
         given = {samples[page]: values[name] for page, values in examples.items() if name in values}
         many = any(isinstance(value, list) for value in given.values())
-        cases = [
-            Example(page, [value] if isinstance(value, str) else value or []) for page, value in given.items()
-        ]
+        cases = [_example(sample, value) for sample, value in given.items()]
         field = None
         if not (fault := _fault(cases)):
             field = Search(name, cases, many, avoided).run() or _either(name, cases, many, avoided)
@@ -49,6 +48,12 @@ def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequen
         else:
             failures.append(f"cannot learn {name}: {fault or _odd_page(name, cases, many, avoided)}")
     return Learned(recipe_text("page", _common_glob(list(examples)), fields), fields, failures)
+
+
+def _example(sample: Sample, given: str | list[str] | None) -> Example:
+    values = [given] if isinstance(given, str) else given or []
+    # A Mac may save é as e and an accent, which the web seldom does.
+    return Example(sample, [v if sample.shows(v) else unicodedata.normalize("NFC", v) for v in values])
 
 
 def _fault(cases: Sequence[Example]) -> str:

@@ -108,6 +108,16 @@ def test_a_label_is_tied_to_its_table_where_other_tables_repeat_its_neighbours()
     assert read(learned, page("", "<tr><th>Since:<td>9.9")) is None
 
 
+def test_an_accent_typed_apart_from_its_letter_is_found():
+    assert read(learn([("<h1>Café</h1>", "Cafe\u0301")]), "<h1>Tea</h1>") == "Tea"
+
+
+def test_the_fields_name_decides_between_two_places_with_the_same_values():
+    page = "<p id=maker>{}</p><p><b>Seller:</b> {}</p>".format
+    learned = learn([(page(word, word), word) for word in WORDS[:2]], name="seller")
+    assert read(learned, page("Oak", "Wren")) == "Wren"
+
+
 def test_two_layouts_give_two_selectors():
     cases = [("<b id=sale>5</b><b>0</b>", "5"), ("<i>0</i><i id=list>7</i>", "7"), ("<b id=sale>6</b>", "6")]
     assert read(learn(cases), "<i>1</i><i id=list>8</i>") == "8"
