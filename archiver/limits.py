@@ -4,6 +4,8 @@ MEGABYTE = 1_000_000
 GIGABYTE = 1_000 * MEGABYTE
 
 UNPACKED_BYTES = 2 * GIGABYTE  # all members of one zipped document together
+REPEATED_CHARACTERS = 10_000_000  # that the repeated rows and cells of one ODS file may add
+WARNINGS = 100  # named for one document
 HTML_DEPTH = 1_000
 REDIRECTS = 20
 SLOWEST_BYTES_PER_SECOND = 1_000

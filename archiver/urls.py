@@ -74,6 +74,12 @@ def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text) if "@" in text else text
 
 
+def requestable(url: str) -> str:
+    """A resolved URL as the site wrote it, less its fragment and credentials."""
+    url = url.partition("#")[0]
+    return _CREDENTIALS.sub("", url, 1) if "@" in url.split("/", 3)[2] else url
+
+
 def clean(url: str) -> str:
     """A resolved URL less its fragment, credentials, tracking parameters and session ids."""
     scheme, host, path, query = split(url)

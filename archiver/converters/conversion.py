@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from archiver import marks, urls
+from archiver import limits, marks, urls
 from archiver.blob import spool
 from archiver.converters import registry
 from archiver.converters.document import Source
@@ -50,6 +50,11 @@ def _draft(source: Source, format: str) -> Draft:
         images,
         links,
         document.assets,
-        list(dict.fromkeys(document.warnings)),
+        _capped(list(dict.fromkeys(document.warnings))),
         document.signals,
     )
+
+
+def _capped(warnings: list[str]) -> list[str]:
+    more = len(warnings) - limits.WARNINGS
+    return [*warnings[: limits.WARNINGS], f"and {more} more parts cannot be read"] if more > 0 else warnings

@@ -150,5 +150,5 @@ class Admission:
 
 
 def _entry(url: str, role: Role, depth: int, *, referrer: str = "", rank: float = 0, tags: str = "") -> Entry:
-    url = urls.without_credentials(url.partition("#")[0])
+    url = urls.requestable(url)
     return Entry(urls.key(url), url, urls.site(url), role, depth, referrer, rank, tags=tags)

@@ -87,4 +87,4 @@ def _parse(content: bytes) -> tuple[bool, list[str]]:
 
 def _resolved(addresses: list[str], base: str) -> list[str]:
     resolved = (urls.resolve(address.strip(), base) for address in addresses if address.strip())
-    return [urls.without_credentials(url.partition("#")[0]) for url in resolved if url and urls.is_web(url)]
+    return [urls.requestable(url) for url in resolved if url and urls.is_web(url)]

@@ -7,7 +7,7 @@ import types
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -98,13 +98,14 @@ def _new_pool(count: int) -> "ProcessPool":
 
 class _Process(SpawnProcess):
     def start(self) -> None:
-        # multiprocessing would run the caller's script again in the worker, if it could see one.
-        script = sys.modules["__main__"]
-        sys.modules["__main__"] = types.ModuleType("__main__")
-        try:
+        with ExitStack() as undo:
+            # multiprocessing would run the caller's script again in the worker, if it could see one.
+            undo.callback(sys.modules.__setitem__, "__main__", sys.modules["__main__"])
+            sys.modules["__main__"] = types.ModuleType("__main__")
+            if sys.platform != "win32":  # inherited, so that Ctrl-C cannot catch a worker as it starts
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
             super().start()
-        finally:
-            sys.modules["__main__"] = script
 
 
 class _Context(SpawnContext):

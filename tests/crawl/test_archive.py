@@ -10,9 +10,9 @@ from tests.support.server import Reply, redirect
 
 
 def test_a_small_site_gives_exactly_these_files(serve):
-    home = '<html lang="no"><title>Home: "1"</title><main><h1>Home: "1"</h1><a href="docs/install.html#s7">Go</a></main>'
-    install = '<title>Install</title><main><h1>Install</h1><h2 id="s7">Limits</h2><img src="/logo.png" alt="Logo"></main>'
-    mirror = serve({"/": home, "/docs/install.html": install, "/logo.png": png()})
+    home = page('Home: "1"', "docs/install.html#s7")
+    install = '<title>Install</title><h1>Install</h1><h2 id="s7">Limits</h2><img src="/logo.png" alt="Logo">'
+    mirror = serve({"/": '<html lang="no">' + home, "/docs/install.html": install, "/logo.png": png()})
     mirror.crawl("http://www.site.test/", proxy=mirror.site.url(""))
     first, second, logo = (
         hashlib.sha256(f"site.test/{path}".encode()).hexdigest()[:12]
@@ -20,13 +20,20 @@ def test_a_small_site_gives_exactly_these_files(serve):
     )
     files = visible_files(mirror.root)
     del files["index.jsonl"]
-    assert files == {
-        f"docs-install-{second}.md": b"---\nurl: http://www.site.test/docs/install.html\ntitle: Install\ntype: html\n---\n\n"
-        + f"# Install\n\n## Limits\n\n![Logo](files/logo-{logo}.png)\n".encode(),
-        f"files/logo-{logo}.png": png().body,
-        f"index-{first}.md": b'---\nurl: http://www.site.test/\ntitle: "Home: \\"1\\""\ntype: html\nlanguage: "no"\n---\n\n'
-        + f'# Home: "1"\n\n[Go](docs-install-{second}.md#limits)\n'.encode(),
-        "index.md": f'# site.test\n\n- [Home: "1"](index-{first}.md)\n- **docs/**\n  - [Install](docs-install-{second}.md)\n'.encode(),
+    assert files.pop(f"files/logo-{logo}.png") == png().body
+    assert {name: content.decode() for name, content in files.items()} == {
+        f"docs-install-{second}.md": (
+            "---\nurl: http://www.site.test/docs/install.html\ntitle: Install\ntype: html\n---\n\n"
+            f"# Install\n\n## Limits\n\n![Logo](files/logo-{logo}.png)\n"
+        ),
+        f"index-{first}.md": (
+            '---\nurl: http://www.site.test/\ntitle: "Home: \\"1\\""\ntype: html\nlanguage: "no"\n---\n\n'
+            f'# Home: "1"\n\n[to 0](docs-install-{second}.md#limits)\n'
+        ),
+        "index.md": (
+            f'# site.test\n\n- [Home: "1"](index-{first}.md)\n'
+            f"- **docs/**\n  - [Install](docs-install-{second}.md)\n"
+        ),
     }
     row = mirror.rows["http://www.site.test/docs/install.html"]
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", row.pop("fetched_at"))
@@ -67,8 +74,8 @@ def test_links_land_through_redirects_aliases_and_repeated_headings(serve):
     mirror.crawl()
     assert mirror.aliases == {"/t/": ["/old", "/older", "/t/index.html"]}
     assert mirror.text("/") == (
-        "# Home\n\n[to 0]({/t/}) [to 1]({/t/}#über-1) [to 2]({/t/}#spot) [to 3]({/t/}) [to 4](SITE/missing#x) "
-        "[to 5](https://elsewhere.test/a#b) to 6\n"
+        "# Home\n\n[to 0]({/t/}) [to 1]({/t/}#über-1) [to 2]({/t/}#spot) [to 3]({/t/}) "
+        "[to 4](SITE/missing#x) [to 5](https://elsewhere.test/a#b) to 6\n"
     )
     assert mirror.text("/t/") == '# T\n\n## Über\n\n<a id="spot"></a>y z\n\n## Über\n\n[to 0](#über)\n'
 

@@ -58,7 +58,7 @@ def test_a_program_can_wrap_the_fetcher_and_rank_the_links(serve):
 @pytest.mark.parametrize("render", ["auto", "always"])
 def test_a_browser_builds_content_and_links_under_the_same_rules(serve, render):
     script = """fetch('/private/data').catch(() => {});
-        document.getElementById('root').innerHTML = '<h1>Built</h1><p>By script. <a href="/plain">Next</a></p>'"""
+        root.innerHTML = '<h1>Built</h1><p>By script. <a href="/plain">Next</a></p>'"""
     mirror = serve(
         {
             "/robots.txt": "User-agent: *\nDisallow: /private/",

@@ -27,7 +27,8 @@ def gaps(site):
 
 
 def test_robots_txt_is_obeyed_with_wildcards_and_on_each_hop(serve):
-    rules = "\ufeffUser-agent: *\nDisallow: /\n\nUser-agent: archiver\nDisallow: /*.tmp$\nDisallow: /no\nAllow: /no/yes"
+    rules = "\ufeffUser-agent: archiver\nDisallow: /*.tmp$\nDisallow: /no\nAllow: /no/yes"
+    rules += "\n\nUser-agent: *\nDisallow: /"
     links = ["a.tmp", "a.tmp.html", "no/x", "no/yes", "hop"]
     mirror = serve(
         {"/robots.txt": rules, "/": page("Home", *links), "/hop": redirect("/no/y")},

@@ -175,7 +175,6 @@ def test_a_handler_can_retry_skip_and_stop(tmp_path):
     assert len(json_lines(tmp_path / "out" / "data" / "item.jsonl")) == 3
 
 
-@pytest.mark.xfail(strict=True, reason="a link that a handler follows reaches the score without its text")
 def test_a_score_sees_the_text_of_the_links_that_a_handler_follows():
     site = testing.MockSite({"/": "<a href=a>dull</a><a href=b>best</a>", "/a": "<p>A", "/b": "<p>B"})
     router = archiver.Router()

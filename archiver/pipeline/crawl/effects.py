@@ -203,5 +203,6 @@ def _twin(version: Version, outline: Outline) -> str:
 
 
 def _robots_marks(version: Version, outline: Outline) -> set[str]:
-    header = version.headers.get("x-robots-tag", "").lower()
+    # What follows "name:" in the header is meant for that crawler alone.
+    header = version.headers.get("x-robots-tag", "").lower().partition(":")[0]
     return {mark for mark in ("noindex", "nofollow") if getattr(outline.signals, mark) or mark in header}

@@ -32,10 +32,13 @@ class Follower:
             lambda: next(self._blobs.text(version.draft), ""),
             cache(lambda: self._repeats_parent(entry, version)),
         )
-        for link in outline.links if chosen is None else ():
-            self._admission.follow(link, entry.depth + 1, referrer)
-        for url, tag in chosen or ():
-            self._admission.follow(Link(url), entry.depth + 1, referrer, tags=tag)
+        if chosen is None:
+            for link in outline.links:
+                self._admission.follow(link, entry.depth + 1, referrer)
+        else:
+            on_page = {link.url: link for link in outline.links}
+            for url, tag in chosen:
+                self._admission.follow(on_page.get(url, Link(url)), entry.depth + 1, referrer, tags=tag)
 
     def images(self, entry: Entry, outline: Outline) -> None:
         for url in filter(urls.is_web, outline.images) if self._follows_images else ():

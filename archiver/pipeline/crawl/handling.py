@@ -38,7 +38,7 @@ class Handlers:
         return outcome
 
     def take_new_values(self) -> list[Any]:
-        """What the handlers have yielded since the last call. A page that is handled again adds no repeats."""
+        """What the handlers have yielded since the last call. A page handled again adds no repeats."""
         values, self._new_values = self._new_values, []
         return values
 

@@ -38,7 +38,7 @@ class Network:
 
     def get(self, url: str) -> tuple[str, Response]:
         """One page outside any crawl: its URL after redirects, and its content."""
-        url = urls.without_credentials(url.partition("#")[0])
+        url = urls.requestable(url)
         for _ in range(limits.REDIRECTS + 1):
             response = self.fetcher.fetch(Request(url))
             if replies.is_content(response.status):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from archiver import limits
 from archiver.converters.document import Element, element
 from archiver.converters.readers.container import discard
 from archiver.converters.readers.flow import inline
@@ -25,7 +26,6 @@ _DEFAULT_STYLE = TABLE + "default-cell-style-name"
 _VALUES = [OFFICE + f"{kind}value" for kind in ("string-", "date-", "time-", "boolean-", "")]
 _REFERENCE = re.compile(r"\[\.?([^\]]*)\]")
 _LAST_COLUMN = 16_384
-_MOST_COPIED_CHARACTERS = 10_000_000  # in one file, by repeated rows and cells
 
 
 class RowReader:
@@ -35,7 +35,7 @@ class RowReader:
         self._assembly = assembly
         self._fonts: dict[str | None, Font] = {}
         self._column_styles: list[str | None] = []
-        self._spare_characters = _MOST_COPIED_CHARACTERS
+        self._spare_characters = limits.REPEATED_CHARACTERS
 
     def rows(self, parts: Iterable[Element], sheet: Sheet) -> Iterator[tuple[int, Row]]:
         """The rows among a sheet's parts. All else that the parts hold is added to the sheet."""
