@@ -10,16 +10,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from archiver.converters.readers.html.content.inputs import Bags
-from archiver.converters.readers.html.content.network import path_scale
+from archiver.converters.readers.html.content.network import path_scale, standardised
 from archiver.converters.readers.html.content.tree import Array
 from tools.train_content.corpus import Example
 from tools.train_content.labels import completed
 from tools.train_content.model import Batch, Model
 
-NETWORKS, EPOCHS, PAGES_A_STEP = 3, 6, 8
+SEED, EPOCHS, PAGES_A_STEP = 0, 6, 8
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
-KIND_LOSS, OVERLAP_LOSS = 0.05, 0.5
-FEWEST_SITES = {"names": 5, "texts": 12}  # a rarer term would only remember its sites
+KIND_LOSS, OVERLAP_LOSS = 0.05, 1.0
+FEWEST_SITES = {"names": 5, "texts": 8}  # a rarer term would only remember its sites
 TERM_PRECISION = 128  # rounding to this many steps a unit lets the file compress
 
 
@@ -32,15 +32,12 @@ def fit(examples: Sequence[Example]) -> dict[str, Array]:
     site_pages = Counter(example.site for example in examples)
     pages = [_batch(e, vocabularies, arrays, kinds.index(e.kind), site_pages[e.site]) for e in examples]
 
-    states = []
-    for seed in range(NETWORKS):
-        torch.manual_seed(seed)
-        model = Model(pages[0], len(vocabularies["names"]), len(vocabularies["texts"]), len(kinds))
-        _train(model, pages, random.Random(seed))
-        states.append(model.state_dict())
-    for name in states[0]:
+    torch.manual_seed(SEED)
+    model = Model(pages[0], len(vocabularies["names"]), len(vocabularies["texts"]), len(kinds))
+    _train(model, pages, random.Random(SEED))
+    for name, weights in model.state_dict().items():
         if not name.startswith("kind."):
-            arrays[name] = np.stack([state[name].numpy() for state in states]).astype(np.float16)
+            arrays[name] = weights.numpy().astype(np.float16)
     for name, vocabulary in vocabularies.items():
         arrays[f"{name}.weight"] = np.round(arrays[f"{name}.weight"] * TERM_PRECISION) / TERM_PRECISION
         arrays[f"{name}.terms"] = np.frombuffer("\n".join(vocabulary).encode(), np.uint8)
@@ -78,7 +75,7 @@ def _batch(
         "blocks": tree.blocks,
         "group": tree.lineage[0],
         "path_scale": path_scale(tree),
-        "block_features": np.clip((page.block_features - scale["mean"]) / scale["spread"], -4, 4),
+        "block_features": standardised(page.block_features, scale),
         "words": tree.words,
         "turns": page.turns,
         "starts": page.starts,

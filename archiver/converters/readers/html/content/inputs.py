@@ -1,8 +1,8 @@
 """A page as the network sees it. Any change here calls for training it again."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from archiver.converters.readers.html.content.tree import Array, Tree
 _NEAR = 6  # blocks on either side
 
 
-@dataclass
-class Bags:
+class Bags(NamedTuple):
     """Lists of terms, end to end, as rows of the vocabulary. Row 0 stands for all unknown terms."""
 
     rows: Array
@@ -23,9 +22,8 @@ class Bags:
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]], vocabulary: Mapping[str, int]) -> "Bags":
-        row_of = vocabulary.get
-        rows = [row_of(term, 0) for term in chain.from_iterable(lists)]
-        return cls(np.array(rows), np.array([len(terms) for terms in lists]))
+        rows = map(vocabulary.get, chain.from_iterable(lists), repeat(0))
+        return cls(np.fromiter(rows, int), np.fromiter(map(len, lists), int))
 
 
 class Inputs:

@@ -79,7 +79,7 @@ class Sums:
 
 
 def outline(body: Element) -> list[Box]:
-    """The boxes in document order. Sentences, code, plain lists and data tables are never divided."""
+    """The boxes in document order. Sentences, code, menus, plain lists and data tables are never divided."""
     box = Box(body, "body", 0, 0)
     boxes = [box]
     texts: list[list[str]] = [[]]
@@ -103,7 +103,7 @@ def outline(body: Element) -> list[Box]:
                     pieces.append(" ")
                 if not box.first_inline:
                     box.first_inline = f"{tag} {element.get('class', '')}"
-            elif tag in _SILENT:
+            elif tag in _SILENT and element.get("shadowrootmode") is None:
                 box.controls += tag in _CONTROLS
                 walk.skip_subtree()
                 continue
@@ -159,6 +159,8 @@ def _stands_in_sentence(element: Element, before: list[str]) -> bool:
 
 
 def _is_indivisible(element: Element, tag: str) -> bool:
+    if tag in ("nav", "footer"):  # unless it was left open, and swallowed the content
+        return next(element.iterdescendants("main", "article", "h1", "pre"), None) is None
     if tag in LISTS or tag in ("table", "figure"):
         return next(element.iterdescendants(*_LAYOUT), None) is None
     return tag in _INDIVISIBLE

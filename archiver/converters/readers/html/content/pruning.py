@@ -9,14 +9,31 @@ from archiver.converters.readers.html.content.outline import Box, Sums
 def prune(boxes: Sequence[Box], kept: Sequence[bool]) -> None:
     """Remove each box that is not kept and holds none that is."""
     count = Sums(kept)
-    index = 1
+    index = 0
     while index < len(boxes):
         box = boxes[index]
-        if not count.within(box):
-            _remove(box.element)
+        if index and not count.within(box):
+            _remove(_with_its_link(box.element))
             index = box.end
         else:
+            if box.links and not kept[index] and box.linked > len(box.text) - box.words:
+                _remove_loose_links(box.element)
             index += 1
+
+
+def _remove_loose_links(wrapper: Element) -> None:
+    """Links such as "Skip to content", which stand in no sentence and in no box of their own."""
+    for link in wrapper.findall("a[@href]"):
+        if all(inner.tag in ("span", "b", "i") for inner in link.iterdescendants()):
+            _remove(link)
+
+
+def _with_its_link(element: Element) -> Element:
+    """A link around a box, and around nothing else, would be left with no text."""
+    link = element.getparent()
+    if link is None or link.tag != "a" or element.getprevious() is not None or element.getnext() is not None:
+        return element
+    return element if (link.text or "").strip() or (element.tail or "").strip() else link
 
 
 def _remove(element: Element) -> None:

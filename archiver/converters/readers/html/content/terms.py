@@ -8,11 +8,11 @@ from archiver.converters.document import Element
 from archiver.converters.readers.html.content.outline import Box
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}")
-_TEXT_PART = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_TEXT_PART = re.compile(r"\w+|\S")
+_DIGIT = re.compile("[1-9]")
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w*(?:Article|Posting|Page|Product|List|Recipe|Service))"')
 _LONGEST_NAME = 200  # characters
-_OPENING = 120  # characters
+_OPENING = 100  # characters
 
 
 class Head(NamedTuple):
@@ -46,7 +46,7 @@ def name_terms(name: str) -> tuple[str, ...]:
 
 def text_terms(block: Box) -> list[str]:
     """The opening words, the first once more on its own, and the name of the first inline element."""
-    words = _TEXT_PART.findall(block.text[:_OPENING].lower().translate(_ZEROS)) or [""]
+    words = _TEXT_PART.findall(_DIGIT.sub("0", block.text[:_OPENING].lower()))
     return [f"^{words[0]}", *words, *_marked_terms(block.first_inline[:_LONGEST_NAME], ".")]
 
 

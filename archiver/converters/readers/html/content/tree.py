@@ -52,12 +52,14 @@ class Tree:
     def within(self, values: Array) -> Array:
         """For each box, the sum over the blocks in it."""
         running = running_sum(values)
-        return running.take(self.past_last_block) - running.take(self.first_block)
+        sums: Array = running[self.past_last_block] - running[self.first_block]
+        return sums
 
     def below(self, values: Array) -> Array:
         """For each box, the sum over itself and the boxes in it."""
         running = running_sum(values)
-        return running.take(self.end) - running[:-1]
+        sums: Array = running[self.end] - running[:-1]
+        return sums
 
     def above(self, values: Array) -> Array:
         """For each box, the sum over itself and its ancestors."""
@@ -70,8 +72,8 @@ class Tree:
 
 def running_sum(values: Array) -> Array:
     """The sums of the first 0, 1, 2... values."""
-    running = np.zeros(len(values) + 1)
-    np.cumsum(values, out=running[1:])
+    running = np.zeros((len(values) + 1, *values.shape[1:]))
+    values.cumsum(axis=0, dtype=float, out=running[1:])
     return running
 
 

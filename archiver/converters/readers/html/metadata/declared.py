@@ -105,10 +105,9 @@ class Declared:
 
 
 def _is_about_the_page(meta: Element) -> bool:
-    """Microdata inside an item may be about a comment or a teaser."""
-    return not any(
-        owner.get("itemtype") for owner in meta.iterancestors() if owner.tag not in ("html", "body")
-    )
+    """Microdata deeper in the page may be about a comment or a teaser."""
+    parent = meta.getparent()
+    return parent is not None and parent.tag in ("head", "body")
 
 
 def _things(script: str) -> list[Thing]:

@@ -21,6 +21,7 @@ MENU = links("Home", "About", "Download")
         f"{CONTENT}<div class=related-pages>{MENU}</div>",
         f"<div class=cookie-banner>We use cookies. <button>Fine</button></div>{CONTENT}",
         f"<table><tr><td>{MENU}</td><td><div>{CONTENT}</div></td></tr></table>",
+        f"<a href=#main>Skip to content</a><main id=main>{CONTENT}</main>",
         f"<div>Marsh Trust</div><main><nav>{MENU}</nav>{CONTENT}</main><aside>{paragraph(3)}</aside>",
     ],
 )
