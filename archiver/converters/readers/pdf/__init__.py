@@ -4,40 +4,44 @@ itself (`content`, `tables`, `layout`), and the pages are joined into one text (
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 from archiver.converters.document import Document, Source
 from archiver.converters.readers.pdf.anchors import Anchors
 from archiver.converters.readers.pdf.blocks import Page
-from archiver.converters.readers.pdf.engine import open_pdf
 from archiver.converters.readers.pdf.flow import flow
 from archiver.converters.readers.pdf.metadata import metadata_of
 from archiver.converters.readers.pdf.outline import bookmarks_by_page
-from archiver.converters.readers.pdf.pages import Batch, read_batch
-from archiver.converters.readers.pdf.survey import survey_of
+from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batch
+from archiver.converters.readers.pdf.survey import Survey, survey_of
 from archiver.converters.readers.pdf.tree import Tree
 
-_BATCH_PAGES = 24
-_MOST_BATCHES = 40  # each opens the file anew, which takes longer the more pages it has
+_BATCH_PAGES = 16
 _PAGES_WORTH_SPREADING = 100
 
 
 def read(source: Source) -> Document:
-    with open_pdf(source.body) as pdf:
-        document = Document(metadata=metadata_of(pdf))
-        survey, bookmarks, count = survey_of(pdf), bookmarks_by_page(pdf), pdf.page_count
-        if pdf.is_repaired:
-            document.warnings.append("the PDF is damaged and was repaired, so parts may be missing")
-    step = max(_BATCH_PAGES, count // _MOST_BATCHES)
-    batches = []
-    for start in range(1, count + 1, step):
-        numbers = range(start, min(start + step, count + 1))
-        own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
-        batches.append(Batch(source.body, numbers, survey, own, source.url, source.options.ocr_language))
-    results = source.map(read_batch, batches) if count >= _PAGES_WORTH_SPREADING else map(read_batch, batches)
+    file = File(source.body)
+    pdf = opened(file)
+    document, survey = Document(metadata=metadata_of(pdf)), survey_of(pdf)
     tree = Tree(lambda picture: document.add_image(picture.data, picture.extension, source))
-    document.blocks = tree.elements(flow(_received(chain.from_iterable(results), document), survey.words))
+    document.blocks = tree.elements(flow(_received(_pages(file, survey, source), document), survey.words))
     return document
+
+
+def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
+    count, bookmarks = opened(file).page_count, bookmarks_by_page(opened(file))
+    batches = []
+    for start in range(1, count + 1, _BATCH_PAGES):
+        numbers = range(start, min(start + _BATCH_PAGES, count + 1))
+        own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
+        batches.append(Batch(file, numbers, survey, own, source.url, source.options.ocr_language))
+    is_long = count >= _PAGES_WORTH_SPREADING
+    try:
+        for pages in source.map(read_batch, batches) if is_long else map(read_batch, batches):
+            yield from pages
+    finally:
+        opened.cache_clear()
 
 
 def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:
@@ -45,6 +49,8 @@ def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:
     anchors = Anchors()
     problems = defaultdict(list)
     for page in pages:
+        if page.is_repaired and not document.warnings:
+            document.warnings.append("the PDF is damaged and was repaired, so parts may be missing")
         if page.problem:
             problems[page.problem].append(page.number)
         if page.number == 1 and not document.metadata.title:

@@ -66,6 +66,7 @@ class Page:
     number: int  # from 1
     blocks: list[Block] = field(default_factory=list)
     problem: str = ""  # why some or all of it could not be read
+    is_repaired: bool = False  # MuPDF finds some damage to the file only when a page needs that part
 
 
 def text_of(runs: list[Run]) -> str:

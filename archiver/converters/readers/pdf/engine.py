@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 
 from archiver.blob import Blob
 from archiver.errors import ConversionError
@@ -14,10 +15,14 @@ for _variable in ("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS", "OPENB
 import pymupdf  # noqa: E402
 from pymupdf import mupdf  # noqa: E402
 
-__all__ = ["FAILURES", "mupdf", "open_pdf", "pymupdf"]
+__all__ = ["FAILURES", "lost_content", "mupdf", "open_pdf", "pymupdf"]
 
-# What pymupdf raises on a damaged object.
-FAILURES = (RuntimeError, ValueError, IndexError, mupdf.FzErrorBase)
+# What pymupdf raises on a damaged object, and what absurd geometry makes of our arithmetic.
+FAILURES = (RuntimeError, ValueError, LookupError, ArithmeticError, mupdf.FzErrorBase)
+_LOSS = re.compile(
+    r"page may not be correct|zlib error|premature end|content stream is not a stream|read error"
+    r"|cannot load (?:content stream|page)|non-page object|cannot find XObject"
+)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
@@ -38,3 +43,8 @@ def open_pdf(body: Blob) -> pymupdf.Document:
     except FAILURES as error:
         raise ConversionError("the PDF is damaged beyond repair") from error
     return pdf
+
+
+def lost_content() -> bool:
+    """Whether MuPDF has skipped damaged content, which it does without raising, since the last call."""
+    return bool(_LOSS.search(pymupdf.TOOLS.mupdf_warnings(reset=True)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line, rows_of
+from archiver.converters.readers.pdf.geometry import Box
 from archiver.converters.readers.pdf.patterns import CAPTION, DIVISION_LABEL, FOLIO, PAGE_NUMBER
 
 _MARGIN = 0.17  # of the page's height
@@ -20,9 +21,10 @@ Position = tuple[int, int]  # a baseline, from the nearer edge (negative from th
 class Margins:
     positions: frozenset[Position] = frozenset()  # where every page has a running line, whatever it says
     texts: frozenset[tuple[Position, str]] = frozenset()  # lines that only some pages repeat
+    stamps: frozenset[str] = frozenset()  # watermarks, and running text up the side
 
     def strip(self, sheet: Sheet) -> None:
-        dropped: set[Line] = set()
+        dropped = {piece for piece in sheet.pieces if not piece.upright and piece.text in self.stamps}
         for rows in _edges(sheet):
             for row in rows:
                 if not self._runs(row, sheet) and not (row is rows[0] and _is_page_number(row, sheet)):
@@ -52,7 +54,11 @@ def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
             texts |= {
                 (position, text) for text, count in wordings.items() if count >= max(2, len(sheets) / 5)
             }
-    return Margins(frozenset(positions), frozenset(texts))
+    turned = Counter(
+        text for sheet in sheets.values() for text in {p.text for p in sheet.pieces if not p.upright}
+    )
+    stamps = frozenset(text for text, count in turned.items() if count >= max(3, 0.9 * len(sheets)))
+    return Margins(frozenset(positions), frozenset(texts), stamps)
 
 
 def _candidates(sheets: Mapping[int, Sheet], body_size: float) -> dict[Position, dict[int, list[Line]]]:
@@ -64,6 +70,10 @@ def _candidates(sheets: Mapping[int, Sheet], body_size: float) -> dict[Position,
                 if not CAPTION.match(row[0].text) and not _opens_chapter(row, body_size):
                     seen[next((near for near in _near(position) if near in seen), position)][number] = row
     return seen
+
+
+def is_letterhead(picture: Box, sheet: Sheet) -> bool:
+    return picture.y1 < 0.11 * sheet.box.height or picture.y0 > 0.9 * sheet.box.height
 
 
 def in_margin(line: Line, sheet: Sheet) -> bool:

@@ -49,6 +49,18 @@ def mark_headings(lines: list[Line], bookmarks: list[Bookmark], body_size: float
                 for line in best:
                     line.level, line.starts_heading = bookmark.level, line is best[0]
                 break
+        else:
+            _mark_opening(lines, bookmark, titles)
+
+
+def _mark_opening(lines: list[Line], bookmark: Bookmark, titles: set[str]) -> None:
+    """A reference manual's bookmark gives just the name with which the entry's heading opens."""
+    for line in lines:
+        if 0 < line.baseline - bookmark.y < 6 * line.size and len(line.spans) > 1 and not line.level:
+            first, gap = line.spans[:2]
+            if gap.text == " " and gap.x1 - gap.x0 > line.size and _spellings(first.text) & titles:
+                line.level, line.starts_heading = bookmark.level, True
+                return
 
 
 def _match(lines: list[Line], start: int, titles: set[str]) -> list[Line]:

@@ -1,14 +1,19 @@
 """Reading a range of pages. Its result is the same in whichever process it runs."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from uuid import UUID, uuid4
 
 from archiver.blob import Blob
 from archiver.converters.readers.pdf.blocks import Block, Page
 from archiver.converters.readers.pdf.content import scans
+from archiver.converters.readers.pdf.content.forms import place_fields
 from archiver.converters.readers.pdf.content.links import Linker
 from archiver.converters.readers.pdf.content.sheet import sheet_of
-from archiver.converters.readers.pdf.engine import FAILURES, open_pdf, pymupdf
+from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_pdf, pymupdf
 from archiver.converters.readers.pdf.layout.figures import image_boxes, picture_of
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
@@ -16,8 +21,20 @@ from archiver.converters.readers.pdf.survey import Survey, body_of
 
 
 @dataclass(frozen=True)
-class Batch:
+class File:
     body: Blob
+    reading: UUID = field(default_factory=uuid4)  # a path may hold other bytes the next time
+
+
+@lru_cache(maxsize=1)
+def opened(file: File) -> pymupdf.Document:
+    """A process keeps the file open between batches: loading its fonts costs as much as ten pages."""
+    return open_pdf(file.body)
+
+
+@dataclass(frozen=True)
+class Batch:
+    file: File
     numbers: range  # from 1
     survey: Survey
     bookmarks: dict[int, list[Bookmark]] | None  # None where the document has no outline
@@ -26,28 +43,52 @@ class Batch:
 
 
 def read_batch(batch: Batch) -> list[Page]:
-    pages = []
-    with open_pdf(batch.body) as pdf:
-        linker = Linker(pdf, batch.url)
-        for number in batch.numbers:
-            try:
-                pages.append(_read_page(pdf[number - 1], batch, linker))
-            except FAILURES as error:
-                pages.append(Page(number, problem=f"could not be read ({error}): see the original file"))
-    pymupdf.TOOLS.store_shrink(100)
-    return pages
+    pdf = opened(batch.file)
+    linker = Linker(pdf, batch.url)
+    with _without_cycle_collection():
+        return [_read_or_salvage(pdf, number, batch, linker) for number in batch.numbers]
+
+
+def _read_or_salvage(pdf: pymupdf.Document, number: int, batch: Batch, linker: Linker) -> Page:
+    lost_content()  # what was lost before this page
+    try:
+        page = _read_page(pdf[number - 1], batch, linker)
+    except FAILURES:
+        page = Page(number, problem="damaged, and could not be read: see the original file")
+        with suppress(*FAILURES):
+            texts = pdf[number - 1].get_text("blocks")
+            page.blocks = [Block(*text[:4], "paragraph", [(text[4], 0, "")]) for text in texts]
+    if lost_content() and not page.problem:
+        page.problem = "damaged, so parts may be missing: see the original file"
+    page.is_repaired = pdf.is_repaired
+    return page
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Pages make millions of short-lived objects and no cycles, so searching for those is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read_page(page: pymupdf.Page, batch: Batch, linker: Linker) -> Page:
     number, survey = page.number + 1, batch.survey
     sheet = sheet_of(page, survey.mono_fonts)
     sheet.images = image_boxes(page, has_text=bool(sheet.pieces))
+    if sum(image.area for image in sheet.images) > sheet.box.area / 10:
+        pymupdf.TOOLS.store_shrink(100)  # or every decoded image would stay in memory
     if scans.is_scan(sheet):
         if not scans.language_folder(batch.ocr_language):
             picture = Block(*sheet.box.corners, "figure", picture=picture_of(page, sheet.box))
             return Page(number, [picture], _remedy(batch.ocr_language))
         if recognised := scans.recognise(page, batch.ocr_language):
             sheet, survey = recognised, replace(survey, body=body_of(recognised.pieces))
+    place_fields(page, sheet)
     linker.mark(page, sheet)
     bookmarks = None if batch.bookmarks is None else batch.bookmarks.get(number, [])
     return Page(number, PageLayout(sheet, number, survey, bookmarks, partial(picture_of, page)).blocks())

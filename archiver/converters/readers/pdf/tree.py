@@ -78,7 +78,8 @@ def _belongs(block: Block, is_item: bool, open_list: _OpenList) -> bool:
     shift = block.indent - open_list.indent
     slack = 0.6 * (block.size or 10)
     if is_item:
-        return shift > slack or (shift > -1.5 * slack and open_list.element.tag == _list_tag(block.marker))
+        outdent = slack if block.marker in patterns.BULLETS else 1.5 * slack  # "10." starts left of "9."
+        return shift > slack or (shift > -outdent and open_list.element.tag == _list_tag(block.marker))
     return block.kind in ("paragraph", "code") and slack < shift < 12 * slack
 
 

@@ -30,6 +30,8 @@ def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
         width, height = x1 - x0, y1 - y0
         if not vector["alpha"] or width * height > 0.8 * page.area:
             continue
+        if x1 < 0 or y1 < 0 or x0 > page.x1 or y0 > page.y1:
+            continue
         if height <= _THICKEST_RULE and width > 2 * height:
             drawing.across.append(Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2))
         elif width <= _THICKEST_RULE and height > 2 * width:

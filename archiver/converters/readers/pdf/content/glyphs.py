@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from archiver.converters.readers.pdf.content.fonts import readable
-from archiver.converters.readers.pdf.content.text import Line, Span, respanned
+from archiver.converters.readers.pdf.content.text import Line, Span, respanned, strip
 from archiver.converters.readers.pdf.engine import pymupdf
 
 
@@ -60,18 +60,8 @@ class Glyphs:
             before, after = self.cut_span(span, x)
             left += before
             right += after
-        halves = [spans for half in (left, right) if (spans := self._stripped(half))]
-        return [respanned(piece, spans) for spans in halves] if len(halves) == 2 else [piece]
-
-    def _stripped(self, spans: list[Span]) -> list[Span]:
-        inked = [index for index, span in enumerate(spans) if span.text.strip()]
-        spans = spans[inked[0] : inked[-1] + 1] if inked else []
-        for end, strip in ((0, str.lstrip), (-1, str.rstrip)) if spans else ():
-            span = spans[end]
-            if span.text[end] == " " and (ink := [glyph for glyph in self.of(span) if glyph.text.strip()]):
-                x0, x1 = (span.x0, ink[-1].x1) if end else (ink[0].x0, span.x1)
-                spans[end] = replace(span, text=strip(span.text), x0=x0, x1=x1)
-        return spans
+        halves = [[replace(span) for span in half] for half in (left, right)]
+        return [respanned(piece, half) for half in halves] if all(map(strip, halves)) else [piece]
 
 
 def _part(span: Span, glyphs: list[Glyph]) -> Span:

@@ -83,18 +83,21 @@ def _annotations(page: pymupdf.Page) -> Iterator[tuple[Box, str]]:
 def _mark(piece: Line, area: Box, target: str, glyphs: Glyphs) -> None:
     spans: list[Span] = []
     for span in piece.spans:
-        slack = 0.45 * span.size
-        overlap = min(span.x1, area.x1) - max(span.x0, area.x0)
-        if overlap < min(slack, (span.x1 - span.x0) / 2) or not (
-            area.y0 <= span.baseline - 0.3 * span.size <= area.y1
-        ):
+        if span.x1 <= area.x0 or area.x1 <= span.x0 or not _is_covered(span, area):
             spans.append(span)
             continue
-        before, inside = glyphs.cut_span(span, area.x0) if span.x0 < area.x0 - slack else ([], [span])
+        left, right = (span.size * (1.1 if span.text[end] == " " else 0.45) for end in (0, -1))
+        before, inside = glyphs.cut_span(span, area.x0) if span.x0 < area.x0 - left else ([], [span])
         after: list[Span] = []
-        if inside and span.x1 > area.x1 + slack:
+        if inside and span.x1 > area.x1 + right:
             inside, after = glyphs.cut_span(inside[0], area.x1)
         for part in inside:
             part.target = target
         spans += before + inside + after
     piece.spans = spans
+
+
+def _is_covered(span: Span, area: Box) -> bool:
+    overlap = min(span.x1, area.x1) - max(span.x0, area.x0)
+    is_level = area.y0 <= span.baseline - 0.3 * span.size <= area.y1
+    return is_level and overlap >= min(0.35 * span.size, (span.x1 - span.x0) / 2)

@@ -22,7 +22,7 @@ def is_scan(sheet: Sheet) -> bool:
     if len(text) > _STAMP:
         return False
     pictured = sum(image.area for image in sheet.images) / sheet.box.area
-    return pictured > (0.85 if text else 0.3) or len(sheet.drawing.shapes) > _OUTLINED_LETTERS
+    return pictured > (0.85 if text else 0.5) or len(sheet.drawing.shapes) > _OUTLINED_LETTERS
 
 
 @cache

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from statistics import median
 from typing import Any
 
 from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
@@ -19,17 +20,24 @@ from archiver.converters.readers.pdf.content.text import (
     level_with,
     line_of,
     respanned,
+    strip,
 )
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import LEFT, Box
 from archiver.converters.readers.pdf.patterns import BULLETS
 
 _TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
-_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_LIGATURES
+_FLAGS = (
+    pymupdf.TEXT_CLIP
+    | pymupdf.TEXT_COLLECT_STRUCTURE
+    | pymupdf.TEXT_COLLECT_VECTORS
+    | pymupdf.TEXT_PRESERVE_LIGATURES
+)
 _HEADING_TAGS = {f"H{level}": level for level in range(1, 7)} | {"Title": 1}
 _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
+_LETTERSPACED = re.compile(r"(?:[A-ZÀ-Þ]{1,2} +){4,}(?:\S{1,2} +)*\S{1,2}")
 _SPACED_OUT = re.compile(r"\S {3,}\S")
-_SPACE_WIDTH, _WIDE_SPACE = 0.26, 0.55  # ems
+_WIDE_SPACE = 0.55  # ems
 _MOST_UNDERSCORES = 300  # more are dotted lines
 _EDGE = 0.035  # of the page's height
 
@@ -48,7 +56,7 @@ class _Collector:
     """Walks MuPDF's blocks, which nest as the page's structure tags do."""
 
     mono_fonts: Container[str]
-    height: float
+    page: Box
     pieces: list[Line] = field(default_factory=list)
     vectors: list[dict[str, Any]] = field(default_factory=list)
     turned: Counter[int] = field(default_factory=Counter)  # characters, by the turn that would right them
@@ -71,12 +79,14 @@ class _Collector:
 
     def _add_line(self, raw: dict[str, Any], level: int, row: tuple[int, int] | None) -> None:
         spans = self._spans(raw["spans"])
-        if not _strip(spans):
+        if not strip(spans):
             return
         piece = line_of(spans, len(self.pieces))
+        if not self._is_on_page(raw["bbox"], piece):
+            return
         self.pieces.append(piece)
         # Browsers leave their own header and footer inside whichever tag happens to be open.
-        if (level or row) and _EDGE < piece.y / self.height < 1 - _EDGE:
+        if (level or row) and _EDGE < piece.y / self.page.y1 < 1 - _EDGE:
             piece.level, piece.row = level, row
         dx, dy = raw["dir"]
         if dx < 0.98:
@@ -84,6 +94,13 @@ class _Collector:
             piece.x0, piece.y0, piece.x1, piece.y1 = raw["bbox"]
             if max(abs(dx), abs(dy)) > 0.98:
                 self.turned[_TURNS[round(dx), round(dy)]] += len(piece.text)
+
+    def _is_on_page(self, bbox: tuple[float, float, float, float], piece: Line) -> bool:
+        """What overflows the right edge counts; what has been cropped away does not."""
+        x0, y0, x1, y1 = bbox
+        if x1 < 0 or y1 < 0 or y0 > self.page.y1:
+            return False
+        return x0 < self.page.x1 or (bool(self.pieces) and self.pieces[-1].baseline == piece.baseline)
 
     def _spans(self, raws: list[dict[str, Any]]) -> list[Span]:
         """MuPDF starts a span at every wide space. Only an unusually wide one stays apart here."""
@@ -125,12 +142,9 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
 
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.TextPage, _Collector]:
-    flags = _FLAGS | pymupdf.TEXT_COLLECT_STRUCTURE
-    # Page.get_textpage would undo the rotation.
-    textpage = page.get_displaylist().get_textpage(flags) if page.rotation else page.get_textpage(flags=flags)
-    if not isinstance(textpage, pymupdf.TextPage):
-        textpage = pymupdf.TextPage(textpage)
-    collector = _Collector(mono_fonts, page.rect.height)
+    # Page.get_textpage undoes the page's rotation. Without a clip it cuts lines that run off the page.
+    textpage = page.get_textpage(pymupdf.INFINITE_RECT(), _FLAGS, page.rotation_matrix)
+    collector = _Collector(mono_fonts, Box(*page.rect))
     collector.walk(textpage.extractDICT()["blocks"])
     return textpage, collector
 
@@ -140,35 +154,12 @@ def _ends_phrase(span: Span) -> bool:
     return span.style & (BOLD | MONO) == BOLD and span.text[-1].isalnum()
 
 
-def _strip(spans: list[Span]) -> bool:
-    """Take the spaces off both ends, and tell whether anything is left."""
-    while spans and spans[-1].text.isspace():
-        spans.pop()
-    while spans and spans[0].text.isspace():
-        del spans[0]
-    if not spans:
-        return False
-    first, last = spans[0], spans[-1]
-    if first.text[0] == " ":
-        text = first.text.lstrip(" ")
-        first.x0 += _spaces_width(first, len(first.text) - len(text))
-        first.text = text
-    if last.text[-1] == " ":
-        text = last.text.rstrip(" ")
-        last.x1 -= _spaces_width(last, len(last.text) - len(text))
-        last.text = text
-    return True
-
-
-def _spaces_width(span: Span, count: int) -> float:
-    average = (span.x1 - span.x0) / len(span.text)
-    return count * (average if span.style & MONO else min(average, _SPACE_WIDTH * span.size))
-
-
 def _repieced(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
     """Pieces that end at wide gaps, and only there."""
     groups: list[list[Line]] = []
     for whole in pieces:
+        if whole.text[1:2] == " " and _LETTERSPACED.fullmatch(whole.text) and not whole.style & MONO:
+            whole = _closed_up(whole, glyphs)
         for piece in _cut_at_spaces(whole, glyphs) if "   " in whole.text else (whole,):
             if groups and _adjoins(groups[-1][-1], piece):
                 groups[-1].append(piece)
@@ -178,6 +169,17 @@ def _repieced(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
     for order, piece in enumerate(made):
         piece.order = order
     return made
+
+
+def _closed_up(piece: Line, glyphs: Glyphs) -> Line:
+    """Letters that were spaced out for effect, as words again."""
+    ink = glyphs.ink(piece)
+    gaps = [right.x0 - left.x1 for left, right in pairwise(ink)]
+    if not gaps or median(gaps) > 0.45 * piece.size:
+        return piece
+    spaces = [" " * (gap > median(gaps) + 0.15 * piece.size) for gap in gaps]
+    text = "".join(glyph.text + space for glyph, space in zip(ink, [*spaces, ""], strict=True))
+    return respanned(piece, [replace(piece.lead, text=text, x0=piece.x0, x1=piece.x1)])
 
 
 def _adjoins(left: Line, right: Line) -> bool:

@@ -11,6 +11,7 @@ from archiver.converters.readers.pdf.patterns import CJK
 BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, NOTE = 1, 2, 4, 8, 16, 32
 
 ASCENT, DESCENT = 0.75, 0.2  # fonts misreport their own too often
+_SPACE_WIDTH = 0.26  # ems
 _COMMENT_STARTS = ("#", "/*", "//", ";;")
 
 
@@ -102,7 +103,34 @@ def level_with(a: Line, b: Line) -> bool:
     """Whether two pieces share a baseline, or one is raised or lowered from the other's."""
     shift = abs(a.baseline - b.baseline)
     small, large = (a.size, b.size) if a.size < b.size else (b.size, a.size)
-    return shift < 0.3 * small or (small < 0.88 * large and shift < min(0.55 * large, 0.9 * small))
+    if shift < 0.3 * small:
+        return True
+    return small < 0.88 * large and shift < min(0.55 * large, 0.9 * small) and a.shares_x(b, small)
+
+
+def strip(spans: list[Span]) -> bool:
+    """Take the spaces off both ends, and tell whether anything is left."""
+    while spans and spans[-1].text.isspace():
+        spans.pop()
+    while spans and spans[0].text.isspace():
+        del spans[0]
+    if not spans:
+        return False
+    first, last = spans[0], spans[-1]
+    if first.text[0] == " ":
+        text = first.text.lstrip(" ")
+        first.x0 += _spaces_width(first, len(first.text) - len(text))
+        first.text = text
+    if last.text[-1] == " ":
+        text = last.text.rstrip(" ")
+        last.x1 -= _spaces_width(last, len(last.text) - len(text))
+        last.text = text
+    return True
+
+
+def _spaces_width(span: Span, count: int) -> float:
+    average = (span.x1 - span.x0) / len(span.text)
+    return count * (average if span.style & MONO else min(average, _SPACE_WIDTH * span.size))
 
 
 def _type_of(spans: list[Span]) -> tuple[Span, int]:

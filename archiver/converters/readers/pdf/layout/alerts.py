@@ -6,7 +6,7 @@ from archiver.converters.readers.pdf.content.text import BOLD
 from archiver.converters.readers.pdf.patterns import ALERTS
 from archiver.converters.readers.pdf.runs import without_start
 
-_PADDING = 2.2  # ems between a frame and its label, at most
+_PADDING = 3  # ems between a frame and its label, at most
 
 
 def mark_alerts(blocks: list[Block], drawing: Drawing) -> list[Block]:

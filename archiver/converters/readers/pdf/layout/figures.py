@@ -1,5 +1,8 @@
 """Images and vector drawings, as pictures."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import Picture
 from archiver.converters.readers.pdf.content.sheet import Sheet
@@ -11,6 +14,7 @@ _SMALLEST = 36  # points: anything less is an icon
 _DRAWING_DPI = 150
 _LONGEST_SIDE = 2_000  # pixels
 _LARGE_PNG = 100_000
+_MOST_SHAPES = 2_000
 _PROSE = 55  # characters in a line
 
 
@@ -23,18 +27,25 @@ def image_boxes(page: pymupdf.Page, has_text: bool) -> list[Box]:
     return [Box(*place) for place in places if not place.is_empty]
 
 
-def find_images(sheet: Sheet) -> list[Box]:
+def find_figures(sheet: Sheet, body_size: float) -> list[Box]:
+    drawings = _drawings(sheet, body_size)
+    return drawings + [box for box in _images(sheet, body_size) if not any(d.encloses(box) for d in drawings)]
+
+
+def _images(sheet: Sheet, body_size: float) -> list[Box]:
     """Images, less icons and the backgrounds that text is set on."""
-    pictures = [image for image in sheet.images if not _is_background(image, sheet)]
+    pictures = [image for image in sheet.images if not _is_background(image, sheet, body_size)]
     boxes = map(around, clusters(pictures, 1))
     return [box for box in boxes if max(box.width, box.height) > _SMALLEST and min(box.width, box.height) > 8]
 
 
-def find_drawings(sheet: Sheet, body_size: float) -> list[Box]:
+def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
     """Charts and diagrams, with room for their labels."""
     drawing = sheet.drawing
-    if not drawing.shapes and len(drawing.fills) < 3:
-        return []
+    if not drawing.shapes and len({(round(fill.x0), round(fill.x1)) for fill in drawing.fills}) < 3:
+        return []  # the shading of listings, line by line
+    if len(drawing.shapes) > _MOST_SHAPES:  # a map or a scatter plot: too many to test one by one
+        drawing = replace(drawing, shapes=_coarsened(drawing.shapes))
     words = [piece for piece in sheet.pieces if not patterns.NUMBER.fullmatch(piece.text)]
     prose = [piece for piece in words if len(piece.text) > _PROSE or piece.style & MONO]
     bars = {
@@ -68,11 +79,20 @@ def picture_of(page: pymupdf.Page, box: Box) -> Picture:
     return Picture(png, "png")
 
 
-def _is_background(image: Box, sheet: Sheet) -> bool:
+def _is_background(image: Box, sheet: Sheet, body_size: float) -> bool:
     covered = [piece for piece in sheet.pieces if image.holds(piece)]
     if covered and image.area > 0.8 * sheet.box.area:
         return True
+    if sum(piece.size > 0.9 * body_size and " " in piece.text for piece in covered) > 4:
+        return True
     return not _has_little_text(image, covered) or any(p.size > 20 and len(p.text) > 12 for p in covered)
+
+
+def _coarsened(shapes: list[Box]) -> list[Box]:
+    by_square = defaultdict(list)
+    for shape in shapes:
+        by_square[shape.x // 12, shape.y // 12].append(shape)
+    return list(map(around, by_square.values()))
 
 
 def _is_bare(shape: Box, words: list[Line]) -> bool:

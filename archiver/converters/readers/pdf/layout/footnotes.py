@@ -8,6 +8,7 @@ from archiver.converters.readers.pdf.content.text import MONO, NOTE, Line, Span
 from archiver.converters.readers.pdf.geometry import Box
 
 _OPENING = re.compile(r"\[?(\d{1,3}|[*∗†‡§¶]{1,3})[.)\]]?\s*")
+_SUPERIOR_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _MOST_NOTES = 60  # more numbered lines than this are a table or a list
 
 
@@ -48,9 +49,12 @@ def find_footnotes(
 
 def opening_mark(line: Line) -> re.Match[str] | None:
     first = line.spans[0]
-    return (
-        _OPENING.match(first.text if first.size < 0.9 * line.size else line.text) if line.text[3:] else None
-    )
+    text = first.text if first.size < 0.9 * line.size else line.text
+    return _OPENING.match(_plain(text[:6])) if len(line.text) > 3 else None
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else text.translate(_SUPERIOR_DIGITS)
 
 
 def _is_code(line: Line) -> bool:
@@ -58,13 +62,17 @@ def _is_code(line: Line) -> bool:
 
 
 def _is_raised(span: Span, line: Line) -> bool:
+    if span.text[0] != _plain(span.text[0]):
+        return True
     return span.size < 0.9 * line.size and span.baseline < line.baseline - 0.15 * line.size
 
 
 def _cite(mark: str, key: str, lines: list[Line]) -> bool:
     """Turn the best occurrence of a mark into a reference, and tell whether there is one."""
-    lines = [line for line in lines if mark in line.text]
-    alone = [(span, line) for line in lines for span in line.spans[1:] if span.text.strip(" []") == mark]
+    lines = [line for line in lines if mark in _plain(line.text)]
+    alone = [
+        (span, line) for line in lines for span in line.spans[1:] if _plain(span.text).strip(" []") == mark
+    ]
     spans = [span for span, line in alone if _is_raised(span, line)]
     spans += [span for span, _ in alone if span.target.startswith("#")]
     if span := next((span for span in spans if not span.style & NOTE), None):
@@ -74,7 +82,7 @@ def _cite(mark: str, key: str, lines: list[Line]) -> bool:
     attached = re.compile(rf"(?:[^\W\d]{{2}}[.,;:]|[”’)])[”’]?({mark})(?: |$)") if mark.isdecimal() else None
     for line in lines:
         for index, span in enumerate(line.spans):
-            if attached and not span.style & (MONO | NOTE) and (match := attached.search(span.text)):
+            if attached and not span.style & (MONO | NOTE) and (match := attached.search(_plain(span.text))):
                 before, after = span.text[: match.start(1)], span.text[match.end(1) :]
                 parts = replace(span, text=before), replace(span, text=mark, style=NOTE, target=key)
                 line.spans[index : index + 1] = [*parts, *[replace(span, text=after)] * bool(after)]

@@ -14,6 +14,7 @@ from archiver.converters.readers.pdf.survey import Body
 
 _MOST_LINES, _MOST_CHARACTERS = 4, 200
 _WORD = re.compile(r"[^\W\d_]{2}")
+_DOT_AND_FOLIO = re.compile(r"(?: \.|\.\.) ?\d+$")
 _FORMULA = re.compile(r"[=≤≥≈∑∫→]|@|://")
 
 
@@ -47,6 +48,8 @@ def find_headings(paragraphs: list[Paragraph], sheet: Sheet, body: Body, is_outl
             is_running = in_margin(line, sheet) and candidate.scale < 1.4 and not _is_close(paragraph, after)
             if not is_running and candidate.is_heading(is_outlined, is_largest=line.size >= largest):
                 found.add(paragraph)
+        elif not is_outlined and _is_plain_title(paragraph, before, after) and not in_margin(line, sheet):
+            found.add(paragraph)
     return found
 
 
@@ -108,6 +111,24 @@ class _Candidate:
         above = paragraph.y0 - before.y1 if before and before.y0 < paragraph.y0 else 3 * size
         opens_text = bool(after.block or after.is_code) or len(after.text) > 40
         return opens_text and above > max(0.7 * size, after.y0 - paragraph.y1 - 1) and paragraph.y0 < after.y1
+
+
+def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Paragraph | None) -> bool:
+    """A few capitalised words in the type of the text, alone above a paragraph."""
+    if len(paragraph.lines) > 1 or not after or len(after.lines) < 2 or after.is_code:
+        return False
+    line, start = paragraph.lines[0], after.lines[0]
+    words = [word for word in line.text.split() if len(word) > 3]
+    return (
+        1 < len(words) < 7
+        and all(word.isalpha() and word[0].isupper() for word in words)
+        and abs(line.x0 - start.x0) < 1
+        and len(start.text) > 40
+        and abs(line.size - start.size) < 0.5
+        and 0.7 * line.size < after.y0 - line.y1 < 2.5 * line.size
+        and (not before or line.y0 - before.y1 > after.y0 - line.y1 + 2)
+        and _reads_as_heading(paragraph)
+    )
 
 
 def _type(line: Line) -> Body:
@@ -181,7 +202,9 @@ def _reads_as_heading(paragraph: Paragraph) -> bool:
 
 def _is_contents_entry(line: Line) -> bool:
     spans = line.spans
-    if any(span.text == " " and span.x1 - span.x0 > 4 * line.size for span in spans[2:]):
+    if _DOT_AND_FOLIO.search(line.text) or any(
+        span.text == " " and span.x1 - span.x0 > 4 * line.size for span in spans[2:]
+    ):
         return True
     is_linked = line.lead.target.startswith("#") or (
         len(spans) > 2 and spans[-2].x1 - spans[-2].x0 > line.size

@@ -1,5 +1,6 @@
 """Pieces of text into whole lines."""
 
+import re
 from dataclasses import replace
 from operator import attrgetter
 
@@ -10,7 +11,8 @@ from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line, joined, respanned, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, Box
 
-_SHORT = 14  # characters: a label, a page number or an equation's number
+_SHORT = 14  # ems: less than a column of text
+_LABEL = re.compile(r"\S{1,4}|\[.{1,24}\]|\(.{1,8}\)")  # a page number, a kind, an equation's number
 _MOST_MARKS = 200  # more small shapes than this are a chart's, not bullets
 
 
@@ -64,7 +66,10 @@ def _same_line(group: list[Line], right: Line) -> bool:
         return False
     if left.style & right.style & MONO or gap < 1.2:
         return True
-    return min(right.x1 - right.x0, left.x1 - group[0].x0) < (_SHORT if gap < 3 else _SHORT / 2) * left.size
+    if gap < 3:
+        return min(right.width, left.x1 - group[0].x0) < _SHORT * left.size
+    is_term = (left.style & MONO or left.text[-1] == ":") and gap < 8
+    return bool(is_term or len(left.text) <= 4 or _LABEL.fullmatch(right.text))
 
 
 def _with_drop_caps(pieces: list[Line]) -> list[Line]:

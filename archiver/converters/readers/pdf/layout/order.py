@@ -1,7 +1,8 @@
 """Reading order: the page is cut along its clear spaces, columns first."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from archiver.converters.readers.pdf.blocks import Block
 from archiver.converters.readers.pdf.content.bidi import is_right_to_left
@@ -30,19 +31,17 @@ class Column(Box):
 
 
 def reading_order(lines: list[Line], blocks: list[Block]) -> list[Column]:
-    stacks = _stacks(lines) + [Stack(*block.corners, [], block) for block in blocks]
-    if not stacks:
-        return []
-    page = around(stacks)
+    """Text that runs at an angle to the rest comes last."""
+    stacks = _stacks([line for line in lines if line.upright])
+    stacks += [Stack(*block.corners, [], block) for block in blocks]
     backward = 2 * sum(is_right_to_left(line.text) for line in lines) > len(lines)
     found: list[Column] = []
-    last_frame = None
-    for frame, stack in _ordered(stacks, page, backward, _DEEPEST):
-        if frame is not last_frame:
-            found.append(Column(*frame.corners, [], is_first=frame.x0 <= page.x0 + _GUTTER))
-            last_frame = frame
-        found[-1].stacks.append(stack)
-    return found
+    if stacks:
+        page = around(stacks)
+        for frame, group in groupby(_ordered(stacks, page, backward, _DEEPEST), itemgetter(0)):
+            found.append(Column(*frame.corners, [stack for _, stack in group], frame.x0 <= page.x0 + _GUTTER))
+    turned = (Stack(*line.corners, [line]) for line in lines if not line.upright)
+    return found + [Column(*stack.corners, [stack], is_first=False) for stack in turned]
 
 
 def _stacks(lines: list[Line]) -> list[Stack]:
@@ -57,7 +56,7 @@ def _stacks(lines: list[Line]) -> list[Stack]:
 
 def _is_under(above: Line, line: Line) -> bool:
     step = (line.baseline - above.baseline) / min(line.size, above.size)
-    return 0.5 < step < 1.8 and line.x0 < above.x1 and above.x0 < line.x1 and above.upright and line.upright
+    return 0.5 < step < 1.8 and line.x0 < above.x1 and above.x0 < line.x1
 
 
 def _ordered(stacks: list[Stack], frame: Box, backward: bool, depth: int) -> list[tuple[Box, Stack]]:

@@ -13,6 +13,7 @@ from archiver.converters.readers.pdf.layout.alerts import mark_alerts
 from archiver.converters.readers.pdf.layout.lines import add_drawn_bullets, lines_of
 from archiver.converters.readers.pdf.layout.order import reading_order
 from archiver.converters.readers.pdf.layout.paragraphs import Paragraph, Splitter, fills_line
+from archiver.converters.readers.pdf.margins import is_letterhead
 from archiver.converters.readers.pdf.runs import runs_of, without_start, without_style
 from archiver.converters.readers.pdf.survey import Survey
 
@@ -33,8 +34,8 @@ class PageLayout:
             p for p in sheet.pieces if "ontinue" not in p.text or not patterns.CONTINUED.fullmatch(p.text)
         ]
         grids = tables.take_ruled(sheet)
-        pictures = [self._figure(box) for box in figures.find_drawings(sheet, body.size)]
-        pictures += [self._figure(box) for box in figures.find_images(sheet) if not _is_in(box, pictures)]
+        places = figures.find_figures(sheet, body.size)
+        pictures = [self._figure(box) for box in places if self.number == 1 or not is_letterhead(box, sheet)]
         grids += tables.take_unruled(sheet)
 
         lines = lines_of(sheet.pieces, sheet.glyphs)
@@ -104,11 +105,7 @@ class PageLayout:
         return Block(*bounds(lines), "note", runs, lines[0].size, marker=key)
 
 
-def _is_in(box: Box, blocks: list[Block]) -> bool:
-    return any(block.encloses(box) for block in blocks)
-
-
 def _is_caption(line: Line) -> bool:
-    """ "Table 2: Nests" is a caption, and "Table 2 shows" is not."""
+    """A caption reads "Table 2: Nests", and a sentence "Table 2 shows"."""
     label = patterns.CAPTION.match(line.text)
     return bool(label and not line.text[label.end() :].lstrip("0123456789.- ")[:1].islower())

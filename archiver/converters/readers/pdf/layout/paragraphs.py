@@ -42,10 +42,11 @@ class Splitter:
 
     def paragraphs(self, column: Column) -> list[Paragraph]:
         found: list[Paragraph] = []
+        edge = _text_edge(column)
         for stack in column.stacks:
             if stack.block:
                 found.append(Paragraph(*stack.corners, [], column, stack.x1, False, stack.block))
-            right = _wrapping_edge(stack, column)
+            right = _wrapping_edge(stack, edge)
             for line in stack.lines:
                 if found and found[-1].lines and self._continues(found[-1], line):
                     found[-1].lines.append(line)
@@ -61,7 +62,7 @@ class Splitter:
         last = paragraph.lines[-1]
         size = max(last.size, line.size)
         step = (line.baseline - last.baseline) / size
-        if line.starts_heading or line.level != last.level or step < 0.3 or not line.upright:
+        if line.starts_heading or line.level != last.level or step < 0.3:
             return False
         if line.level:
             return step < 1.6 or paragraph.lines[0].starts_heading
@@ -88,7 +89,7 @@ class Splitter:
         if _changes_type(paragraph, line, is_full):
             return False
         if is_large or (last.style & line.style & BOLD and line.x0 > last.x0 - size and len(last.text) > 25):
-            return not patterns.DOTTED_NUMBER.match(line.text) and not _ends_in_folio(last)
+            return not patterns.DOTTED_NUMBER.match(line.text) and not ends_in_folio(last)
         return _flows(paragraph, line, is_full)
 
 
@@ -110,11 +111,11 @@ def _starts_item(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
         return True
     if not patterns.LIST_MARKER.match(line.text):
         return line.x0 < last.x0 - line.size and line.text[0].isdigit() and len(paragraph.lines) > 1
-    if line.text[0] in patterns.BULLETS or not is_full or last.text[-1] in ":;":
+    if line.text[0] in patterns.BULLETS or not is_full:
         return True
     if patterns.LIST_MARKER.match(first.text):
         return line.x0 < first.x0 + line.size or last.text[-1] == "."
-    return abs(line.x0 - last.x0) > 0.5 * line.size
+    return abs(line.x0 - last.x0) > 0.5 * line.size or (last.text[-1] == ":" and line.text[1] != ")")
 
 
 def _changes_type(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
@@ -136,7 +137,7 @@ def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     ends_sentence = patterns.SENTENCE_END.search(last.text[-8:])
     if is_right_to_left(last.text):
         return last.x0 < line.x0 + 3 * line.size and not (ends_sentence and last.width < 25 * last.size)
-    if _ends_in_folio(last):
+    if ends_in_folio(last):
         return False
     shift = (line.x0 - last.x0) / line.size
     if abs(shift) > 0.5:
@@ -152,18 +153,26 @@ def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     return not ends_sentence and line.text[0].islower() and room < 0.4 * last.width
 
 
-def _ends_in_folio(line: Line) -> bool:
+def ends_in_folio(line: Line) -> bool:
     """Whether it is an entry of a table of contents."""
     spans = line.spans
-    return len(spans) > 2 and spans[-2].text == " " and spans[-2].x1 - spans[-2].x0 > 2.5 * line.size
+    is_apart = len(spans) > 2 and spans[-2].text == " " and spans[-2].x1 - spans[-2].x0 > 2.5 * line.size
+    return is_apart and bool(patterns.FOLIO.fullmatch(spans[-1].text))
 
 
-def _wrapping_edge(stack: Stack, column: Column) -> float:
+def _text_edge(column: Column) -> float:
+    """Listings and tables may stick out of the column."""
+    lines = [line for stack in column.stacks for line in stack.lines if not line.style & MONO]
+    ends = sorted(line.x1 for line in lines if len(line.text) > 60)
+    return ends[len(ends) * 4 // 5] if len(ends) > 3 else column.x1
+
+
+def _wrapping_edge(stack: Stack, column_edge: float) -> float:
     reaching = sum(line.x1 > stack.x1 - 0.1 * stack.width and len(line.text) > 25 for line in stack.lines)
     is_wrapped = reaching > 1 and any(
         line.text[0].islower() and not line.style & MONO for line in stack.lines
     )
-    return stack.x1 if is_wrapped else column.x1
+    return min(stack.x1, column_edge) if is_wrapped else column_edge
 
 
 def _leadings(columns: list[Column]) -> dict[int, float]:

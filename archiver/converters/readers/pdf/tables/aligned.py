@@ -130,11 +130,18 @@ def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:
     below = [row for row in rows if row[0].y > box.y1]
     for outer in (above, below):
         for row in outer:
+            last = max(piece.order for piece in pieces)
             fits = all(sum(side.shares_x(piece) for side in sides) <= 1 for piece in row)
-            if (
-                not fits
-                or len(columns(row, 4)) < max(2, len(sides) / 2)
-                or not box.touches(row[0], 2 * row[0].size)
+            is_row = len(columns(row, 4)) >= max(2, len(sides) / 2) and box.touches(row[0], 2 * row[0].size)
+            is_wrap = (
+                0 < row[0].y - box.y1 < 0.9 * row[0].size
+                and row[0].order < last + 2
+                and row[0].x0 > sides[0].x1
+            )
+            if not fits or not (
+                is_row
+                or is_wrap
+                or (outer is below and row[0].order < last and box.touches(row[0], row[0].size))
             ):
                 break
             pieces = pieces + row

@@ -101,9 +101,9 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
         for area in row:
             key, x = (area.start, area.end), (edges[area.start] + edges[area.end]) / 2
             open_areas[key] = area
-            if rules and key in above and not any(rule.x0 < x < rule.x1 for rule in rules):
-                if grid.down or not (area.pieces and above[key].pieces):
-                    joins.append(area)
+            is_open = rules and key in above and not any(rule.x0 < x < rule.x1 for rule in rules)
+            if is_open and (grid.down or not (area.pieces and above[key].pieces)):
+                joins.append(area)
         is_whole_row = len(joins) == len(row)
         for area in joins:
             upper = open_areas[area.start, area.end] = above[area.start, area.end]
@@ -113,9 +113,12 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
 
 
 def _header_rows(areas: list[list[_Area]]) -> int:
+    """A heading that spans columns has their own headings under it."""
     depth = max(area.rows for area in areas[0])
-    has_groups = len(areas[0]) > 1 and any(area.end - area.start > 1 for area in areas[0])
-    depth = max(depth, 2 if has_groups else 1)
+    for index, row in enumerate(areas[:2]):
+        if len(row) > 1 and any(area.end - area.start > 1 for area in row):
+            is_header = index < depth or sum(bool(area.pieces) for area in areas[0]) == 1
+            depth = max(depth, index + 2) if is_header else depth
     return depth if depth < len(areas) and depth <= 4 else 1
 
 

@@ -25,12 +25,13 @@ def gutters(pieces: list[Line]) -> list[float]:
 
 
 def cut_at_rules(pieces: list[Line], rules: list[Box], glyphs: Glyphs) -> list[Line]:
-    """Texts of neighbouring cells that stood close enough to be read as one."""
+    """Texts of neighbouring cells that stood close enough to be read as one. Rules run from the left."""
+    xs = [rule.x0 for rule in rules]
     cut = []
     for piece in pieces:
         parts = [piece]
-        for rule in rules:
-            if piece.x0 + 2 < rule.x0 < piece.x1 - 2 and rule.y0 < piece.y < rule.y1 and piece.upright:
+        for rule in rules[bisect(xs, piece.x0 + 2) : bisect(xs, piece.x1 - 2)]:
+            if rule.y0 < piece.y < rule.y1 and piece.upright:
                 parts[-1:] = _cut_between_words(parts[-1], rule.x0, glyphs)
         cut += parts
     return cut
@@ -54,6 +55,11 @@ def cut_at_gutters(pieces: list[Line], cuts: list[float], glyphs: Glyphs) -> lis
 
 def _cut_between_words(piece: Line, x: float, glyphs: Glyphs) -> list[Line]:
     """A word that overflows its cell stays whole."""
+    for left, right in pairwise(piece.spans):
+        if abs(right.x0 - x) < piece.size and " " in (left.text[-1], right.text[0]):
+            return glyphs.cut(piece, right.x0)
+    if " " not in piece.text:
+        return [piece]
     spaces = [(a.x1 + b.x0) / 2 for a, b in pairwise(glyphs.ink(piece)) if b.x0 - a.x1 > 0.1 * piece.size]
     nearest = min(spaces, key=lambda space: abs(space - x), default=None)
     return glyphs.cut(piece, nearest) if nearest and abs(nearest - x) < 1.5 * piece.size else [piece]

@@ -53,7 +53,7 @@ def grid_of(sources: list[Line], across: list[Box], down: list[Box], sheet: Shee
     )
     ruled_ys = _useful([fmean(r.y0 for r in group) for group in bands(across, 3)], [p.y for p in pieces])
     xs = ruled_xs
-    if len(ruled_ys) < 3 or not ruled_xs:
+    if len(ruled_ys) < 3 or len(ruled_xs) < 2:
         xs = _with_gutters(pieces, ruled_xs)
         if unruled := [x for x in xs if x not in ruled_xs]:
             pieces = cut_at_gutters(pieces, unruled, sheet.glyphs)

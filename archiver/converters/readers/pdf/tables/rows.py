@@ -2,8 +2,9 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.text import BOLD, Line
@@ -27,8 +28,9 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         column = bisect(xs, piece.x0 + 1)
         reach[column] = max(reach[column], piece.width)
     cuts = list(ruled)
-    for position, index in enumerate(sorted(groups)):
-        strips = [_strip(band, xs) for band in bands(groups[index], -1)]
+    strips_by_band = [[_strip(band, xs) for band in bands(groups[index], -1)] for index in sorted(groups)]
+    is_by_cells = _is_drawn_by_cells(strips_by_band)
+    for position, (index, strips) in enumerate(zip(sorted(groups), strips_by_band, strict=True)):
         if len(strips) < 2:
             continue
         is_header = (
@@ -36,6 +38,8 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         )
         if is_header:
             cuts += [_between(a, b) for a, b in pairwise(strips) if _spans_columns(a, b, xs)]
+        elif is_by_cells:
+            cuts += _cuts_as_drawn(strips, reach)
         elif (len(groups) < 3 and not is_boxed) or _holds_records(strips, reach, len(groups)):
             cuts += _text_cuts(strips, reach)
     return sorted(cuts)
@@ -48,13 +52,46 @@ def _strip(pieces: list[Line], xs: list[float]) -> _Strip:
     return _Strip(*bounds(pieces), dict(cells))
 
 
+def _orders(strip: _Strip) -> list[int]:
+    return [piece.order for cell in strip.cells.values() for piece in cell]
+
+
+def _is_drawn_by_cells(strips_by_band: list[list[_Strip]]) -> bool:
+    """Whether a cell's later lines are drawn before the next cell, and a row before the next row."""
+    pairs = [pair for strips in strips_by_band for pair in pairwise(strips)]
+    strips = [strip for strips in strips_by_band for strip in strips]
+    returns = sum(
+        min(_orders(strip)) > last for strip, last in zip(strips[1:], _reaches(strips), strict=False)
+    )
+    return returns > 1 and any(min(_orders(below)) < max(_orders(above)) for above, below in pairs)
+
+
+def _reaches(strips: list[_Strip]) -> Iterator[int]:
+    return accumulate((max(_orders(strip)) for strip in strips), max)
+
+
+def _cuts_as_drawn(strips: list[_Strip], reach: dict[int, float]) -> list[float]:
+    """A row starts where the drawing comes back to an earlier column."""
+    cuts, column = [], max(strips[0].cells)
+    for (above, below), last in zip(pairwise(strips), _reaches(strips), strict=False):
+        is_back = min(below.cells) < column or (column == 0 and not _wrapped_columns(above, below, reach))
+        if min(_orders(below)) > last and is_back:
+            cuts.append(_between(above, below))
+            column = 0
+        column = max(column, *below.cells)
+    return cuts
+
+
 def _between(above: _Strip, below: _Strip) -> float:
     return (above.y1 + below.y0) / 2
 
 
 def _spans_columns(above: _Strip, below: _Strip, xs: list[float]) -> bool:
     spanning = (bisect(xs, p.x0 + 2) != bisect(xs, p.x1 - 2) for cell in above.cells.values() for p in cell)
-    return any(spanning) and len(below.cells) > len(above.cells)
+    is_over_nothing = (
+        len(above.cells) == 1 and above.cells.keys().isdisjoint(below.cells) and min(above.cells)
+    )
+    return (any(spanning) or bool(is_over_nothing)) and len(below.cells) > len(above.cells)
 
 
 def _holds_records(strips: list[_Strip], reach: dict[int, float], band_count: int) -> bool:
@@ -122,6 +159,6 @@ def _wrapped_columns(above: _Strip, below: _Strip, reach: dict[int, float]) -> s
         word = line.text.partition(" ")[0]
         is_full = last.width + line.width * (len(word) + 1) / len(line.text) > reach[column] - 1
         runs_on = line.text[0].islower() or line.text[0] == "(" or len(last.text) > 25
-        if last.text[-1] in "-,&/" and len(last.text) > 2 or (is_full and runs_on and " " in last.text):
+        if (last.text[-1] in "-,&/" and len(last.text) > 2) or (is_full and runs_on and " " in last.text):
             wrapped.add(column)
     return wrapped

@@ -81,12 +81,15 @@ def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) 
 
 def _is_table(grid: Grid, sheet: Sheet) -> bool:
     rows, columns = grid.shape
-    if columns < 2 or not grid.full_rows:
+    if columns < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
         return False
     if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
         return False  # columns of text in a frame
     is_drawn = any(rule in sheet.drawing.down for rule in grid.down)
-    if not is_drawn and (grid.full_rows < 2 or all(piece.style & MONO for piece in grid.sources)):
+    is_form = rows > 2 and sum(rule in sheet.drawing.across for rule in grid.across) > 2
+    if not is_drawn and (
+        (grid.full_rows < 2 and not is_form) or all(piece.style & MONO for piece in grid.sources)
+    ):
         return False
     if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in grid.sources):
         return False  # the labels of a chart's bars
