@@ -1,8 +1,8 @@
 """Word, PowerPoint and OpenDocument files, made from the XML that a test is about."""
 
-import io
-import zipfile
 from pathlib import Path
+
+from tests.support.containers import zipped
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "office"
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
@@ -32,19 +32,6 @@ _ODF_NAMESPACES = {
 }
 WORD_DOCUMENT = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
 PRESENTATION = "application/vnd.openxmlformats-officedocument.presentationml.presentation.main+xml"
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return file.getvalue()
-
-
-def unzipped(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def xml(tag, content="", attributes="", namespaces=_OOXML_NAMESPACES):

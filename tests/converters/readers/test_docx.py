@@ -3,8 +3,9 @@ import re
 import pytest
 
 from archiver.errors import ConversionError
+from tests.support.containers import unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
-from tests.support.office import PNG, PNG_SRC, docx, unzipped, xml, zipped
+from tests.support.office import PNG, PNG_SRC, docx, xml
 
 
 def run(text, properties=""):

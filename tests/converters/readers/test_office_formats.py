@@ -6,8 +6,9 @@ import struct
 import pytest
 
 from archiver.errors import ConversionError
+from tests.support.containers import unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
-from tests.support.office import FIXTURES, unzipped, zipped
+from tests.support.office import FIXTURES
 
 REPORTS = ["report.odt", "report.docx", "report.doc", "report.rtf"]
 TALKS = ["talk.odp", "talk.pptx", "talk.ppt"]

@@ -4,8 +4,9 @@ import pptx as python_pptx
 from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from tests.support.containers import unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
-from tests.support.office import PNG, PNG_SRC, pptx, slide_xml, unzipped, xml, zipped
+from tests.support.office import PNG, PNG_SRC, pptx, slide_xml, xml
 
 
 def line(text, properties="", run_properties="<a:rPr/>"):

@@ -3,6 +3,7 @@
 import copy
 from functools import cached_property
 
+from docx.opc.exceptions import OpcError
 from docx.opc.package import OpcPackage
 
 from archiver.converters.document import Document, Element, Source
@@ -21,7 +22,7 @@ _NOTE_KINDS = ("footnote", "endnote", "comment")
 
 def read(source: Source) -> Document:
     assembly = Assembly(source)
-    return _Reader(open_main_part(OpcPackage.open, assembly), assembly).document()
+    return _Reader(open_main_part(OpcPackage.open, OpcError, assembly), assembly).document()
 
 
 class _Reader:

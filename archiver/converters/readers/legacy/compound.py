@@ -3,7 +3,8 @@
 import codecs
 import io
 import struct
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 
 import olefile
 
@@ -12,23 +13,22 @@ from archiver.errors import ConversionError
 from archiver.page import Metadata
 
 # What reading a damaged record raises.
-RECORD_ERRORS = (struct.error, LookupError, ValueError, RecursionError)
+RECORD_ERRORS = (struct.error, LookupError, ValueError, OverflowError, RecursionError)
 
 _DAMAGED = "the file is damaged or truncated: its OLE container is unreadable"
-_SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _AUTHOR, _COMMENTS, _CREATED, _SAVED = 1, 2, 4, 6, 12, 13
+_NARROW_TEXT, _WIDE_TEXT, _TIME = 0x1E, 0x1F, 0x40
 _ENCODINGS = {1200: "utf-16-le", 10000: "mac-roman", 65001: "utf-8"}
+_FIRST_DAY = datetime(1601, 1, 1)
 
 
 class Compound:
     def __init__(self, data: bytes) -> None:
         try:
             self._file = olefile.OleFileIO(io.BytesIO(data))
-            self._summary = (
-                self._file.getproperties(_SUMMARY, convert_time=True) if self.has(_SUMMARY) else {}
-            )
-        except (OSError, OverflowError, *RECORD_ERRORS) as error:
+        except (OSError, *RECORD_ERRORS) as error:
             raise ConversionError(_DAMAGED) from error
+        self._summary = _properties(self.stream("\x05SummaryInformation"))
 
     def has(self, name: str) -> bool:
         return self._file.exists(name)
@@ -37,27 +37,40 @@ class Compound:
         """Empty if there is none of that name."""
         try:
             return self._file.openstream(name).read() if self.has(name) else b""
-        except OSError as error:
+        except (OSError, *RECORD_ERRORS) as error:
             raise ConversionError(_DAMAGED) from error
 
     @property
     def encoding(self) -> str:
         """The code page of the program that saved the file."""
-        number = self._summary.get(_CODE_PAGE)
-        page = number & 0xFFFF if isinstance(number, int) else 1252
+        page = int.from_bytes(self._summary.get(_CODE_PAGE, b"")[4:6], "little")
         try:
             return codecs.lookup(_ENCODINGS.get(page, f"cp{page}")).name
         except LookupError:
             return "cp1252"
 
     def metadata(self) -> Metadata:
-        def text(key: int) -> str:
-            value = self._summary.get(key)
-            if isinstance(value, bytes):
-                # olefile removes every zero byte, which leaves Latin text in UTF-16 readable only so.
-                return value.decode("latin-1" if self.encoding == "utf-16-le" else self.encoding, "replace")
-            return (
-                value.isoformat() if isinstance(value, datetime) else value if isinstance(value, str) else ""
-            )
+        title, author, created, saved, comments = map(
+            self._text, (_TITLE, _AUTHOR, _CREATED, _SAVED, _COMMENTS)
+        )
+        return from_properties(title, author, (created, saved), comments)
 
-        return from_properties(text(_TITLE), text(_AUTHOR), (text(_CREATED), text(_SAVED)), text(_COMMENTS))
+    def _text(self, key: int) -> str:
+        with suppress(*RECORD_ERRORS):
+            value = self._summary[key]
+            kind, length = struct.unpack_from("<II", value)
+            if kind == _TIME:
+                return (
+                    _FIRST_DAY + timedelta(seconds=int.from_bytes(value[4:12], "little") // 10**7)
+                ).isoformat()
+            if kind in (_NARROW_TEXT, _WIDE_TEXT):
+                size, encoding = (2 * length, "utf-16-le") if kind == _WIDE_TEXT else (length, self.encoding)
+                return str(value[8 : 8 + size], encoding, "replace").partition("\0")[0]
+        return ""
+
+
+def _properties(stream: bytes) -> dict[int, memoryview]:
+    """Each property's bytes, from its type on. olefile's own parser can loop for hours on damaged ones."""
+    section = memoryview(stream)[int.from_bytes(stream[44:48], "little") :]
+    count = min(int.from_bytes(section[4:8], "little"), max(0, len(section) // 8 - 1))
+    return {key: section[offset:] for key, offset in struct.iter_unpack("<II", section[8 : 8 + 8 * count])}

@@ -62,17 +62,20 @@ class Part:
         return self.opened.rels if hasattr(self.opened, "rels") else self.opened._rels
 
 
-def open_main_part(open_package: Callable[[IO[bytes]], object], assembly: Assembly) -> Part:
+def open_main_part(
+    open_package: Callable[[IO[bytes]], object], own_error: type[Exception], assembly: Assembly
+) -> Part:
     """Open the file with a library's `Package.open`, and take its properties."""
     source, document = assembly.source, assembly.document
+    refusals: tuple[type[Exception], ...] = (*_REFUSALS, own_error)
     with open_zip(source) as archive, source.body.open() as file:
         opened = None
         if not mending.needs_mending(archive):
-            with suppress(*_REFUSALS):
+            with suppress(*refusals):
                 opened = open_package(file)
         try:
             package = Part(opened or open_package(mending.mended(archive, document.warnings)))
-        except _REFUSALS as error:
+        except refusals as error:
             raise ConversionError("the file is damaged: its parts do not fit together") from error
     with assembly.optional("the document's properties"):
         for part in package.of_kind("core-properties"):

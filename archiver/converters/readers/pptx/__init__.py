@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from pptx.exc import PythonPptxError
 from pptx.opc.package import OpcPackage
 
 from archiver.converters.document import Document, Element, Source
@@ -29,7 +30,7 @@ _TREE = f"{P}cSld/{P}spTree"
 
 def read(source: Source) -> Document:
     assembly = Assembly(source)
-    return _Reader(open_main_part(OpcPackage.open, assembly), assembly).document()
+    return _Reader(open_main_part(OpcPackage.open, PythonPptxError, assembly), assembly).document()
 
 
 class _Reader:
