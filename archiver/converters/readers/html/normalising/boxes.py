@@ -30,12 +30,19 @@ def label_tabs(page: Index) -> None:
         return
     tabs = page.select(markup.TAB_LABELS)
     pairs = _by_position(tabs, panels) | _by_reference(tabs, panels)
+    # Carousels use the same roles, for dots beside pictures or for whole cards.
+    pairs = {panel: tab for panel, tab in pairs.items() if _is_label(tab, panel)}
     labels = {panel: words_of(tab) for panel, tab in pairs.items()}
     for panel in panels:
         panel.set("role", "tabpanel")
         if label := labels.get(panel):
             prepend(panel, element("p", element("strong", label)))
     discard(tab for tab in pairs.values() if not has(tab, *HEADINGS))
+
+
+def _is_label(tab: Element, panel: Element) -> bool:
+    is_apart = tab is not panel and tab not in panel.iterancestors()
+    return is_apart and len(words_of(tab)) <= _TITLE_LENGTH and bool(words_of(panel))
 
 
 def _by_reference(tabs: list[Element], panels: list[Element]) -> dict[Element, Element]:

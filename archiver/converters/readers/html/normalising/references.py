@@ -11,6 +11,8 @@ _PILCROWS = "¶#§🔗⚓︎\u200b\xa0 \n\t"
 
 
 def resolve_links(body: Element, resolver: Resolver) -> None:
+    wordless: dict[str, Element] = {}
+    shown = set()
     for link in list(body.iter("a")):
         href = link.get("href")
         target = resolver.target(href) if href else ""
@@ -24,8 +26,14 @@ def resolve_links(body: Element, resolver: Resolver) -> None:
             link.tag = "span"
         else:
             link.set("href", target)
-            if not text.strip() and not has(link, "img") and target[0] != "#":
-                link.text = link.get("aria-label") or link.get("title")
+            if text.strip() or has(link, "img"):
+                shown.add(target)
+            elif target[0] != "#":
+                wordless.setdefault(target, link)
+    # An icon or an overlay shows its label, if nothing else leads where it does.
+    for target, link in wordless.items():
+        if target not in shown:
+            link.text = link.get("aria-label") or link.get("title")
 
 
 def resolve_images(body: Element, resolver: Resolver, assets: Container[str]) -> None:

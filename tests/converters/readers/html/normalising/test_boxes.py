@@ -76,3 +76,8 @@ def test_admonitions_become_alerts(page, markdown):
 )
 def test_every_panel_stands_under_its_label(page, markdown):
     assert markdown_of(page, "html", full_page=True) == f"{markdown}\n"
+
+
+def test_a_tab_that_holds_its_panel_is_not_repeated():
+    page = '<div role="tab" id="t">Ask<div role="tabpanel" aria-labelledby="t">Answer</div></div>'
+    assert markdown_of(page, "html", full_page=True) == "Ask\n\nAnswer\n"
