@@ -8,6 +8,7 @@ from archiver.converters.readers.html.content.outline import HEADINGS, LISTS, PR
 
 _FLOW = HEADINGS | LISTS | {"p", "pre", "table", "figure", "blockquote", "details", "math"}
 _CAPTION_WORDS = 60
+_ESSAY_WORDS = 400
 
 
 def mend(boxes: Sequence[Box], chosen: Sequence[bool]) -> list[bool]:
@@ -52,6 +53,8 @@ class _Mender:
     def _mend_family(self, parent: Box, children: list[Box]) -> None:
         if parent.tag in LISTS:
             self._mend_list(parent, children)
+        elif parent.tag in ("li", "dd") and any(map(self._is_chosen_paragraph, children)):
+            self._keep(parent)  # an item of running text, unlike a card or a post, has no frame of its own
         elif parent.tag == "table":
             self._mend_table(parent)
         elif parent.is_prose and self._kept[parent.index]:
@@ -80,12 +83,15 @@ class _Mender:
     def _mend_flow(self, siblings: list[Box]) -> None:
         """Between the paragraphs of one text, whatever is text, a table or a picture belongs to it."""
         chosen = [number for number, box in enumerate(siblings) if self._chosen.within(box)]
-        first = next((n for n in chosen if siblings[n].tag == "p" and siblings[n].is_prose), None)
+        first = next((n for n in chosen if self._is_chosen_paragraph(siblings[n])), None)
         if first is not None:
             last = max(number for number, box in enumerate(siblings) if box.tag in _FLOW and box.is_prose)
             for box in siblings[first : max(last, chosen[-1]) + 1]:
                 if box.tag in _FLOW or self._wraps_an_exhibit(box):
                     self._keep(box)
+
+    def _is_chosen_paragraph(self, box: Box) -> bool:
+        return box.tag == "p" and box.is_prose and self._chosen.within(box) > 0
 
     def _wraps_an_exhibit(self, wrapper: Box) -> bool:
         parts = self._boxes[wrapper.span]
@@ -102,13 +108,14 @@ class _Mender:
             self._keep(min(headlines, key=lambda box: (box.index > start, abs(box.index - start))))
 
     def _keep_exhibits(self) -> None:
-        """Code, tables with a header and captioned pictures are hardly ever part of a site's frame."""
+        """Code, tables with a header, captioned pictures and long texts are hardly ever frame."""
         extent = self._extent()
         for box in self._blocks:
             is_table = box.tag == "table" and self._core.holds(box) and box.element.find(".//th") is not None
             is_figure = box.tag == "figure" and box.index in extent and 2 * box.linked < len(box.text)
-            if box.tag == "pre" or is_table or is_figure:
-                self._keep(box)
+            is_essay = box.words >= _ESSAY_WORDS and box.is_prose and self._core.holds(box)
+            if box.tag == "pre" or is_table or is_figure or is_essay:
+                self._kept[box.index] = True
 
     def _keep_headings(self) -> None:
         """Kept text keeps the heading right above it."""

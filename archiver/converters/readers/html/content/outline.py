@@ -1,8 +1,8 @@
 """A page as a flat list of nested boxes: the units that are kept or dropped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from lxml import etree
 
@@ -164,11 +164,3 @@ def _is_indivisible(element: Element, tag: str) -> bool:
     if tag in LISTS or tag in ("table", "figure"):
         return next(element.iterdescendants(*_LAYOUT), None) is None
     return tag in _INDIVISIBLE
-
-
-def headline(boxes: Sequence[Box], scope: Box) -> Box | None:
-    """The first `h1` in the scope, else the last one above it, else the scope's first heading."""
-    headings = [box for box in boxes[scope.span] if box.tag in HEADINGS and box.text]
-    inside = (box for box in headings if box.tag == "h1")
-    above = (box for box in reversed(boxes[: scope.index]) if box.tag == "h1" and box.text)
-    return next(chain(inside, above, headings), None)

@@ -1,32 +1,15 @@
 """Plain pages, where all is content but what is clearly the site's frame."""
 
-import re
 from collections.abc import Sequence
+from itertools import chain
 
-from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums, headline
+from archiver.converters.readers.html.content import clues
+from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums
 from archiver.converters.readers.html.content.terms import name_terms
 
-_FEW_STYLES_IN_BODY, _FEW_STYLES_IN_MAIN, _FEW_STYLES_IN_CLEAN_MAIN = 20, 6, 12
-_CLUTTER = frozenset(
-    "<form <aside share sharing social related recommended comment comments newsletter subscribe author "
-    "cta promo widget sidebar product ad ads advert testimonial".split()
-)
+_FEW_STYLES_IN_BODY, _FEW_STYLES_IN_MAIN, _FEW_STYLES_IF_UNCLUTTERED = 20, 6, 12
 _CONTAINERS = frozenset({"div", "section", "article", "aside", "form", "header", "footer"})
-_FRAME_ROLES = {"navigation": "nav", "banner": "header", "contentinfo": "footer", "complementary": "aside"}
-_NAVIGATION = frozenset(
-    "nav navbar navigation navheader navfooter topnav sidenav subnav mainnav navlinks menu menubar mainmenu "
-    "submenu sidebar breadcrumb breadcrumbs crumbs pager pagination share sharing social skip "
-    "header masthead footer toolbar".split()
-)
-_ALWAYS_NAVIGATION = frozenset({"navheader", "navfooter", "navbar", "breadcrumb", "breadcrumbs"})
-_TOP = frozenset({"header", "masthead", "topbar", "tagline"})
-_NOTICE = re.compile(
-    r"cookies?.?(?:banner|bar|notice|consent|popup|law|dialog|message)|consent.?(?:banner|manager)", re.I
-)
-_STEP = r"(?:next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top)"
-_STEPS = re.compile(
-    rf"\W*+(?:{_STEP}\b\W*+){{2,}}$|(?:Next|Previous|Up): .*(?:Up: |\[Contents\])", re.IGNORECASE
-)
+_NEVER_ALONE = HEADINGS | {"li", "dt", "dd", "th"}  # these go only with the box around them
 _EDGE_WORDS = 100  # a header, footer or notice is no longer than this
 
 
@@ -36,29 +19,30 @@ class PlainPage:
         self._words = Sums(box.words for box in boxes)
         self._linked = Sums(map(_linked_words, boxes))
         self._code = Sums(box.tag == "pre" for box in boxes)
-        self._scope = self._only_main() or boxes[0]
-        self._headline = headline(boxes, self._scope)
+        self._main = self._only_main()
+        self._scope = self._main or boxes[0]
+        self._headline = self._find_headline()
 
     def is_plain(self) -> bool:
         """Whether the page, or its one `main`, has few styles of container, or is an uncluttered manual."""
         containers = [box for box in self._boxes[self._scope.span] if box.tag in _CONTAINERS]
         styles = len({box.first_class for box in containers})
-        if styles <= (_FEW_STYLES_IN_MAIN if self._scope.index else _FEW_STYLES_IN_BODY):
+        if styles <= (_FEW_STYLES_IN_MAIN if self._main else _FEW_STYLES_IN_BODY):
             return True
         has_code = self._code.within(self._scope) > 0
-        if not has_code and styles > _FEW_STYLES_IN_CLEAN_MAIN:
+        if not has_code and styles > _FEW_STYLES_IF_UNCLUTTERED:
             return False
-        clutter = {term for box in containers for term in _CLUTTER.intersection(name_terms(box.label))}
+        clutter = {term for box in containers for term in clues.CLUTTER.intersection(name_terms(box.label))}
         return len(clutter) <= (1 if has_code else 0)
 
     def choose(self) -> list[bool]:
         """For each box, whether to keep it."""
         framed = [False] * len(self._boxes)
-        under_heading: set[int] = set()  # the boxes that have had a heading as a child
+        headed: set[int] = set()  # the boxes that have had a heading as a child
         for box in self._boxes[1:]:
-            framed[box.index] = framed[box.parent] or self._is_frame(box, box.parent in under_heading)
+            framed[box.index] = framed[box.parent] or self._is_frame(box, box.parent in headed)
             if box.tag in HEADINGS:
-                under_heading.add(box.parent)
+                headed.add(box.parent)
         kept = [not framed[box.index] and self._is_in_scope(box) for box in self._boxes]
         if not any(kept[box.index] and box.text and box is not self._headline for box in self._boxes):
             return [self._is_in_scope(box) for box in self._boxes]  # its links are all that it has
@@ -68,55 +52,63 @@ class PlainPage:
         mains = [box for box in self._boxes if box.tag == "main" or box.element.get("role") == "main"]
         if not mains or not mains[0].holds(mains[-1]):
             return None
-        inside, page = (
-            self._words.within(box) - self._linked.within(box) for box in (mains[0], self._boxes[0])
-        )
-        is_misplaced = 5 * inside < page and not any(
-            box.tag in HEADINGS for box in self._boxes[mains[0].span]
-        )
-        return None if is_misplaced else mains[0]
+        main = mains[0]
+        has_heading = any(box.tag in HEADINGS for box in self._boxes[main.span])
+        has_text = 5 * self._unlinked(main) >= self._unlinked(self._boxes[0])
+        return main if self._words.within(main) and (has_heading or has_text) else None
+
+    def _find_headline(self) -> Box | None:
+        """The first `h1` in the scope, else the last one above it, else the scope's first heading."""
+        headings = [box for box in self._boxes[self._scope.span] if box.tag in HEADINGS and box.text]
+        inside = (box for box in headings if box.tag == "h1")
+        above = (box for box in reversed(self._boxes[: self._scope.index]) if box.tag == "h1" and box.text)
+        return next(chain(inside, above, headings), None)
 
     def _is_in_scope(self, box: Box) -> bool:
         """Sites do leave a lead paragraph or their footnotes outside `main`."""
         return self._scope.holds(box) or box is self._headline or box.is_prose or box.tag == "pre"
 
     def _is_frame(self, box: Box, follows_heading: bool) -> bool:
-        if box.holds(self._scope) or (self._headline and box.holds(self._headline)) or box.tag in HEADINGS:
+        if box.tag in _NEVER_ALONE or box.holds(self._scope) or box.holds(self._headline or self._scope):
             return False
-        landmark = _FRAME_ROLES.get(box.element.get("role", ""), box.tag)
+        landmark = clues.LANDMARKS.get(box.element.get("role", ""), box.tag)
         terms = name_terms(box.label)
+        if not clues.NOTES.isdisjoint(terms):
+            return False
         if not self._scope.holds(box):
-            return (
-                landmark in _FRAME_ROLES.values() or self._is_notice(box) or not _NAVIGATION.isdisjoint(terms)
-            )
-        if self._code.within(box):
+            is_named = not clues.NAVIGATION.isdisjoint(terms)
+            return is_named or landmark in clues.LANDMARKS.values() or self._is_notice(box)
+        if self._code.within(box) or self._is_index(box, terms, follows_heading):
             return False
-        if follows_heading and (
-            "menu" in terms or 3 * self._words.within(box) > self._words.within(self._scope)
-        ):
-            return False  # a chapter's list of its sections, or an index
-        if landmark in ("nav", "search") or self._is_notice(box):
-            return True
-        if self._is_links(box):
-            is_named = landmark == "aside" or (box.tag != "section" and not _NAVIGATION.isdisjoint(terms))
-            if is_named or self._is_link_bar(box) or ("related" in terms and self._is_last(box)):
-                return True
-        if not _ALWAYS_NAVIGATION.isdisjoint(terms) and self._is_terse(box):
-            return True
-        return not self._scope.index and self._is_edge(box, {landmark, *terms})
+        is_edge = not self._main and self._is_edge(box, {landmark, *terms})
+        return is_edge or self._is_notice(box) or self._is_navigation(box, landmark, terms)
 
-    def _is_notice(self, box: Box) -> bool:
-        return bool(box.name and self._words.within(box) < _EDGE_WORDS and _NOTICE.search(box.name))
+    def _is_index(self, box: Box, terms: Sequence[str], follows_heading: bool) -> bool:
+        """Links can be the content: a chapter's list of its sections, or most of a short page."""
+        if follows_heading and "menu" in terms:
+            return True
+        is_in_text = follows_heading or (self._main is not None and not self._is_above_headline(box))
+        return is_in_text and 3 * self._words.within(box) > self._words.within(self._scope)
 
-    def _is_link_bar(self, box: Box) -> bool:
-        """An unnamed row of links: above the headline, or to the pages before and after."""
-        if box.links < 2:
+    def _is_navigation(self, box: Box, landmark: str, terms: Sequence[str]) -> bool:
+        if landmark in ("nav", "search"):
+            return True
+        if not self._linked.within(box):
             return False
-        is_above = self._headline and box.end <= self._headline.index and not box.page_links
-        is_minor = box.words <= 3 * box.links and 2 * self._words.through(box) < self._words.within(
-            self._boxes[0]
-        )
-        return bool((is_above and is_minor) or _STEPS.match(box.text))
+        if clues.PAGE_TURNER.match(box.text) and box.links > 1:
+            return True
+        if not clues.ALWAYS_NAVIGATION.isdisjoint(terms) and self._is_terse(box):
+            return True
+        if self._linked.within(box) <= 0.55 * self._words.within(box):
+            return False
+        is_named = landmark == "aside" or (box.tag != "section" and not clues.NAVIGATION.isdisjoint(terms))
+        return is_named or self._is_top_menu(box) or ("related" in terms and self._is_last(box))
+
+    def _is_top_menu(self, box: Box) -> bool:
+        """An unnamed row of short links to other pages, above the headline and most of the text."""
+        is_row = box.links > 1 and box.words <= 3 * box.links and not box.page_links
+        is_early = 2 * self._words.through(box) < self._words.within(self._boxes[0])
+        return is_row and is_early and self._is_above_headline(box)
 
     def _is_edge(self, box: Box, names: set[str]) -> bool:
         """The site's header or footer, and not that of an article or a quotation."""
@@ -125,22 +117,25 @@ class PlainPage:
         if "footer" in names:
             owners = box.element.iterancestors("article", "blockquote", "figure")
             return self._is_last(box) and next(owners, None) is None
-        return bool(self._headline and box.end <= self._headline.index and not _TOP.isdisjoint(names))
+        return not clues.TOP.isdisjoint(names) and self._is_above_headline(box)
+
+    def _is_notice(self, box: Box) -> bool:
+        return self._words.within(box) < _EDGE_WORDS and bool(clues.COOKIE_NOTICE.search(box.name))
+
+    def _is_terse(self, box: Box) -> bool:
+        if self._words.within(box) > _EDGE_WORDS:
+            return False
+        parts = self._boxes[box.span]
+        return not any(part.tag in HEADINGS or (part.tag == "p" and part.is_prose) for part in parts)
+
+    def _is_above_headline(self, box: Box) -> bool:
+        return self._headline is not None and box.end <= self._headline.index
 
     def _is_last(self, box: Box) -> bool:
         return self._words.through(self._scope) - self._words.through(box) < _EDGE_WORDS / 2
 
-    def _is_terse(self, box: Box) -> bool:
-        if self._words.within(box) > _EDGE_WORDS or not self._linked.within(box):
-            return False
-        return not any(
-            part.tag in HEADINGS or (part.tag == "p" and part.is_prose) for part in self._boxes[box.span]
-        )
-
-    def _is_links(self, box: Box) -> bool:
-        return self._linked.within(box) > 0.55 * self._words.within(box) or bool(
-            box.links and _STEPS.match(box.text)
-        )
+    def _unlinked(self, box: Box) -> float:
+        return self._words.within(box) - self._linked.within(box)
 
 
 def _linked_words(box: Box) -> float:

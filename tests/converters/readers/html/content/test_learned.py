@@ -68,6 +68,7 @@ def test_a_listing_keeps_every_item():
     [
         f"{paragraph(1)}<p>Short.</p>{links('Maps')}{FIGURE}{paragraph(2)}",
         f"<div><h1>Herons</h1></div><h2>Nests</h2><h3>Sites</h3>{paragraph(1)}",
+        f"<dl><dt>Nests<dd>{paragraph(1)}<div><ul><li>Reeds<li>Trees</ul></div></dl>",
         f"<ol><li><div>{paragraph(1)}</div><li><div>Go home.</div></ol>",
         f"<table><tr><th>Notes</th></tr><tr><td><div>{paragraph(1)}</div></td></tr></table>",
         f"{paragraph(1)}<div><div><pre>count --all</pre></div></div>",
