@@ -30,6 +30,8 @@ def _picture(entry: bytes, elsewhere: bytes) -> tuple[bytes, str] | None:
         return None
     flags, kind, size = _HEADER.unpack_from(holder, start)
     start += _HEADER.size
+    if start + size > len(holder) and holder is elsewhere:
+        raise IndexError("the picture ends beyond its stream")
     data = holder[start + (32 if flags & 0x10 else 16) : start + size]  # after one or two checksums
     if kind in _METAFILES:
         is_packed = data[32] == 0

@@ -38,6 +38,10 @@ def test_text_is_as_a_word_processor_shows_it(body, expected):
     assert markdown_of((START + body + "}").encode("latin-1"), "rtf") == expected + "\n"
 
 
+def test_a_file_that_declares_utf8_is_read_so():
+    assert markdown_of(r"{\rtf1\ansi\ansicpg65001 é 😀 \'e6\'97\'a5}", "rtf") == "é 😀 日\n"
+
+
 def test_a_nested_table_keeps_its_rows_and_its_place():
     row = (
         r"\pard\intbl\itap2 %s\nestcell %s\nestcell{\*\nesttableprops\trowd\nestrow}{\nonesttables again\par}"

@@ -7,6 +7,7 @@ moves to its end. Marks are made of noncharacters, which are meant for such use 
 
 import copy
 import re
+import struct
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPED = re.compile(rb"\\([\\{}])")
+_HIGH_BYTES = re.compile(rb"(?:[\x80-\xff]|\\'[89a-fA-F][0-9a-fA-F]){2,}")
 _MARK_END, _FIRST_DIGIT = 0xFDD0, 0xFDE0
 _DIGITS = {ord(digit): rf"\u{_FIRST_DIGIT + int(digit, 16) - 0x10000}" for digit in "0123456789abcdef"}
 _VALUES = {_FIRST_DIGIT + value: f"{value:x}" for value in range(16)}
@@ -82,6 +84,13 @@ def _continues_pair(text: bytes) -> bool:
     return bool(first and 0xDC00 <= int(first[1]) & 0xFFFF <= 0xDFFF)
 
 
+def _from_utf8(match: re.Match[bytes]) -> bytes:
+    """anydoc does not know that code page."""
+    data = re.sub(rb"\\'(..)", lambda byte: bytes([int(byte[1], 16)]), match[0])
+    units = struct.iter_unpack("<h", data.decode(errors="replace").encode("utf-16-le"))
+    return rb"{\uc0%b}" % b"".join(rb"\u%d" % unit for unit in units)
+
+
 class Marking:
     def __init__(self, data: bytes) -> None:
         self.marks = [Mark()]
@@ -89,6 +98,7 @@ class Marking:
         self._body: list[bytes] = []
         self._groups = [_Group(self._body)]
         self._names: dict[tuple[bytes, int], str] = defaultdict(str)
+        self._is_utf8 = rb"\ansicpg65001" in data[:200]
         self._default_font = 0
         self._instruction = self._label = ""
         self._shape_is_read = False
@@ -179,6 +189,7 @@ class Marking:
                 group.output.append(self._mark(Mark(look, group.setting, self._label)))
             # As bytes, these can be the second half of a Japanese or Chinese character.
             token = _ESCAPED.sub(lambda match: rb"\'%02x" % match[1][0], token)
+            token = _HIGH_BYTES.sub(_from_utf8, token) if self._is_utf8 else token
         self._write(token)
 
     def _word(self, token: bytes, word: bytes, number: int) -> None:
