@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
+BENCH = .venv/bench-env
 
 .PHONY: demo test test-kills check wheel bench
 
@@ -21,8 +22,8 @@ check: .venv/dev
 wheel: .venv/plain
 	$(BIN)/python -m tools.check_wheel
 
-bench: .venv/bench
-	$(BIN)/python -m tools.bench $(ONLY)
+bench: $(BENCH)/installed
+	$(BENCH)/bin/python -m tools.bench $(ONLY)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -31,6 +32,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/dev .venv/bench: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$(@F)]'
+.venv/dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# The peers get an environment of their own, so that they cannot change the versions that are tested.
+$(BENCH)/installed: pyproject.toml
+	$(PYTHON) -m venv $(BENCH)
+	$(BENCH)/bin/pip install --quiet --editable '.[bench]'
 	touch $@
