@@ -88,7 +88,7 @@ def _from_utf8(match: re.Match[bytes]) -> bytes:
     """anydoc does not know that code page."""
     data = re.sub(rb"\\'(..)", lambda byte: bytes([int(byte[1], 16)]), match[0])
     units = struct.iter_unpack("<h", data.decode(errors="replace").encode("utf-16-le"))
-    return rb"{\uc0%b}" % b"".join(rb"\u%d" % unit for unit in units)
+    return rb"{\uc0%b}" % b"".join(rb"\u%d" % unit for (unit,) in units)
 
 
 class Marking:

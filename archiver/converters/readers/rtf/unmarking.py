@@ -20,16 +20,23 @@ class Unmarking:
     def __init__(self, marking: Marking, translation: Translation, assembly: Assembly) -> None:
         self._marking = marking
         self._assembly = assembly
-        self._unreferred = {number for number, aside in enumerate(marking.asides) if aside.kind == "box"}
+        self._unreferred: set[int] = set()
         stories = self._divided(translation.body)
         self.body = stories[None]
         self.asides = [stories[number] for number in range(len(marking.asides))]
-        # What refers to an aside starts before it, and needs it finished.
-        for story in [*reversed(self.asides), *translation.notes, self.body]:
-            story[:] = self._with_nested_tables(story, 1)
-            for paragraph in list(paragraphs(story)):
-                self._unmark(paragraph)
-        self.body += [Box(self.asides[number]) for number in sorted(self._unreferred)]
+        # An aside is finished before what refers to it, which starts earlier; so none can hold itself.
+        for number in reversed(range(len(self.asides))):
+            self._finish(self.asides[number])
+            self._unreferred.add(number)
+        for story in [*translation.notes, self.body]:
+            self._finish(story)
+        boxes = (number for number in sorted(self._unreferred) if marking.asides[number].kind == "box")
+        self.body += [Box(self.asides[number]) for number in boxes]
+
+    def _finish(self, story: list[Item]) -> None:
+        story[:] = self._with_nested_tables(story, 1)
+        for paragraph in list(paragraphs(story)):
+            self._unmark(paragraph)
 
     def _divided(self, items: list[Item]) -> dict[int | None, list[Item]]:
         """The items of each aside by its number, and under None those of the body."""
@@ -93,7 +100,7 @@ class Unmarking:
                 if index % 2:
                     mark = self._marking.marks[mark_number(piece)]
                     last = mark if mark.setting else last
-                    if mark.refers_to is not None:
+                    if mark.refers_to in self._unreferred:
                         self._refer(mark.refers_to, paragraph)
                 elif piece and not mark.look.hidden:
                     paragraph.runs.append(Run(piece, combined(run.look, mark.look), run.href))
@@ -105,7 +112,7 @@ class Unmarking:
         )
 
     def _refer(self, number: int, paragraph: Paragraph) -> None:
-        self._unreferred.discard(number)
+        self._unreferred.remove(number)
         asides, items = self._marking.asides, self.asides[number]
         if asides[number].kind == "box":
             paragraph.attached.append(Box(items))
