@@ -31,11 +31,12 @@ _SMALL = (
 # What a file is counted in, how many it has, its maker, and the peers that can read it in fair time.
 _LARGE = (
     ("rows of 10", 100_000, inputs.large_xlsx, ["openpyxl, reading only"]),
-    ("rows of 10", 440_000, inputs.large_csv, ["anydoc"]),
+    ("rows of 10", 467_000, inputs.large_csv, ["anydoc"]),
     ("paragraphs", 2_000, inputs.large_docx, ["anydoc", "markitdown"]),
     ("slides", 200, inputs.large_pptx, ["anydoc", "markitdown"]),
 )
 _WORD = re.compile(r"[A-Za-z]{3,}")
+_MARKUP = re.compile(r"\]\([^)\s]*\)|</?(?:a|br|code|td|th|tr)\b[^>\n]*>")
 
 
 def measure(report: Report, quick: bool) -> None:
@@ -68,4 +69,9 @@ def _format(path: Path) -> str:
 
 def _prints_most_of(words: int) -> Check:
     """Not all, since running headers are rightly left out."""
-    return lambda folder: (len(_WORD.findall((folder / "stdout").read_text("utf-8"))), words * 9 // 10)
+
+    def check(folder: Path) -> tuple[int, int]:
+        text = _MARKUP.sub(" ", (folder / "stdout").read_text("utf-8"))
+        return len(_WORD.findall(text)), words * 95 // 100
+
+    return check

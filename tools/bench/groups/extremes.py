@@ -7,7 +7,7 @@ from tools.bench import commands, inputs, pages, server
 from tools.bench.report import Report
 from tools.bench.timing import saves
 
-_SECTIONS_IN_20_MB = 15_500
+_SECTIONS_IN_20_MB = 16_600
 
 
 def measure(report: Report, quick: bool) -> None:

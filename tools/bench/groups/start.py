@@ -5,7 +5,7 @@ from tools.bench.commands import archiver, python
 from tools.bench.report import Report
 from tools.bench.timing import prints, saves
 
-_LIBRARIES = "ada_url, click, lxml.html, markdownify, protego, requests, selectolax.lexbor, w3lib.encoding"
+_LIBRARIES = "ada_url, click, lxml.html, markdownify, requests, selectolax.lexbor, w3lib.encoding, zstandard"
 
 
 def measure(report: Report, quick: bool) -> None:

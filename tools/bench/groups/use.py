@@ -30,7 +30,7 @@ def measure(report: Report, quick: bool) -> None:
         "rebuild", prints(f"{count} converted", stream="stderr"), _both(["rebuild", archive], call)
     )
     _extract(report, archive, manual, count)
-    _learn(report, offers=25 if quick else 2500)
+    _learn(report, offers=25 if quick else 2600)
 
 
 def _both(arguments: Command, call: str) -> dict[str, Command]:
