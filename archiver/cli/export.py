@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from archiver.store.export import Format
 
 
-@click.command()
+@click.command(short_help="Write an archive as JSON Lines, CSV, llms.txt, chunks or WARC.")
 @click.argument("archive", type=click.Path())
 @click.option(
     "--format",

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from archiver.store.search import Hit
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(
+    short_help="Search an archive's pages and documents.", context_settings={"ignore_unknown_options": True}
+)
 @click.argument("archive", type=click.Path())
 @click.argument("query", metavar="QUERY...", nargs=-1, required=True)
-@click.option(
-    "--limit", metavar="N", type=click.IntRange(1), default=10, help="At most N pages.  [default: 10]"
-)
+@click.option("--limit", metavar="N", default=10, help="At most N pages.  [default: 10]")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
 def search(archive: str, query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find the pages and documents that hold every word of the query, the best first.

@@ -23,7 +23,7 @@ _STOPS = {
 }
 
 
-@click.command()
+@click.command(short_help="Show what an archive holds, and how its last run went.")
 @click.argument("archive", type=click.Path())
 @click.option("--all", "show_all", is_flag=True, help=f"List every URL, not {_SHOWN} of each kind.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with every URL.")

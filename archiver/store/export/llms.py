@@ -37,7 +37,7 @@ def full(site: Site) -> Iterator[str]:
             if first and not (first.kind == "heading" and inline.shown(first) == page.title):
                 blocks = chain([first], blocks)
             body = dropwhile(lambda block: block.kind == "blank", blocks)
-            yield "".join(block.source for block in site.relinked(page, body))
+            yield from (block.source for block in site.relinked(page, body))
 
 
 def _opening(site: Site, order: list[Placed]) -> str:

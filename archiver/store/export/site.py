@@ -1,6 +1,7 @@
 """An archive's pages as they were on the site: their links lead to URLs again."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
@@ -17,6 +18,8 @@ from archiver.store.readback import inline
 from archiver.store.readback.blocks import Block
 from archiver.store.readback.pages import is_page, open_page
 from archiver.store.readback.state import read_state
+
+_EMPTY_ITEM = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) [ >]*)+\n?")
 
 
 class Page(NamedTuple):
@@ -67,9 +70,11 @@ class Site:
                 skips_blank = False
                 continue
             source = inline.relinked(block, destination)
-            skips_blank = not source.strip(" >\n")
-            if not skips_blank:
-                yield block if source == block.source else block._replace(source=source)
+            skips_blank = source != block.source and not source.strip(" >\n")
+            if source == block.source or _EMPTY_ITEM.fullmatch(source):
+                yield block  # an item that began with a blank line would lose what follows
+            elif not skips_blank:
+                yield block._replace(source=source)
 
     def read(self, page: Page) -> tuple[dict[str, str], str]:
         """A page's front matter and its Markdown."""
@@ -103,8 +108,11 @@ class _Drafts:
         return [link.url for link in self._blobs.outline(self._draft(url)).links]
 
     def _ids(self, url: str) -> dict[str, str]:
-        """For each heading's slug, the first id that lands there."""
-        return {slug: id for id, slug in reversed(self._blobs.anchors(self._draft(url)).items()) if slug}
+        """For each heading's slug, the site's id: the same word if it has that, else the innermost."""
+        anchors = list(self._blobs.anchors(self._draft(url)).items())
+        while anchors and anchors[-1][0] == anchors[-1][1]:  # the writer adds each slug after the site's ids
+            anchors.pop()
+        return {slug: id for id, slug in anchors} | {slug: id for id, slug in anchors if id == slug}
 
     def _draft(self, url: str) -> str:
         page = self._pages.get(urls.key(url))

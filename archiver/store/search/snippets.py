@@ -25,14 +25,21 @@ def cut(lines: list[str], terms: list[Term]) -> tuple[str, list[tuple[int, int]]
     if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end + 1)) > 0:
         end = space
     snippet = f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"
-    longest_first = sorted((term.text for term in terms), key=len, reverse=True)
-    return snippet, _spans(snippet, re.compile("|".join(map(re.escape, longest_first))))
+    patterns = (
+        term.whole.pattern if term.is_short and term.whole.search(fold(snippet)) else re.escape(term.text)
+        for term in _longest_first(terms)
+    )
+    return snippet, _spans(snippet, re.compile("|".join(patterns)))
+
+
+def _longest_first(terms: list[Term]) -> list[Term]:
+    return sorted(terms, key=lambda term: len(term.text), reverse=True)
 
 
 def _best_span(line: str, terms: list[Term]) -> tuple[int, int]:
     """Where the terms stand together, or else the longest as a word, or else as a part of one."""
     folded = fold(line)
-    longest_first = sorted(terms, key=lambda term: len(term.text), reverse=True)
+    longest_first = _longest_first(terms)
     patterns = [
         *([re.compile(re.escape(" ".join(term.text for term in terms)))] if len(terms) > 1 else ()),
         *(term.whole for term in longest_first),

@@ -44,7 +44,9 @@ class Term:
         literal = re.escape(text)
         # The literal comes first, since that lets the pattern skip ahead quickly.
         start = f"(?<!{_LETTER}{literal})" if re.match(_LETTER, text) else ""
-        end = f"(e?s)?(?!{_LETTER})" if re.match(_LETTER, text[-1]) else ""
+        self.is_short = len(text) < 3  # and so a part of countless words
+        ending = "" if self.is_short else "(e?s)?"
+        end = f"{ending}(?!{_LETTER})" if re.match(_LETTER, text[-1]) else ""
         self.whole = re.compile(literal + start + end)
 
     def matches(self, folded: str) -> tuple[float, int]:

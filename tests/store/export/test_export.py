@@ -16,7 +16,8 @@ from tests.support.server import Reply, redirect
 GUIDE = (
     '<title>Guide</title><meta name="author" content="Ada Example">'
     '<meta name="description" content="How to.">'
-    '<main><h1>Guide</h1><p>Read <a href="#s7">on</a>.</p><h2 id="s7">Limits</h2><p id="few">Few.</p></main>'
+    '<main><h1>Guide</h1><p>Read <a href="#s7">on</a>.</p>'
+    '<div id="outer"><h2 id="s7">Limits</h2><p id="few">Few.</p></div></main>'
 )
 PAGES = {
     "/": page("Home", "/old#s7", "/guide#few", "https://far.test/", body='<img src="/map.png" alt="Map">'),
@@ -197,3 +198,9 @@ def test_a_file_is_compressed_by_its_name_and_is_whole_or_as_it_was(tmp_path, mo
 def test_an_export_never_replaces_a_file_of_the_archive(tmp_path, name):
     with pytest.raises(archiver.UsageError, match="the archive's own"):
         archiver.export(write_folder(tmp_path, {"/": ("Page", "Text")}), "jsonl", tmp_path / name)
+
+
+def test_anchors_are_dropped_unless_a_list_item_depends_on_one(tmp_path):
+    item = '10. <a id="b"></a>\n\n    ```\n    code\n    ```'
+    root = write_folder(tmp_path, {"/": ("Page", f'<a id="a"></a>\n\n{item}')})
+    assert json.loads(exported(root, "jsonl"))["content"] == item + "\n"

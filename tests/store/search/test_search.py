@@ -59,6 +59,7 @@ def test_a_hit_names_the_file_the_heading_and_the_words(folder):
         ("Use `a ->> b` or C++", "->>", "->>"),
         ("Use C++ or C", "c+", "C+"),
         ('He said "NEAR(x)*', '"NEAR(x)*', '"NEAR(x)*'),
+        ("Begin `in` spring", "in", "in"),
         ("100% sure", "%", "%"),
         ("this OR that", "OR", "OR"),
         ("a grey  \n*heron* flew", '"grey heron"', "grey heron"),
