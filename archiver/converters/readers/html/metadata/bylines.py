@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from archiver.converters.document import Element
@@ -63,7 +63,7 @@ class Byline:
                 yield shown_text(element)
             elif _states_a_date(text, labels, is_opening):
                 yield text
-            elif is_opening and _states_a_date(tail := (element.tail or "").strip(), "", is_opening):
+            elif is_opening and _states_a_date(tail := _tidy(element.tail), "", is_opening):
                 yield tail
 
     @cached_property
@@ -74,19 +74,20 @@ class Byline:
         lines = []
         paragraphs = 0
         for element in islice(_following(self._headline), self._reach):
-            tag, text = element.tag, (element.text or "").strip()
+            tag, text = element.tag, _tidy(element.text)
             if tag in _SUBHEADINGS and _leads_elsewhere(element) and not _is_author(_labels(element)):
                 break
             paragraphs += self._is_body_text(element, text)
-            if paragraphs > self._paragraphs or (paragraphs and _BUILD_STAMP.search(text, 0, _LINE)):
+            is_foot = (paragraphs or not self._is_publication) and _BUILD_STAMP.search(text, 0, _LINE)
+            if is_foot or paragraphs > self._paragraphs:
                 break
             lines.append(_Line(element, _labels(element), text, paragraphs < self._paragraphs))
-        above = islice(_preceding(self._headline), 30)
-        return lines + [
-            _Line(element, _labels(element), (element.text or "").strip(), True) for element in above
-        ]
+        above = takewhile(_is_brief, islice(_preceding(self._headline), 30))
+        return lines + [_Line(element, _labels(element), _tidy(element.text), True) for element in above]
 
     def _is_body_text(self, element: Element, text: str) -> bool:
+        if element.tag == "p" and not self._is_publication:
+            text = "".join(element.itertext()).strip()
         if self._is_publication or len(text) > _LINE:
             return len(text) > _LINE
         is_sentence = element.tag == "p" and text.endswith(".") and not _YEAR.search(text)
@@ -105,8 +106,17 @@ class Byline:
 def _states_a_date(text: str, labels: str, is_opening: bool) -> bool:
     if len(text) > _LINE or not _YEAR.search(text) or _BUILD_STAMP.search(text):
         return False
+    is_bare = len(text) < _BARE_DATE and not text.startswith("(")  # brackets belong to a sentence
     is_labelled = bool(_DATE.search(labels) or _DATED.match(text))
-    return is_labelled or (is_opening and (len(text) < _BARE_DATE or bool(_BY.search(text))))
+    return is_labelled or (is_opening and (is_bare or bool(_BY.search(text))))
+
+
+def _is_brief(element: Element) -> bool:
+    return element.tag != "p" or len(shown_text(element)) < _LINE
+
+
+def _tidy(text: str | None) -> str:
+    return " ".join(text.split(maxsplit=_LINE)) if text else ""
 
 
 def _labels(element: Element) -> str:

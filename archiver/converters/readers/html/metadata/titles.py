@@ -10,6 +10,7 @@ from archiver.converters.readers.html.metadata.declared import Declared
 from archiver.converters.readers.html.metadata.text import shown_text
 
 _SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
+_NUMBERED = re.compile(r"\d+\. ")
 _WORD = re.compile(r"\w+")
 _MOST_HEADLINES = 6
 _MOST_PARTS = 8
@@ -28,7 +29,7 @@ def choose_title(root: Element, declared: Declared, url: str) -> tuple[str, Elem
     titles = [title for title in titles[1:] + titles[:1] if _key(title) not in sites]
     if headlines:
         text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
-        return text if not titles or _agreement(text, titles) >= 0.5 else titles[0], heading
+        return text if not titles or _restates(text, titles) else titles[0], heading
     return next(iter(titles + stated), ""), None
 
 
@@ -59,6 +60,14 @@ def _host_names(url: str) -> set[str]:
     except ValueError:
         return set()
     return {_key(name) for name in ("".join(labels), *labels[-2:-1])}
+
+
+def _restates(heading: str, titles: list[str]) -> bool:
+    """Whether a heading says much what a title does, or holds all of its first part."""
+    if _NUMBERED.match(heading) and not _NUMBERED.match(titles[0]):
+        return False  # one of the page's sections
+    first, *rest = _SEPARATOR.split(titles[0], 1)
+    return _agreement(heading, titles) >= 0.5 or (bool(rest) and f" {first} " in f" {heading} ")
 
 
 def _agreement(heading: str, titles: list[str]) -> float:
