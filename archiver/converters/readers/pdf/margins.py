@@ -57,7 +57,7 @@ def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
     turned = Counter(
         text for sheet in sheets.values() for text in {p.text for p in sheet.pieces if not p.upright}
     )
-    stamps = frozenset(text for text, count in turned.items() if count >= max(3, 0.9 * len(sheets)))
+    stamps = frozenset(text for text, count in turned.items() if count >= max(3, 0.75 * len(sheets)))
     return Margins(frozenset(positions), frozenset(texts), stamps)
 
 
@@ -138,6 +138,8 @@ def _is_page_number(row: list[Line], sheet: Sheet) -> bool:
     first = row[0]
     if len(row) > 1 or first.size > 14 or first.style & MONO or not PAGE_NUMBER.fullmatch(first.text):
         return False
+    if first.text.lower().startswith("page"):
+        return True
     return (first.y > sheet.box.y or in_margin(first, sheet)) and _clearance(row, sheet) > 1.9 * first.size
 
 

@@ -39,9 +39,10 @@ def mark_headings(lines: list[Line], bookmarks: list[Bookmark], body_size: float
     """Give each bookmark's level to the lines, in reading order, that spell its title."""
     taken: set[Line] = set()
     prominent = [i for i, line in enumerate(lines) if line.style & BOLD or line.size > 1.05 * body_size]
+    plain = [i for i, line in enumerate(lines) if not line.lead.target]
     for bookmark in bookmarks:
         titles = _spellings(bookmark.title)
-        for starts in (prominent, range(len(lines))):
+        for starts in (prominent, plain):
             matches = [match for i in starts if lines[i] not in taken and (match := _match(lines, i, titles))]
             if matches:
                 best = min(matches, key=lambda match: (-round(match[-1].size), abs(match[0].y0 - bookmark.y)))

@@ -14,7 +14,7 @@ from archiver.converters.readers.pdf.content.forms import place_fields
 from archiver.converters.readers.pdf.content.links import Linker
 from archiver.converters.readers.pdf.content.sheet import sheet_of
 from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_pdf, pymupdf
-from archiver.converters.readers.pdf.layout.figures import image_boxes, picture_of
+from archiver.converters.readers.pdf.layout.figures import images_on, picture_of
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
 from archiver.converters.readers.pdf.survey import Survey, body_of
@@ -57,7 +57,9 @@ def _read_or_salvage(pdf: pymupdf.Document, number: int, batch: Batch, linker: L
         page = Page(number, problem="damaged, and could not be read: see the original file")
         with suppress(*FAILURES):
             texts = pdf[number - 1].get_text("blocks")
-            page.blocks = [Block(*text[:4], "paragraph", [(text[4], 0, "")]) for text in texts]
+            page.blocks = [
+                Block(x0, y0, x1, y1, "paragraph", [(text, 0, "")]) for x0, y0, x1, y1, text, *_ in texts
+            ]
     if lost_content() and not page.problem:
         page.problem = "damaged, so parts may be missing: see the original file"
     page.is_repaired = pdf.is_repaired
@@ -79,19 +81,20 @@ def _without_cycle_collection() -> Iterator[None]:
 def _read_page(page: pymupdf.Page, batch: Batch, linker: Linker) -> Page:
     number, survey = page.number + 1, batch.survey
     sheet = sheet_of(page, survey.mono_fonts)
-    sheet.images = image_boxes(page, has_text=bool(sheet.pieces))
+    sheet.images = images_on(page, has_text=bool(sheet.pieces))
     if sum(image.area for image in sheet.images) > sheet.box.area / 10:
         pymupdf.TOOLS.store_shrink(100)  # or every decoded image would stay in memory
+    photograph = partial(picture_of, page, sheet.images)
     if scans.is_scan(sheet):
         if not scans.language_folder(batch.ocr_language):
-            picture = Block(*sheet.box.corners, "figure", picture=picture_of(page, sheet.box))
+            picture = Block(*sheet.box.corners, "figure", picture=photograph(sheet.box))
             return Page(number, [picture], _remedy(batch.ocr_language))
         if recognised := scans.recognise(page, batch.ocr_language):
             sheet, survey = recognised, replace(survey, body=body_of(recognised.pieces))
     place_fields(page, sheet)
     linker.mark(page, sheet)
     bookmarks = None if batch.bookmarks is None else batch.bookmarks.get(number, [])
-    return Page(number, PageLayout(sheet, number, survey, bookmarks, partial(picture_of, page)).blocks())
+    return Page(number, PageLayout(sheet, number, survey, bookmarks, photograph).blocks())
 
 
 def _remedy(language: str) -> str:

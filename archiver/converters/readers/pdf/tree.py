@@ -10,10 +10,25 @@ from lxml.etree import SubElement
 from archiver.converters.document import Element, append, element
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Picture, Run, Table, text_of
-from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, NOTE, SUBSCRIPT, SUPERSCRIPT
+from archiver.converters.readers.pdf.content.text import (
+    BOLD,
+    ITALIC,
+    MONO,
+    NOTE,
+    STRUCK,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+)
 from archiver.converters.readers.pdf.levels import Levels
 
-_TAGS = ((BOLD, "strong"), (ITALIC, "em"), (SUPERSCRIPT, "sup"), (SUBSCRIPT, "sub"), (MONO, "code"))
+_TAGS = (
+    (STRUCK, "del"),
+    (BOLD, "strong"),
+    (ITALIC, "em"),
+    (SUPERSCRIPT, "sup"),
+    (SUBSCRIPT, "sub"),
+    (MONO, "code"),
+)
 
 
 @dataclass
@@ -109,7 +124,9 @@ def _with_ids(made: Element, ids: list[str]) -> Element:
     anchors = [element("span", id=name) for name in ids[1:]]
     if anchors and made.tag in ("pre", "table", "figure"):
         return element("div", *anchors, made)
-    made.extend(anchors)
+    if anchors:
+        anchors[-1].tail, made.text = made.text, None
+        made[:0] = anchors
     return made
 
 

@@ -16,15 +16,15 @@ def place_fields(page: pymupdf.Page, sheet: Sheet) -> None:
         values = [piece for piece in sheet.pieces if box.holds(piece) and piece.x0 > box.x0 - 2]
         others = [piece for piece in sheet.pieces if piece not in values]
         if widget.field_type in _CHOICES:
-            values = [_tick_box(box, widget)]
+            values = [_tick_box(box, widget, page.parent)]
         at = _place_among(others, box)
         sheet.pieces = others[:at] + values + others[at:]
     for order, piece in enumerate(sheet.pieces):
         piece.order = order
 
 
-def _tick_box(box: Box, widget: pymupdf.Widget) -> Line:
-    state = widget.parent.parent.xref_get_key(widget.xref, "AS")[1]
+def _tick_box(box: Box, widget: pymupdf.Widget, pdf: pymupdf.Document) -> Line:
+    state = pdf.xref_get_key(widget.xref, "AS")[1]
     is_on = widget.field_value not in (None, False, "", "Off") if state == "null" else state != "/Off"
     return line_of([Span("☑" if is_on else "☐", box.x0, box.x1, box.y + 3.5, 10, 0, "", 0)], 0)
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from archiver.converters.readers.pdf.content.fonts import readable
 from archiver.converters.readers.pdf.content.text import Line, Span, respanned, strip
 from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.geometry import Box
 
 
 class Glyph(NamedTuple):
@@ -52,6 +53,24 @@ class Glyphs:
                 return [_part(span, glyphs[:at])], [_part(span, glyphs[at:])]
         return ([span], []) if span.x0 + span.x1 < 2 * x else ([], [span])
 
+    def isolate(self, piece: Line, area: Box) -> list[Span]:
+        """Cut the piece's spans at the area's sides, and return those inside it."""
+        spans: list[Span] = []
+        covered: list[Span] = []
+        for span in piece.spans:
+            if span.x1 <= area.x0 or area.x1 <= span.x0 or not _is_covered(span, area):
+                spans.append(span)
+                continue
+            left, right = (span.size * (1.1 if span.text[end] == " " else 0.3) for end in (0, -1))
+            before, inside = self.cut_span(span, area.x0) if span.x0 < area.x0 - left else ([], [span])
+            after: list[Span] = []
+            if inside and span.x1 > area.x1 + right:
+                inside, after = self.cut_span(inside[0], area.x1)
+            spans += before + inside + after
+            covered += inside
+        piece.spans = spans
+        return covered
+
     def cut(self, piece: Line, x: float) -> list[Line]:
         """The piece in two, unless all its text lies on one side of x."""
         left: list[Span] = []
@@ -62,6 +81,12 @@ class Glyphs:
             right += after
         halves = [[replace(span) for span in half] for half in (left, right)]
         return [respanned(piece, half) for half in halves] if all(map(strip, halves)) else [piece]
+
+
+def _is_covered(span: Span, area: Box) -> bool:
+    overlap = min(span.x1, area.x1) - max(span.x0, area.x0)
+    is_level = area.y0 <= span.baseline - 0.3 * span.size <= area.y1
+    return is_level and overlap >= min(0.35 * span.size, (span.x1 - span.x0) / 2)
 
 
 def _part(span: Span, glyphs: list[Glyph]) -> Span:

@@ -7,9 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from archiver import urls
-from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import Line, Span
 from archiver.converters.readers.pdf.engine import mupdf, pymupdf
 from archiver.converters.readers.pdf.geometry import Box
 
@@ -33,10 +31,10 @@ class Place(NamedTuple):
 
 
 def place_of(pdf: pymupdf.Document, uri: str) -> Place | None:
-    page, x, y = mupdf.ll_fz_resolve_link(pdf.this.m_internal, uri)
-    if page.page < 0:
+    page, x, y = pdf.resolve_link(uri)
+    if page < 0:
         return None
-    return Place(page.page + 1, *(max(0, round(value)) if isfinite(value) else 0 for value in (x, y)))
+    return Place(page + 1, *(max(0, round(value)) if isfinite(value) else 0 for value in (x, y)))
 
 
 class Linker:
@@ -54,14 +52,15 @@ class Linker:
             if target := self._targets[uri]:
                 for piece in pieces[bisect_left(middles, area.y0 - 2) : bisect_right(middles, area.y1 + 2)]:
                     if piece.upright and piece.x0 < area.x1 and area.x0 < piece.x1:
-                        _mark(piece, area, target, sheet.glyphs)
+                        for span in sheet.glyphs.isolate(piece, area):
+                            span.target = target
 
     def _target(self, uri: str) -> str:
         if uri.startswith("#"):
             place = place_of(self._pdf, uri)
             return place.target if place else ""
-        if uri.startswith("file:") and not uri.startswith("file:/"):
-            uri = uri.removeprefix("file:")  # how MuPDF spells a relative link
+        if uri.startswith("file:"):  # how MuPDF spells a relative link
+            uri = uri.removeprefix("file:").removeprefix("//")
         if uri.startswith("www."):
             uri = "https://" + uri
         url = urls.resolve(uri, self._base_url)
@@ -78,26 +77,3 @@ def _annotations(page: pymupdf.Page) -> Iterator[tuple[Box, str]]:
         rect = link.rect
         yield Box(rect.x0, rect.y0, rect.x1, rect.y1), (link.uri or "").strip()
         link = link.next
-
-
-def _mark(piece: Line, area: Box, target: str, glyphs: Glyphs) -> None:
-    spans: list[Span] = []
-    for span in piece.spans:
-        if span.x1 <= area.x0 or area.x1 <= span.x0 or not _is_covered(span, area):
-            spans.append(span)
-            continue
-        left, right = (span.size * (1.1 if span.text[end] == " " else 0.45) for end in (0, -1))
-        before, inside = glyphs.cut_span(span, area.x0) if span.x0 < area.x0 - left else ([], [span])
-        after: list[Span] = []
-        if inside and span.x1 > area.x1 + right:
-            inside, after = glyphs.cut_span(inside[0], area.x1)
-        for part in inside:
-            part.target = target
-        spans += before + inside + after
-    piece.spans = spans
-
-
-def _is_covered(span: Span, area: Box) -> bool:
-    overlap = min(span.x1, area.x1) - max(span.x0, area.x0)
-    is_level = area.y0 <= span.baseline - 0.3 * span.size <= area.y1
-    return is_level and overlap >= min(0.35 * span.size, (span.x1 - span.x0) / 2)

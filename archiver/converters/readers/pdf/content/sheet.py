@@ -1,30 +1,24 @@
 """Everything on one page, turned so that most of its text is upright."""
 
-import re
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from statistics import median
+from dataclasses import dataclass, field
 from typing import Any
 
 from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
+from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, mended
 from archiver.converters.readers.pdf.content.text import (
     BOLD,
     MONO,
     Line,
     Span,
-    joined,
-    level_with,
     line_of,
-    respanned,
     strip,
 )
 from archiver.converters.readers.pdf.engine import pymupdf
-from archiver.converters.readers.pdf.geometry import LEFT, Box
-from archiver.converters.readers.pdf.patterns import BULLETS
+from archiver.converters.readers.pdf.geometry import Box
 
 _TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
 _FLAGS = (
@@ -35,11 +29,12 @@ _FLAGS = (
 )
 _HEADING_TAGS = {f"H{level}": level for level in range(1, 7)} | {"Title": 1}
 _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
-_LETTERSPACED = re.compile(r"(?:[A-ZÀ-Þ]{1,2} +){4,}(?:\S{1,2} +)*\S{1,2}")
-_SPACED_OUT = re.compile(r"\S {3,}\S")
-_WIDE_SPACE = 0.55  # ems
-_MOST_UNDERSCORES = 300  # more are dotted lines
 _EDGE = 0.035  # of the page's height
+
+
+@dataclass(slots=True, eq=False)
+class Image(Box):
+    density: float  # pixels to a point
 
 
 @dataclass
@@ -48,7 +43,7 @@ class Sheet:
     pieces: list[Line]  # in drawing order
     drawing: Drawing
     glyphs: Glyphs
-    images: list[Box] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
 
 
 @dataclass
@@ -109,7 +104,7 @@ class _Collector:
         for raw in raws:
             text, font, size, box = raw["text"], raw["font"], raw["size"], raw["bbox"]
             if text == " ":
-                if last and box[2] - box[0] > _WIDE_SPACE * size and _ends_phrase(last):
+                if last and box[2] - box[0] > WIDE_SPACE * size and _ends_phrase(last):
                     spans.append(Span("   ", box[0], box[2], last.baseline, size, 0, font, last.color))
                     last = None
                     continue
@@ -137,8 +132,7 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
             textpage, found = _collect(page, mono_fonts)
     box, glyphs = Box(*page.rect), Glyphs(textpage)
     drawing = drawing_of(found.vectors, box)
-    _restore_underscores(found.pieces, drawing.dashes, glyphs)
-    return Sheet(box, _repieced(found.pieces, glyphs), drawing, glyphs)
+    return Sheet(box, mended(found.pieces, drawing, glyphs), drawing, glyphs)
 
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.TextPage, _Collector]:
@@ -152,63 +146,3 @@ def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.Te
 def _ends_phrase(span: Span) -> bool:
     """Whether a wide space after it stands out, as it does not in justified text or after a full stop."""
     return span.style & (BOLD | MONO) == BOLD and span.text[-1].isalnum()
-
-
-def _repieced(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
-    """Pieces that end at wide gaps, and only there."""
-    groups: list[list[Line]] = []
-    for whole in pieces:
-        if whole.text[1:2] == " " and _LETTERSPACED.fullmatch(whole.text) and not whole.style & MONO:
-            whole = _closed_up(whole, glyphs)
-        for piece in _cut_at_spaces(whole, glyphs) if "   " in whole.text else (whole,):
-            if groups and _adjoins(groups[-1][-1], piece):
-                groups[-1].append(piece)
-            else:
-                groups.append([piece])
-    made = [joined(group) for group in groups]
-    for order, piece in enumerate(made):
-        piece.order = order
-    return made
-
-
-def _closed_up(piece: Line, glyphs: Glyphs) -> Line:
-    """Letters that were spaced out for effect, as words again."""
-    ink = glyphs.ink(piece)
-    gaps = [right.x0 - left.x1 for left, right in pairwise(ink)]
-    if not gaps or median(gaps) > 0.45 * piece.size:
-        return piece
-    spaces = [" " * (gap > median(gaps) + 0.15 * piece.size) for gap in gaps]
-    text = "".join(glyph.text + space for glyph, space in zip(ink, [*spaces, ""], strict=True))
-    return respanned(piece, [replace(piece.lead, text=text, x0=piece.x0, x1=piece.x1)])
-
-
-def _adjoins(left: Line, right: Line) -> bool:
-    gap = right.x0 - left.x1
-    if gap < -0.3 * left.size or left.row != right.row or not (left.upright and right.upright):
-        return False
-    widest = 3 if left.text in BULLETS else 0.45
-    return gap < widest * max(left.size, right.size) and level_with(left, right)
-
-
-def _cut_at_spaces(piece: Line, glyphs: Glyphs) -> list[Line]:
-    """Typists line up columns with runs of spaces."""
-    if piece.style & MONO or not piece.upright or not _SPACED_OUT.search(piece.text):
-        return [piece]
-    parts = [piece]
-    for left, right in pairwise(glyphs.ink(piece)):
-        if right.x0 - left.x1 > _WIDE_SPACE * piece.size:
-            parts[-1:] = glyphs.cut(parts[-1], (left.x1 + right.x0) / 2)
-    return parts
-
-
-def _restore_underscores(pieces: list[Line], dashes: list[Box], glyphs: Glyphs) -> None:
-    """TeX's text fonts have no underscore, so it is drawn as a short rule."""
-    for dash in dashes if len(dashes) < _MOST_UNDERSCORES else ():
-        for index, piece in enumerate(pieces):
-            is_level = -0.6 < dash.y0 - piece.baseline < 0.7 and piece.x0 - piece.size < dash.x < piece.x1 + 4
-            if is_level and not any(glyph.x0 < dash.x < glyph.x1 for glyph in glyphs.ink(piece)):
-                parts = glyphs.cut(piece, dash.x)
-                underscore = replace(parts[0].spans[-1], text="_", x0=dash.x0, x1=dash.x1)
-                spans = [underscore, *(span for part in parts for span in part.spans)]
-                pieces[index] = respanned(piece, sorted(spans, key=LEFT))
-                break

@@ -8,7 +8,7 @@ from archiver.converters.readers.pdf.geometry import LEFT, Box
 from archiver.converters.readers.pdf.patterns import CJK
 
 # Style bits. Plain integers, because enum.Flag is too slow for every span of a book.
-BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, NOTE = 1, 2, 4, 8, 16, 32
+BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, STRUCK, NOTE = 1, 2, 4, 8, 16, 32, 64
 
 ASCENT, DESCENT = 0.75, 0.2  # fonts misreport their own too often
 _SPACE_WIDTH = 0.26  # ems

@@ -1,12 +1,14 @@
 """Listings: which monospaced lines are code, and their exact indentation."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing
-from archiver.converters.readers.pdf.content.text import MONO, Line
+from archiver.converters.readers.pdf.content.glyphs import Glyph, Glyphs
+from archiver.converters.readers.pdf.content.text import MONO, Line, Span
 from archiver.converters.readers.pdf.geometry import bounds
 from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
 from archiver.converters.readers.pdf.survey import Body
@@ -43,14 +45,15 @@ def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -
     return gathered
 
 
-def listing_text(lines: list[Line]) -> str:
+def listing_text(lines: list[Line], glyphs: Glyphs) -> str:
     pitch = _pitch(lines)
     left = min(line.x0 for line in lines)
     steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
     leading = min([step for step in steps if step > 0.8 * lines[0].size] + [1.45 * lines[0].size])
     texts: list[str] = []
     for line, step in zip(lines, [0, *steps], strict=True):
-        text = _spaced(line, left, pitch)
+        is_even = all(_keeps_pitch(span, pitch) for span in line.spans)
+        text = _spaced(line.spans if is_even else glyphs.ink(line) or line.spans, left, pitch)
         if texts and (wrap := _WRAPPED_END.search(texts[-1])):
             texts[-1] = f"{texts[-1][: wrap.start()]} {text.lstrip()}"
         elif texts and _WRAPPED_START.match(text):
@@ -73,14 +76,19 @@ def _with_terms_apart(paragraphs: list[Paragraph]) -> list[Paragraph]:
     return parted
 
 
-def _spaced(line: Line, left: float, pitch: float) -> str:
+def _keeps_pitch(span: Span, pitch: float) -> bool:
+    """The listings package spreads words over a grid, and its small gaps are then taken for spaces."""
+    if " " not in span.text or not span.style & MONO or not span.text.isascii() or span.text.isspace():
+        return True
+    return abs(span.x1 - span.x0 - pitch * len(span.text)) < 0.2 * pitch
+
+
+def _spaced(parts: Sequence[Span | Glyph], left: float, pitch: float) -> str:
     text, reach = "", left
-    for span in line.spans:
-        if span.text.isspace():
-            continue
-        gap = round((span.x0 - reach) / pitch)
-        text += " " * max(gap, span.x0 - reach > 0.3 * pitch and bool(text)) + span.text
-        reach = span.x1
+    for part in parts:
+        if not part.text.isspace():
+            text += " " * int((part.x0 - reach) / pitch + 0.4) + part.text
+            reach = part.x1
     return text.rstrip()
 
 

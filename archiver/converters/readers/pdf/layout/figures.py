@@ -5,26 +5,29 @@ from dataclasses import replace
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import Picture
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.sheet import Image, Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import Box, around, clusters
 
 _SMALLEST = 36  # points: anything less is an icon
-_DRAWING_DPI = 150
+_DENSEST = 3  # pixels to a point
 _LONGEST_SIDE = 2_000  # pixels
 _LARGE_PNG = 100_000
 _MOST_SHAPES = 2_000
 _PROSE = 55  # characters in a line
 
 
-def image_boxes(page: pymupdf.Page, has_text: bool) -> list[Box]:
+def images_on(page: pymupdf.Page, has_text: bool) -> list[Image]:
     if has_text and not page.get_images():
         return []
-    places = (
-        pymupdf.Rect(image["bbox"]) * page.rotation_matrix & page.rect for image in page.get_image_info()
-    )
-    return [Box(*place) for place in places if not place.is_empty]
+    images = []
+    for info in page.get_image_info():
+        whole = pymupdf.Rect(info["bbox"]) * page.rotation_matrix
+        if not (shown := whole & page.rect).is_empty:
+            density = max(info["width"], info["height"]) / max(whole.width, whole.height)
+            images.append(Image(shown.x0, shown.y0, shown.x1, shown.y1, density))
+    return images
 
 
 def find_figures(sheet: Sheet, body_size: float) -> list[Box]:
@@ -36,7 +39,13 @@ def _images(sheet: Sheet, body_size: float) -> list[Box]:
     """Images, less icons and the backgrounds that text is set on."""
     pictures = [image for image in sheet.images if not _is_background(image, sheet, body_size)]
     boxes = map(around, clusters(pictures, 1))
-    return [box for box in boxes if max(box.width, box.height) > _SMALLEST and min(box.width, box.height) > 8]
+    return [box for box in boxes if not _is_ornament(box, sheet.pieces)]
+
+
+def _is_ornament(box: Box, pieces: list[Line]) -> bool:
+    short, long = sorted((box.width, box.height))
+    is_beside_text = any(box.y0 < piece.y < box.y1 and box.shares_x(piece, _SMALLEST) for piece in pieces)
+    return short <= 8 or long <= (_SMALLEST if is_beside_text else _SMALLEST / 2)
 
 
 def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
@@ -69,9 +78,10 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
     return [around(group) for group in clusters(found, 0)]
 
 
-def picture_of(page: pymupdf.Page, box: Box) -> Picture:
+def picture_of(page: pymupdf.Page, images: list[Image], box: Box) -> Picture:
     """That part of the page as a reader sees it, with masks, tiles and overlays in place."""
-    zoom = min(_DRAWING_DPI / 72, _LONGEST_SIDE / max(box.width, box.height))
+    density = max([2, *(image.density for image in images if box.holds(image))])
+    zoom = min(density, _DENSEST, _LONGEST_SIDE / max(box.width, box.height))
     pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box.corners)
     png = pixels.tobytes("png")
     if len(png) > _LARGE_PNG and 3 * len(jpeg := pixels.tobytes("jpeg", jpg_quality=85)) < len(png):

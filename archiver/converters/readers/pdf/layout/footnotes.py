@@ -32,9 +32,9 @@ def find_footnotes(
     if not 0 < len(openings) < _MOST_NOTES:
         return found
     keys: dict[Line, str] = {}
-    for line, mark in openings.items():
+    for line, label in openings.items():
         key = f"{page}-{len(keys) + 1}"
-        if _cite(mark, key, [other for other in lines + in_cells if other is not line]):
+        if _cite(label, key, [other for other in lines + in_cells if other is not line]):
             keys[line] = key
     for zone in _zones(list(keys), lines, rules):
         note: list[Line] = []

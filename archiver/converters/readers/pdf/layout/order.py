@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from operator import itemgetter
 
 from archiver.converters.readers.pdf.blocks import Block
 from archiver.converters.readers.pdf.content.bidi import is_right_to_left
@@ -38,10 +37,14 @@ def reading_order(lines: list[Line], blocks: list[Block]) -> list[Column]:
     found: list[Column] = []
     if stacks:
         page = around(stacks)
-        for frame, group in groupby(_ordered(stacks, page, backward, _DEEPEST), itemgetter(0)):
-            found.append(Column(*frame.corners, [stack for _, stack in group], frame.x0 <= page.x0 + _GUTTER))
+        for frame, group in groupby(_ordered(stacks, page, backward, _DEEPEST), lambda placed: placed[0]):
+            found.append(_column(frame, [stack for _, stack in group], frame.x0 <= page.x0 + _GUTTER))
     turned = (Stack(*line.corners, [line]) for line in lines if not line.upright)
-    return found + [Column(*stack.corners, [stack], is_first=False) for stack in turned]
+    return found + [_column(stack, [stack], is_first=False) for stack in turned]
+
+
+def _column(frame: Box, stacks: list[Stack], is_first: bool) -> Column:
+    return Column(*frame.corners, stacks, is_first)
 
 
 def _stacks(lines: list[Line]) -> list[Stack]:

@@ -72,7 +72,7 @@ class PageLayout:
         if paragraph.block:
             return block
         if paragraph.is_code:
-            block.kind, block.runs = "code", [(code.listing_text(paragraph.lines), 0, "")]
+            block.kind, block.runs = "code", [(code.listing_text(paragraph.lines, self.sheet.glyphs), 0, "")]
             return block
         block.runs = self._runs(paragraph.lines)
         first, last = paragraph.lines[0], paragraph.lines[-1]

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
+from archiver.converters.readers.pdf.content.text import BOLD, Line, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, Box, around, bands, bounds, columns
-from archiver.converters.readers.pdf.runs import has_leader
 from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
+from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table
 from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
 
 _TALLEST_ROW = 14  # ems
@@ -30,10 +30,10 @@ def take_unruled(sheet: Sheet) -> list[Grid]:
         return grids
     for finder in (_tagged, _between_rules, _drawn_by_rows):
         for pieces, across in finder(sheet, rules):
-            if _is_other_text(pieces):
+            if is_other_text(pieces):
                 continue
             grid = grid_of(pieces, across, [], sheet)
-            if _is_table(grid, is_framed=finder is not _drawn_by_rows):
+            if is_table(grid, is_framed=finder is not _drawn_by_rows):
                 claim(grid, sheet)
                 grids.append(grid)
     return grids
@@ -130,23 +130,22 @@ def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:
     below = [row for row in rows if row[0].y > box.y1]
     for outer in (above, below):
         for row in outer:
-            last = max(piece.order for piece in pieces)
-            fits = all(sum(side.shares_x(piece) for side in sides) <= 1 for piece in row)
-            is_row = len(columns(row, 4)) >= max(2, len(sides) / 2) and box.touches(row[0], 2 * row[0].size)
-            is_wrap = (
-                0 < row[0].y - box.y1 < 0.9 * row[0].size
-                and row[0].order < last + 2
-                and row[0].x0 > sides[0].x1
-            )
-            if not fits or not (
-                is_row
-                or is_wrap
-                or (outer is below and row[0].order < last and box.touches(row[0], row[0].size))
-            ):
+            if not _extends(row, pieces, sides):
                 break
             pieces = pieces + row
-            box = around(pieces)
     return pieces
+
+
+def _extends(row: list[Line], pieces: list[Line], sides: list[Box]) -> bool:
+    """Whether text next to a table is another row of it, or the rest of its last."""
+    box, first = around(pieces), row[0]
+    if any(sum(side.shares_x(piece) for side in sides) > 1 for piece in row):
+        return False
+    if len(columns(row, 4)) >= max(2, len(sides) / 2):
+        return box.touches(first, 2 * first.size)
+    last = max(piece.order for piece in pieces)
+    is_wrap = first.order < last or (first.order == last + 1 and first.x0 > sides[0].x1)
+    return is_wrap and 0 < first.y - box.y1 < first.size
 
 
 def _rules_within(pieces: list[Line], rules: list[Box]) -> list[Box]:
@@ -196,6 +195,8 @@ def _table_end(rows: list[_Row], start: int) -> int:
         if not 0.75 < max(piece.size for piece in row.pieces) / size < 1.33:
             break
         merged = [around(side) for side in columns([*sides, *row.pieces], 0.4 * size)]
+        if any(piece.x0 < sides[0].x1 and piece.x1 > sides[-1].x1 for piece in row.pieces):
+            break
         own = len(columns(row.pieces, _GUTTER * size))
         if len(merged) < len(sides) and (own < 2 or len(merged) < max(2, len(sides) / 2)):
             break
@@ -221,62 +222,3 @@ def _is_crowded_header(above: _Row, first: _Row) -> bool:
         and len(first.pieces) <= len(line.text.split()) <= 3 * len(first.pieces)
         and not patterns.CAPTION.match(line.text)
     )
-
-
-def _is_other_text(pieces: list[Line]) -> bool:
-    """Listings, tables of contents and displayed formulas have aligned parts too."""
-    if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows_of(pieces)):
-        return True
-    if sum(bool(piece.style & MONO) for piece in pieces) > 0.85 * len(pieces) and not pieces[0].row:
-        return True
-    if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
-        return True
-    formulas = sum(any(patterns.MATH_FONT.search(span.font) for span in piece.spans) for piece in pieces)
-    return formulas > 0.5 * len(pieces) and any("=" in piece.text for piece in pieces)
-
-
-def _is_justified(pieces: list[Line]) -> bool:
-    """Whether they are the words of narrow lines, spread to both edges."""
-    rows = rows_of(pieces)
-    gaps = [[right.x0 - left.x1 for left, right in pairwise(row)] for row in rows if len(row) > 1]
-    is_even = all(max(row) - min(row) < 1 and max(row) < 4 * pieces[0].size for row in gaps)
-    ends = [row[-1].x1 for row in rows[:-1] or rows]
-    return (
-        is_even and max(ends) - min(ends) < 2 and 2 * sum(p.text[0].islower() for p in pieces) > len(pieces)
-    )
-
-
-def _is_labelled(pieces: list[Line]) -> bool:
-    """Whether they are lines with a label at the right margin: "[Function]", or an equation's "(3)"."""
-    ends = [row[-1].text for row in rows_of(pieces) if len(row) > 1]
-    return 4 * sum(text[0] + text[-1] in ("[]", "()") for text in ends) > 3 * len(ends)
-
-
-def _is_table(grid: Grid, is_framed: bool) -> bool:
-    rows, width = grid.shape
-    if width < 2 or rows < 2:
-        return False
-    if is_framed:
-        return grid.full_rows > 0
-    first, last = grid.column(0), grid.column(width - 1)
-    if width == 2 and all(
-        patterns.LONE_MARKER.fullmatch(t) or patterns.NOTE_MARK.fullmatch(t) for t in first
-    ):
-        return False
-    if width <= 3 and _is_contents(last, grid.column(width - 2)):
-        return False
-    header = [cell[0] for (row, _), cell in grid.slots.items() if row == 0]
-    has_header = len(header) > 1 and all(p.style & BOLD for p in header) and not grid.sources[-1].style & BOLD
-    if has_header:
-        return grid.full_rows > 1 and not header[0].text.replace(".", "").isdecimal()
-    if len(grid.slots) < 0.55 * rows * width or grid.full_rows < (3 if width < 4 else 2):
-        return False
-    # Two columns are as often terms with their definitions.
-    return width > 2 or bool(grid.across) or sum(map(len, last)) < 28 * len(last)
-
-
-def _is_contents(last: list[str], titles: list[str]) -> bool:
-    if not all(map(patterns.FOLIO.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
-        return False
-    pages = [int(text) for text in last if text.isdecimal()]
-    return pages == sorted(pages)

@@ -1,0 +1,85 @@
+"""Telling a table from other text that happens to line up."""
+
+from itertools import pairwise
+from statistics import median
+
+from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
+from archiver.converters.readers.pdf.runs import has_leader
+from archiver.converters.readers.pdf.tables.grid import Grid
+
+
+def is_other_text(pieces: list[Line]) -> bool:
+    """Listings, tables of contents and displayed formulas have aligned parts too."""
+    if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows_of(pieces)):
+        return True
+    if _is_listing(pieces):
+        return True
+    if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
+        return True
+    formulas = sum(any(patterns.MATH_FONT.search(span.font) for span in piece.spans) for piece in pieces)
+    return formulas > 0.5 * len(pieces) and any("=" in piece.text for piece in pieces)
+
+
+def _is_listing(pieces: list[Line]) -> bool:
+    """Code keeps to a grid of characters, and a table's columns fall where they may."""
+    code = [piece for piece in pieces if piece.style & MONO]
+    if len(code) <= 0.7 * len(pieces) or pieces[0].row:
+        return False
+    pitches = [piece.width / len(piece.text) for piece in code]
+    pitch = median(pitches)
+    if not pitch or max(pitches) - min(pitches) > 0.02 * pitch:
+        return len(code) > 0.85 * len(pieces)
+    pairs = [pair for row in rows_of(code) for pair in pairwise(row)]
+    offsets = [(right.x0 - left.x0) / pitch for left, right in pairs]
+    is_on_grid = 2 * sum(abs(offset - round(offset)) < 0.05 for offset in offsets) > len(offsets)
+    return is_on_grid and len(code) > 0.85 * len(pieces)
+
+
+def _is_justified(pieces: list[Line]) -> bool:
+    """Whether they are the words of narrow lines, spread to both edges."""
+    rows = rows_of(pieces)
+    gaps = [[right.x0 - left.x1 for left, right in pairwise(row)] for row in rows if len(row) > 1]
+    is_even = all(max(row) - min(row) < 1 and max(row) < 4 * pieces[0].size for row in gaps)
+    ends = [row[-1].x1 for row in rows[:-1] or rows]
+    return (
+        is_even and max(ends) - min(ends) < 2 and 2 * sum(p.text[0].islower() for p in pieces) > len(pieces)
+    )
+
+
+def _is_labelled(pieces: list[Line]) -> bool:
+    """Whether they are lines with a label at the right margin: "[Function]", or an equation's "(3)"."""
+    ends = [row[-1].text for row in rows_of(pieces) if len(row) > 1]
+    return 4 * sum(text[0] + text[-1] in ("[]", "()") for text in ends) > 3 * len(ends)
+
+
+def is_table(grid: Grid, is_framed: bool) -> bool:
+    rows, width = grid.shape
+    if width < 2 or rows < 2:
+        return False
+    if is_framed:
+        return grid.full_rows > 0
+    first, last = grid.column(0), grid.column(width - 1)
+    if width == 2 and all(
+        patterns.LONE_MARKER.fullmatch(t) or patterns.NOTE_MARK.fullmatch(t) for t in first
+    ):
+        return False
+    if width <= 3 and _is_contents(last, grid.column(width - 2)):
+        return False
+    header = [cell[0] for (row, _), cell in grid.slots.items() if row == 0]
+    has_header = len(header) > 1 and all(p.style & BOLD for p in header) and not grid.sources[-1].style & BOLD
+    if has_header:
+        return grid.full_rows > 1 and not header[0].text.replace(".", "").isdecimal()
+    if len(grid.slots) < 0.55 * rows * width or grid.full_rows < (3 if width < 4 else 2):
+        return False
+    # Two columns are as often terms with their definitions, which are longer and have space between them.
+    lines = [row[0] for row in rows_of(grid.sources)]
+    is_compact = all(below.baseline - above.baseline < 1.3 * below.size for above, below in pairwise(lines))
+    return width > 2 or bool(grid.across) or is_compact or sum(map(len, last)) < 28 * len(last)
+
+
+def _is_contents(last: list[str], titles: list[str]) -> bool:
+    if not all(map(patterns.FOLIO.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
+        return False
+    pages = [int(text) for text in last if text.isdecimal()]
+    return pages == sorted(pages)

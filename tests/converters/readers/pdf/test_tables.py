@@ -1,0 +1,73 @@
+import pytest
+
+from tests.support.pdfs import MONO, PARAGRAPH, REGULAR, Pdf
+
+XS = [72, 160, 340, 420]
+ROWS = [
+    ["Bird", "Habitat", "Nests"],
+    ["Heron", ["Slow water with tall trees close", "to the bank"], "12"],
+    ["Egret", "", "7"],
+    ["Bittern", "Reed beds", "1"],
+]
+HEADER = "| Bird | Habitat | Nests |\n| --- | --- | --- |\n"
+BODY = """| Heron | Slow water with tall trees close to the bank | 12 |
+| Egret |  | 7 |
+| Bittern | Reed beds | 1 |
+"""
+
+
+def shade(pdf, ys):
+    for top, bottom in zip(ys[::2], ys[1::2], strict=False):
+        pdf.page.draw_rect((XS[0], top, XS[-1], bottom), color=None, fill=(0.9, 0.9, 0.9), overlay=False)
+
+
+STYLES = {
+    "ruled": lambda pdf, ys: pdf.rules(XS, ys),
+    "ruled across": lambda pdf, ys: pdf.rules(XS, ys, down=False),
+    "three rules": lambda pdf, ys: pdf.rules(XS, [ys[0], ys[1], ys[-1]], down=False),
+    "ruled down": lambda pdf, ys: pdf.rules(XS, [ys[0], ys[1], ys[-1]]),
+    "striped": shade,
+    "bare": lambda pdf, ys: None,
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_table_is_read_however_it_is_ruled(style):
+    pdf = Pdf().prose(150)
+    STYLES[style](pdf, pdf.table(200, XS, ROWS))
+    assert pdf.prose(320).markdown() == f"{PARAGRAPH}\n\n{HEADER}{BODY}\n{PARAGRAPH}\n"
+
+
+@pytest.mark.parametrize("repeats_header", [True, False])
+def test_a_table_goes_on_over_the_page(repeats_header):
+    pdf = Pdf()
+    pdf.rules(XS, pdf.table(680, XS, ROWS)).turn_page()
+    edges = pdf.table(72, XS, ROWS) if repeats_header else pdf.table(72, XS, ROWS[1:], header=REGULAR)
+    assert pdf.rules(XS, edges).markdown() == HEADER + BODY + BODY
+
+
+def test_a_table_with_other_headings_on_the_next_page_is_another():
+    pdf = Pdf()
+    pdf.rules(XS, pdf.table(680, XS, ROWS)).turn_page()
+    pdf.rules(XS, pdf.table(72, XS, [["Kind", "Habitat", "Nests"], *ROWS[1:]]))
+    assert pdf.markdown() == f"{HEADER}{BODY}\n{HEADER.replace('Bird', 'Kind')}{BODY}"
+
+
+def test_texts_that_nearly_touch_are_parted_by_the_rule_between_them():
+    pdf = Pdf().line(211, "Bird").line(211, "Nests", x=104).line(227, "Heron").line(227, "12", x=104)
+    expected = "| Bird | Nests |\n| --- | --- |\n| Heron | 12 |\n"
+    assert pdf.rules([70, 102, 150], [200, 216, 232]).markdown() == expected
+
+
+def test_aligned_code_is_not_a_table():
+    pdf = Pdf().prose(150)
+    for y, name in ((200, "a"), (212, "bb"), (224, "ccc")):
+        pdf.line(y, name, font=MONO).line(y, "= 1", x=108, font=MONO).line(y, "# one", x=150, font=MONO)
+    code = "a     = 1    # one\nbb    = 1    # one\nccc   = 1    # one"
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n```\n{code}\n```\n"
+
+
+def test_a_table_of_contents_is_not_a_table():
+    pdf = Pdf()
+    pdf.table(200, [72, 400], [["Herons", "1"], ["Egrets", "5"], ["Bitterns", "12"]], header=REGULAR)
+    assert pdf.markdown() == "Herons 1\n\nEgrets 5\n\nBitterns 12\n"
