@@ -24,9 +24,16 @@ _LOSS = re.compile(
     r"|cannot load (?:content stream|page)|non-page object|cannot find XObject"
 )
 
+
+class _Discard(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
-pymupdf.set_messages(stream=io.StringIO())
+pymupdf.set_messages(stream=_Discard())
+pymupdf.set_log(stream=_Discard())
 pymupdf.TOOLS.unset_quad_corrections(True)  # heights are taken from baselines, so these only cost time
 
 

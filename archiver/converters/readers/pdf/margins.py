@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line, rows_of
@@ -26,17 +27,23 @@ class Margins:
     def strip(self, sheet: Sheet) -> None:
         dropped = {piece for piece in sheet.pieces if not piece.upright and piece.text in self.stamps}
         for rows in _edges(sheet):
-            for row in rows:
-                if not self._runs(row, sheet) and not (row is rows[0] and _is_page_number(row, sheet)):
-                    break
-                dropped.update(row)
+            running = list(
+                takewhile(lambda row: self._is_placed(row, sheet) or self._repeats(row, sheet), rows)
+            )
+            # On a page of another design, the text itself may pass through a header's position.
+            while running and not self._repeats(running[-1], sheet) and _touches_text(running[-1], sheet):
+                running.pop()
+            if rows and not running and _is_page_number(rows[0], sheet):
+                running = rows[:1]
+            dropped.update(*running)
         sheet.pieces = [piece for piece in sheet.pieces if piece not in dropped]
 
-    def _runs(self, row: list[Line], sheet: Sheet) -> bool:
-        places = _near(_position(row, sheet))
-        if any(place in self.positions for place in places):
-            return _clearance(row, sheet) > 1.5 * row[0].size or len(self.positions) > 1
-        return bool(self.texts) and any((place, _wording(row)) in self.texts for place in places)
+    def _is_placed(self, row: list[Line], sheet: Sheet) -> bool:
+        return not self.positions.isdisjoint(_near(_position(row, sheet)))
+
+    def _repeats(self, row: list[Line], sheet: Sheet) -> bool:
+        places = _near(_position(row, sheet)) if self.texts else []
+        return any((place, _wording(row)) in self.texts for place in places)
 
 
 def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
@@ -96,6 +103,10 @@ def _set_apart(rows: list[list[Line]], sheet: Sheet) -> list[list[Line]]:
         ):
             return rows[:depth]
     return []
+
+
+def _touches_text(row: list[Line], sheet: Sheet) -> bool:
+    return _clearance(row, sheet) < 1.3 * row[0].size
 
 
 def _clearance(row: list[Line], sheet: Sheet) -> float:

@@ -75,7 +75,8 @@ def test_links_ahead_and_back_land_on_their_blocks():
         area, point = pdf.file[page].search_for(word)[0], pymupdf.Point(72, 288)
         pdf.file[page].insert_link({"kind": pymupdf.LINK_GOTO, "from": area, "page": 1 - page, "to": point})
     assert pdf.markdown() == (
-        'Start.\n\n<a id="p1-2"></a>[Ahead](#p2-72-288) now.\n\n[Back](#p1-2) now.\n\n<a id="p2-72-288"></a>End.\n'
+        'Start.\n\n<a id="p1-2"></a>[Ahead](#p2-72-288) now.\n\n'
+        '[Back](#p1-2) now.\n\n<a id="p2-72-288"></a>End.\n'
     )
 
 

@@ -7,7 +7,7 @@ from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
 from archiver.converters.readers.pdf.content.text import respanned
 from archiver.converters.readers.pdf.engine import pymupdf
 
-_DOTS_PER_INCH = 300
+_DOTS_PER_INCH, _COARSEST = 300, 20
 _LONGEST_SIDE = 5_000  # pixels
 _STAMP = 100  # characters that a scanner or library may have put on a scan
 _OUTLINED_LETTERS = 300
@@ -39,7 +39,9 @@ def language_folder(language: str) -> str | None:
 def recognise(page: pymupdf.Page, language: str) -> Sheet | None:
     """The text that Tesseract sees, or None for a picture without any."""
     dpi = min(_DOTS_PER_INCH, int(72 * _LONGEST_SIDE / max(page.rect.width, page.rect.height)))
-    picture = page.get_pixmap(dpi=max(dpi, 1))
+    if dpi < _COARSEST:
+        return None
+    picture = page.get_pixmap(dpi=dpi)
     data = picture.pdfocr_tobytes(compress=False, language=language, tessdata=language_folder(language))
     with pymupdf.Document(stream=data) as recognised:
         sheet = sheet_of(recognised[0])

@@ -38,6 +38,8 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         )
         if is_header:
             cuts += [_between(a, b) for a, b in pairwise(strips) if _spans_columns(a, b, xs)]
+        elif len(groups) > 3 and not _holds_records(strips, reach, len(groups)):
+            continue  # rules part all the rows
         elif is_by_cells:
             cuts += _cuts_as_drawn(strips, reach)
         elif (len(groups) < 3 and not is_boxed) or _holds_records(strips, reach, len(groups)):
