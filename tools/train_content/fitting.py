@@ -16,9 +16,9 @@ from tools.train_content.corpus import Example
 from tools.train_content.labels import completed
 from tools.train_content.model import Batch, Model
 
-SEED, EPOCHS, PAGES_A_STEP = 0, 6, 8
+SEED, EPOCHS, PAGES_A_STEP = 0, 8, 8
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
-KIND_LOSS, OVERLAP_LOSS = 0.05, 1.0
+KIND_LOSS, OVERLAP_LOSS = 0.2, 2.0
 FEWEST_SITES = {"names": 5, "texts": 8}  # a rarer term would only remember its sites
 TERM_PRECISION = 128  # rounding to this many steps a unit lets the file compress
 

@@ -9,9 +9,9 @@ from torch.nn import functional
 
 from archiver.converters.readers.html.content.network import ROUNDS
 
-TERM_WIDTH, BOX_WIDTH, BLOCK_WIDTH, MESSAGE_WIDTH = 16, 24, 48, 12
+TERM_WIDTH, BOX_WIDTH, BLOCK_WIDTH, MESSAGE_WIDTH = 16, 24, 64, 16
 # Terms and measures are hidden from a whole batch at once: they recur throughout a page.
-TERM_DROPOUT, DROPOUT = 0.6, 0.1
+TERM_DROPOUT, DROPOUT = 0.65, 0.1
 
 
 @dataclass

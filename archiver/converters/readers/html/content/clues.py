@@ -14,6 +14,8 @@ NAVIGATION = frozenset(
 ALWAYS_NAVIGATION = frozenset({"navheader", "navfooter", "navbar", "breadcrumb", "breadcrumbs"})
 # ...and these when it stands above the headline.
 TOP = frozenset({"header", "masthead", "topbar", "tagline"})
+# These mark a box as frame when it stands outside `main`.
+OVERLAYS = frozenset("<dialog dialog modal popup drawer cookie consent promo announcement newsletter".split())
 NOTES = frozenset({"footnote", "footnotes", "endnotes"})
 
 # What a manual's page does not have, and a blog's or a shop's does.
@@ -22,6 +24,11 @@ CLUTTER = frozenset(
     "cta promo widget sidebar product ad ads advert testimonial".split()
 )
 
+CONSENT_TOOL = re.compile(
+    r"(?:onetrust|CybotCookiebot|cky|didomi|usercentrics|cmplz|osano|iubenda|qc-cmp2)-?"
+    r"(?:consent|dialog|modal|host|root|cookiebanner|cm-|cs-|container)",
+    re.IGNORECASE,
+)
 COOKIE_NOTICE = re.compile(
     r"cookies?.?(?:banner|bar|notice|consent|popup|law|dialog|message)|consent.?(?:banner|manager)",
     re.IGNORECASE,

@@ -114,6 +114,7 @@ class _Mender:
             is_table = box.tag == "table" and self._core.holds(box) and box.element.find(".//th") is not None
             is_figure = box.tag == "figure" and box.index in extent and 2 * box.linked < len(box.text)
             is_essay = box.words >= _ESSAY_WORDS and box.is_prose and self._core.holds(box)
+            is_essay &= box.tag not in ("nav", "footer")
             if box.tag == "pre" or is_table or is_figure or is_essay:
                 self._kept[box.index] = True
 

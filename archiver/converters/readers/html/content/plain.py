@@ -1,5 +1,6 @@
 """Plain pages, where all is content but what is clearly the site's frame."""
 
+import math
 from collections.abc import Sequence
 from itertools import chain
 
@@ -7,10 +8,14 @@ from archiver.converters.readers.html.content import clues
 from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums
 from archiver.converters.readers.html.content.terms import name_terms
 
-_FEW_STYLES_IN_BODY, _FEW_STYLES_IN_MAIN, _FEW_STYLES_IF_UNCLUTTERED = 20, 6, 12
+# A plain page is within one of these pairs: styles of container, and signs of clutter.
+_PLAIN_BODY = ((10, math.inf), (20, 1))
+_PLAIN_MAIN = ((4, math.inf), (6, 1), (12, 0))
+_PLAIN_WITH_CODE = (math.inf, 1)
 _CONTAINERS = frozenset({"div", "section", "article", "aside", "form", "header", "footer"})
 _NEVER_ALONE = HEADINGS | {"li", "dt", "dd", "th"}  # these go only with the box around them
 _EDGE_WORDS = 100  # a header, footer or notice is no longer than this
+_SITE_MAP_LINKS = 10
 
 
 class PlainPage:
@@ -27,13 +32,15 @@ class PlainPage:
         """Whether the page, or its one `main`, has few styles of container, or is an uncluttered manual."""
         containers = [box for box in self._boxes[self._scope.span] if box.tag in _CONTAINERS]
         styles = len({box.first_class for box in containers})
-        if styles <= (_FEW_STYLES_IN_MAIN if self._main else _FEW_STYLES_IN_BODY):
-            return True
-        has_code = self._code.within(self._scope) > 0
-        if not has_code and styles > _FEW_STYLES_IF_UNCLUTTERED:
-            return False
-        clutter = {term for box in containers for term in clues.CLUTTER.intersection(name_terms(box.label))}
-        return len(clutter) <= (1 if has_code else 0)
+        limits = [*(_PLAIN_MAIN if self._main else _PLAIN_BODY)]
+        if self._code.within(self._scope):
+            limits.append(_PLAIN_WITH_CODE)
+        allowed = [clutter for most_styles, clutter in limits if styles <= most_styles]
+        # Ids are left out: a manual takes them from its headings.
+        found = (
+            term for box in containers for term in name_terms(f"{box.tag} {box.element.get('class', '')}")
+        )
+        return bool(allowed) and len(clues.CLUTTER.intersection(found)) <= max(allowed)
 
     def choose(self) -> list[bool]:
         """For each box, whether to keep it."""
@@ -76,12 +83,13 @@ class PlainPage:
         if not clues.NOTES.isdisjoint(terms):
             return False
         if not self._scope.holds(box):
-            is_named = not clues.NAVIGATION.isdisjoint(terms)
+            is_named = not (clues.NAVIGATION.isdisjoint(terms) and clues.OVERLAYS.isdisjoint(terms))
             return is_named or landmark in clues.LANDMARKS.values() or self._is_notice(box)
-        if self._code.within(box) or self._is_index(box, terms, follows_heading):
+        if self._code.within(box):
             return False
-        is_edge = not self._main and self._is_edge(box, {landmark, *terms})
-        return is_edge or self._is_notice(box) or self._is_navigation(box, landmark, terms)
+        if self._is_notice(box) or (not self._main and self._is_edge(box, {landmark, *terms})):
+            return True
+        return self._is_navigation(box, landmark, terms) and not self._is_index(box, terms, follows_heading)
 
     def _is_index(self, box: Box, terms: Sequence[str], follows_heading: bool) -> bool:
         """Links can be the content: a chapter's list of its sections, or most of a short page."""
@@ -112,7 +120,8 @@ class PlainPage:
 
     def _is_edge(self, box: Box, names: set[str]) -> bool:
         """The site's header or footer, and not that of an article or a quotation."""
-        if self._words.within(box) > _EDGE_WORDS:
+        is_site_map = box.tag == "footer" and box.links >= _SITE_MAP_LINKS
+        if self._words.within(box) > _EDGE_WORDS and not is_site_map:
             return False
         if "footer" in names:
             owners = box.element.iterancestors("article", "blockquote", "figure")
@@ -120,7 +129,12 @@ class PlainPage:
         return not clues.TOP.isdisjoint(names) and self._is_above_headline(box)
 
     def _is_notice(self, box: Box) -> bool:
-        return self._words.within(box) < _EDGE_WORDS and bool(clues.COOKIE_NOTICE.search(box.name))
+        if not box.name:
+            return False
+        is_short = self._words.within(box) < _EDGE_WORDS
+        return bool(
+            clues.CONSENT_TOOL.search(box.name) or (is_short and clues.COOKIE_NOTICE.search(box.name))
+        )
 
     def _is_terse(self, box: Box) -> bool:
         if self._words.within(box) > _EDGE_WORDS:
