@@ -24,6 +24,7 @@ CREATE TABLE frontier (
 );
 CREATE INDEX frontier_order ON frontier (rank, depth, place, hops DESC) WHERE state < 'done';
 CREATE INDEX frontier_queue ON frontier (site, rank, depth, place, hops DESC) WHERE state = 'awaited';
+CREATE INDEX frontier_under_way ON frontier (role) WHERE state IN ('busy', 'complete');
 CREATE TABLE areas (site TEXT, path TEXT, PRIMARY KEY (site, path)) WITHOUT ROWID;
 CREATE TABLE tallies (name TEXT PRIMARY KEY, count INT) WITHOUT ROWID;
 CREATE TABLE errors (
@@ -33,11 +34,12 @@ CREATE INDEX errors_key ON errors (key);
 
 -- What the archive holds: see store.pages, store.blobs, store.linker and store.records.
 CREATE TABLE pages (
-    id INTEGER PRIMARY KEY, key TEXT UNIQUE, url TEXT, file TEXT, assets TEXT, alias_of TEXT, type TEXT,
-    title TEXT, depth INT, starts TEXT, tags TEXT, gone INT, sha256 TEXT, fetched_at TEXT,
-    version TEXT, twin TEXT, written TEXT, stale INT, run INT, change TEXT
+    id INTEGER PRIMARY KEY, key TEXT UNIQUE, url TEXT, file TEXT, assets TEXT, leads_to TEXT,
+    alias_of TEXT, type TEXT, title TEXT, depth INT, starts TEXT, tags TEXT, gone INT, sha256 TEXT,
+    fetched_at TEXT, version TEXT, twin TEXT, written TEXT, stale INT, run INT, change TEXT
 );
 CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of != '';
+CREATE INDEX pages_onward ON pages (leads_to) WHERE leads_to != '';
 CREATE INDEX pages_twin ON pages (twin);
 CREATE INDEX pages_stale ON pages (id) WHERE stale;
 CREATE TABLE blobs (owner TEXT, name TEXT, part INT, data BLOB, UNIQUE (owner, name, part));

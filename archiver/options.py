@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -14,6 +15,8 @@ from archiver.settings import ConvertOptions, Identity, Settings
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Strings: TypeAlias = str | Sequence[str]
+
+_LARGEST = 1_000_000_000
 
 
 class ContentOptions(TypedDict, total=False):
@@ -81,12 +84,15 @@ def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settin
     values = _checked(options, _CHECKS, _flag)
     flags = {name: values.pop(name) for name in _IDENTITY_CHECKS if name in values}
     if config := values.pop("config", None):
-        values = _from_config(config) | values
+        overruled = {other for pair in _OPPOSITES for name, other in (pair, pair[::-1]) if values.get(name)}
+        values = {
+            name: value for name, value in _from_config(config).items() if name not in overruled
+        } | values
     given = [start_url(text) for text in start_urls] or list(values.get("urls", ()))
     if url_list := values.pop("input", None):
         given += _from_url_list(url_list)
         values.setdefault("single", "max_depth" not in values and not values.get("sitemap"))
-    for first, second in (("types", "exclude_types"), ("single", "sitemap"), ("verbose", "quiet")):
+    for first, second in _OPPOSITES:
         if values.get(first) and values.get(second):
             raise UsageError(f"{_flag(first)} and {_flag(second)} cannot be used together")
     conversion = {
@@ -113,7 +119,7 @@ def read_text(path: Path) -> str:
     from w3lib.encoding import html_to_unicode
 
     try:
-        return html_to_unicode(None, path.read_bytes())[1]
+        return html_to_unicode(None, sys.stdin.buffer.read() if path == Path("-") else path.read_bytes())[1]
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
@@ -192,6 +198,8 @@ def _texts(value: Any) -> tuple[str, ...]:
 
 
 def _path(value: Any) -> Path:
+    if not _text(value):
+        raise ValueError("must not be empty")
     return Path(_text(value)).expanduser()
 
 
@@ -204,6 +212,8 @@ def _number(kind: type[int] | type[float], least: float) -> Callable[[Any], floa
         if not (math.isfinite(number) and number >= least and number == kind(number)):
             noun = "a whole number" if kind is int else "a number"
             raise ValueError(f"must be {noun} of at least {least:g}, not {value!r}")
+        if number > _LARGEST:
+            raise ValueError(f"must be at most {_LARGEST:,}")
         return kind(number)
 
     return check
@@ -261,6 +271,7 @@ def _identities(value: Any) -> list[dict[str, Any]]:
     ]
 
 
+_OPPOSITES = (("types", "exclude_types"), ("single", "sitemap"), ("verbose", "quiet"))
 _ALIASES = {"include_types": "types", "headers": "header", "host": "hosts", "url": "urls"}
 _IDENTITY_CHECKS: dict[str, Callable[[Any], Any]] = {
     "header": _headers,

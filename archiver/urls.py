@@ -12,7 +12,9 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _NOISE = re.compile(
     r"(utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|mc_cid|mc_eid"
     r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|sessionid|cfid|cftoken|oscsid)(=|$)"
-    r"|(sid|session_id|sessid)=[0-9a-z]{24,}$",
+    # These names also number stories and conference sessions, so the value must look drawn at random.
+    r"|(sid|sess|session|sess(ion)?[-_]?id)=((?=.*\d)(?=.*[a-f])[0-9a-f]{6,}|(?=.*\d)[\w-]{20,})$"
+    r"|sess(ion)?[-_]?id=(?=.*\d)(?=.*[a-z])\w+$",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
@@ -99,5 +101,5 @@ def key(url: str) -> str:
 
 def _one_spelling(escape: re.Match[str]) -> str:
     character = chr(int(escape[0][1:], 16))
-    is_plain = character.isascii() and (character.isalnum() or character in "-._~")
+    is_plain = character.isascii() and (character.isalnum() or character in "-._~|`\\")
     return character if is_plain else escape[0].upper()

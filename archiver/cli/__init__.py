@@ -11,7 +11,7 @@ from archiver.errors import ArchiverError, UsageError, one_line
 from archiver.version import VERSION
 
 # Each command, and the module under `cli` that holds it.
-_COMMANDS = {
+COMMANDS = {
     "crawl": "crawl",
     "convert": "convert",
     "rebuild": "rebuild",
@@ -26,16 +26,16 @@ _INTERRUPTED = 130
 
 class _Archiver(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"archiver.cli.{_COMMANDS[cmd_name]}"), cmd_name)
+        command: click.Command = getattr(import_module(f"archiver.cli.{COMMANDS[cmd_name]}"), cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*_COMMANDS, "--help", "-h", "--version"):
+        if args and args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["crawl", *args]
         return super().parse_args(ctx, args)
 

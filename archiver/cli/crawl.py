@@ -1,14 +1,15 @@
 """`archiver URL...`."""
 
+import os
 import sys
 from contextlib import suppress
 from typing import Any
 
 import click
 
-from archiver.cli import flags
+from archiver.cli import COMMANDS, flags
 from archiver.cli.flags import repeatable, switch
-from archiver.errors import ArchiverError
+from archiver.errors import ArchiverError, UsageError
 
 
 @click.command(short_help="Mirror a site; the default command.")
@@ -40,7 +41,9 @@ from archiver.errors import ArchiverError
 @switch("--attachments", help="Also linked documents outside the path, on the same host.")
 @switch("--sitemap", help="Also start from sitemaps and llms.txt.")
 @click.option("--max-depth", metavar="N", help="At most N links from a start URL.")
-@repeatable("--include", metavar="GLOB", help="Only paths and queries that match; repeatable.")
+@repeatable(
+    "--include", metavar="GLOB", help="Only paths and queries that match; * is the wildcard; repeatable."
+)
 @repeatable("--exclude", metavar="GLOB", help="No paths and queries that match; repeatable.")
 @repeatable(
     "--types", "--include-types", "types", metavar="a,b", help="Save only these types, such as html,pdf."
@@ -90,6 +93,7 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
     from archiver.pipeline.crawl.loop import Hooks, run_to_end
     from archiver.pipeline.crawl.printing import print_pages
 
+    _refuse_likely_mistakes(urls)
     settings = settings_of(urls, options)
     to_stream = str(settings.output) == "-"
     _allow_many_connections()
@@ -104,6 +108,19 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
         raise KeyboardInterrupt
     if failure := summary.failure(settings.strict):
         raise ArchiverError(failure)
+
+
+def _refuse_likely_mistakes(urls: tuple[str, ...]) -> None:
+    """Almost any word is a valid host name, so these would end in a puzzling network error."""
+    for word in urls:
+        if os.path.isfile(word):
+            raise UsageError(f"{word} is a file: `archiver convert` converts it, and -i reads URLs from it")
+        if word.isalpha() and word != "localhost":
+            from difflib import get_close_matches
+
+            close = get_close_matches(word, COMMANDS, 1)
+            guess = f"`archiver {close[0]} ...`" if close else f"https://{word}/, or --help"
+            raise UsageError(f"{word!r} is not a URL; did you mean {guess}?")
 
 
 def _allow_many_connections() -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LINE_SECONDS = 10
 _MOST_ERRORS_SHOWN = 20
+_LONG_AT_USUAL_PACE = 120
 _STOPS = {
     "interrupt": "Interrupted",
     "max-pages": "Stopped at --max-pages",
@@ -33,6 +34,7 @@ class _Lines(Observer):
         self._brief = brief
         self._last_line = time.monotonic()
         self._errors = 0
+        self._may_mention_pace = settings.delay_ms == Settings.delay_ms
         # While no page has been saved, an error may yet be the run's one closing line.
         self.withheld: list[str] | None = []
 
@@ -70,6 +72,12 @@ class _Lines(Observer):
             self.say(line)
 
     def progress(self, done: int, pending: int) -> None:
+        if pending > _LONG_AT_USUAL_PACE and self._may_mention_pace:
+            self._may_mention_pace = False
+            self.note(f"{pending} URLs are waiting, at one request a second to a host; --delay-ms sets that")
+        self.show(done, pending)
+
+    def show(self, done: int, pending: int) -> None:
         if time.monotonic() - self._last_line >= _LINE_SECONDS and not (self._settings.quiet or self._brief):
             self._last_line = time.monotonic()
             self.say(f"{done} URLs done, {pending} to go, {_counted(self._errors, 'error')}")
@@ -89,7 +97,7 @@ class _Bar(_Lines):
         super().visited(url)
         self._latest = url.partition("://")[2]
 
-    def progress(self, done: int, pending: int) -> None:
+    def show(self, done: int, pending: int) -> None:
         errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""
         self._bar.update(self._task, completed=done, total=done + pending, description=errors + self._latest)
 
@@ -125,10 +133,12 @@ def _bar() -> "Progress":
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
+    tried = summary.saved + summary.unchanged + summary.failed
     yield (
         f"{summary.saved} saved ({summary.added} added, {summary.changed} changed), "
         f"{summary.unchanged} unchanged, {summary.gone} gone, {summary.skipped} skipped, "
-        f"{summary.failed} failed; success rate {int(summary.success_rate * 1000) / 10:g}%"
+        f"{summary.failed} failed"
+        + (f"; success rate {int(summary.success_rate * 1000) / 10:g}%" if tried else "")
     )
     if summary.pruned:
         yield f"Pruned: {_counted(summary.pruned, 'file')}"

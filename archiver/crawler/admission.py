@@ -7,7 +7,7 @@ from typing import TypeAlias
 from urllib.parse import unquote
 
 from archiver import urls
-from archiver.crawler.frontier import Entry, Frontier, Role, State
+from archiver.crawler.frontier import SCOUTED, Entry, Frontier, Role, State
 from archiver.crawler.scope import Scope, Skip
 from archiver.crawler.traps import Referrer, Traps
 from archiver.page import Link
@@ -63,10 +63,10 @@ class Admission:
         entry = _entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
         self._admit(entry, self.scope.page_refusal(link, 0))
 
-    def add_saved(self, url: str, role: Role, depth: int, tags: str) -> None:
+    def add_saved(self, link: Link, role: Role, depth: int, tags: str) -> None:
         """A URL of the archive that no link has led to in this run."""
-        entry = _entry(url, role, depth, tags=tags)
-        if not self._frontier.get(entry.key) and not self._refusal(entry, Link(url)):
+        entry = _entry(link.url, role, depth, tags=tags)
+        if not self._frontier.get(entry.key) and not self._refusal(entry, link):
             self._frontier.put(entry)
 
     def redirect(self, source: Entry, url: str, moving: str) -> Skip | None:
@@ -79,7 +79,8 @@ class Admission:
             source.first_hop or source.url,
             source.streak,
         )
-        refusal = None if source.role == "start" else self._refusal(entry, Link(url))
+        link = Link(url, download=self.scope.is_attachment(source.url))
+        refusal = None if source.role == "start" else self._refusal(entry, link)
         if self._admit(entry, refusal):
             return refusal
         if moving or source.role == "start":
@@ -118,6 +119,10 @@ class Admission:
 
     def _admit(self, entry: Entry, refusal: Skip | None, referrer: Referrer | None = None) -> Skip | None:
         known = self._frontier.get(entry.key)
+        if known and known.rank == SCOUTED:  # new in all but that it may have been fetched
+            if urls.clean(known.url) == urls.clean(entry.url):
+                entry.url, entry.state, entry.outcome = known.url, known.state, known.outcome
+            known = None
         if known and known.state != State.SKIPPED:
             if not refusal or known.role != "image":
                 self.improve(known, entry)
@@ -126,7 +131,7 @@ class Admission:
             cause, entry.streak = self._traps.check(entry.url, referrer)
             if cause:
                 refusal = Skip.TRAP
-                if not known:
+                if not known and self._traps.is_worth_logging(cause):
                     self._on_trap(entry, cause)
         if refusal and not known:
             self._frontier.put(replace(entry, state=State.SKIPPED, reason=refusal))

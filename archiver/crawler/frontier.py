@@ -4,6 +4,7 @@ Results arrive in any order and wait here. Only the head's may be applied, so a 
 archive at any concurrency, and a kill costs only the requests that were under way.
 """
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -23,6 +24,7 @@ class State(StrEnum):
 
 
 Role = Literal["start", "page", "image"]
+SCOUTED = math.inf  # the rank of a URL that is fetched on a guess, and that no applied page has linked to yet
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Entry:
     first_hop: str = ""  # the URL where they began
     moving: str = ""  # the key of a saved page among them
     streak: int = 0  # pages with nothing new that led here, in a row
-    retries: int = 0  # that a handler asked for
+    retries: int = 0  # that a handler asked for, or that a time budget cut short
     tags: str = ""  # separated by spaces
     state: str = State.AWAITED
     outcome: str = ""
@@ -88,7 +90,15 @@ class Frontier:
         self.put(entry)
 
     def head(self) -> Entry | None:
-        return self._entry(f"state < 'done' {_FIRST}")
+        entry = self._entry(f"state < 'done' {_FIRST}")
+        if entry and entry.rank == SCOUTED:  # only wrong guesses are left
+            self._database.execute("DELETE FROM frontier WHERE state < 'done'")
+            return None
+        return entry
+
+    def scouted(self, site: str) -> int:
+        query = "SELECT count(*) FROM frontier WHERE state < 'done' AND rank = ? AND site = ?"
+        return self._one(query, SCOUTED, site)
 
     def next_awaited(self, site: str) -> Entry | None:
         entry = self._entry(f"site = ? AND state = 'awaited' {_FIRST}", site)
@@ -102,11 +112,11 @@ class Frontier:
         query = "UPDATE frontier SET state = ?, reason = ?, moving = ? WHERE key = ?"
         self._database.execute(query, (state, reason, moving, entry.key))
 
-    def complete(self, key: str, outcome: str) -> None:
+    def complete(self, entry: Entry, outcome: str) -> None:
         self._database.execute(
             "UPDATE frontier SET outcome = ?, state = CASE state WHEN 'busy' THEN 'complete' ELSE state END"
-            " WHERE key = ?",
-            (outcome, key),
+            " WHERE key = ? AND url = ?",
+            (outcome, entry.key, entry.url),
         )
 
     def hold_pages(self) -> bool:
@@ -116,7 +126,7 @@ class Frontier:
 
     def pages_under_way(self) -> int:
         return self._one(
-            "SELECT count(*) FROM frontier WHERE state < 'done' AND state != 'awaited' AND role != 'image'"
+            "SELECT count(*) FROM frontier WHERE state IN ('busy', 'complete') AND role != 'image'"
         )
 
     def pending(self) -> int:
@@ -130,5 +140,5 @@ class Frontier:
         row = self._database.execute(f"SELECT * FROM frontier WHERE {condition}", values).fetchone()
         return Entry(*row) if row else None
 
-    def _one(self, query: str) -> int:
-        return int(self._database.execute(query).fetchone()[0])
+    def _one(self, query: str, *values: Any) -> int:
+        return int(self._database.execute(query, values).fetchone()[0])

@@ -9,20 +9,44 @@ _LOGIN_PATH = re.compile(
     r"|/sessions?/new|Special:UserLogin",
     re.IGNORECASE,
 )
-_ERROR_TITLE = re.compile(
-    r"\b(404|403|50[0234])\b|not found|(service|temporarily|site) unavailable|server error|bad gateway"
-    r"|gateway time-?out|access denied|forbidden|too many requests|maintenance|be (right )?back"
-    r"|just a moment|attention required|database (connection|error)|something went wrong|^error\b",
+_STOCK_TITLE = re.compile(
+    r"(error )?(404|50[023])?\W*"
+    r"((page |file )?not found|internal server error|bad gateway|service unavailable)\W*",
     re.IGNORECASE,
 )
-_LONGEST_ERROR_PAGE = 1500  # characters of Markdown
+_ABOUT_ERRORS = re.compile(r"[45]0\d|error|found|status|unavailable|gateway", re.IGNORECASE)
+_SURE_PHRASES = re.compile(
+    r"(down for|under|undergoing|scheduled) maintenance|maintenance mode|be (right )?back (soon|shortly)"
+    r"|(service|temporarily|site|currently) unavailable|internal server error|bad gateway|gateway time-?out"
+    r"|(404|page) not found|error 404|access denied|403 forbidden|too many requests|something went wrong"
+    r"|error establishing|database error|just a moment\.\.\.|attention required|checking your browser",
+    re.IGNORECASE,
+)
+_LIKELY_WORDS = re.compile(
+    r"\b(404|50[0234]|not found|maintenance|unavailable|error|oops|sorry)\b", re.IGNORECASE
+)
+# In characters of Markdown.
+_LONGEST_NOTICE = 1000
+_LONGEST_BARE_ERROR = 300
 
 
 def is_login_url(url: str) -> bool:
     return bool(_LOGIN_PATH.search(urls.key(url)))
 
 
-def is_error_page(title: str, saved_title: str, text: str) -> bool:
-    """Whether a saved page has turned into a short notice of failure. One about errors is left alone."""
-    is_notice = bool(_ERROR_TITLE.search(title)) and not _ERROR_TITLE.search(saved_title)
-    return is_notice and len(text) < _LONGEST_ERROR_PAGE
+def has_stock_error_title(title: str, url: str) -> bool:
+    """Whether the title is a server's stock phrase, on a page whose address says nothing of errors."""
+    return bool(_STOCK_TITLE.fullmatch(title)) and not _ABOUT_ERRORS.search(urls.split(url).path)
+
+
+def is_bare(text: str) -> bool:
+    return len(text) < _LONGEST_BARE_ERROR
+
+
+def has_become_notice(before: str, after: str) -> bool:
+    """Whether a page's title and text have turned into a short notice of failure."""
+    if len(after) > _LONGEST_NOTICE:
+        return False
+    if _SURE_PHRASES.search(after) and not _SURE_PHRASES.search(before[:_LONGEST_NOTICE]):
+        return True
+    return 4 * len(after) < len(before) and bool(_LIKELY_WORDS.search(after))

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from archiver import limits, urls
@@ -16,6 +17,7 @@ from archiver.settings import Settings
 
 _FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 60
+_NOTABLE_PAUSE = 5
 
 
 @dataclass
@@ -28,11 +30,14 @@ class _Host:
 class PoliteFetcher:
     """Once `stopping` is set, every wait ends with a FetchError."""
 
-    def __init__(self, fetcher: Fetcher, settings: Settings, stopping: threading.Event) -> None:
+    def __init__(
+        self, fetcher: Fetcher, settings: Settings, stopping: threading.Event, note: Callable[[str], object]
+    ) -> None:
         self._fetcher = fetcher
         self._settings = settings
         self._stopping = stopping
-        self._agent = " ".join(("archiver", *(identity.user_agent for identity in settings.identities)))
+        self._note = note  # tells the user of a long wait
+        self._agents = ("archiver", *(identity.user_agent for identity in settings.identities))
         self._hosts: dict[str, _Host] = {}
         self._robots: dict[str, Robots] = {}
         self._robots_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -45,9 +50,10 @@ class PoliteFetcher:
     def robots(self, origin: str) -> Robots:
         with self._robots_locks[origin]:
             if origin not in self._robots:
-                robots = self._robots[origin] = Robots(origin, self._with_retries, self._agent)
-                if not self._settings.ignore_robots:
+                robots = self._robots[origin] = Robots(origin, self._with_retries, self._agents)
+                if not self._settings.ignore_robots and 1000 * robots.crawl_delay > self._settings.delay_ms:
                     self._host(origin).pace.require(robots.crawl_delay)
+                    self._note(f"{origin}/robots.txt asks for {robots.crawl_delay:g} s between requests")
             return self._robots[origin]
 
     def _with_retries(self, request: Request) -> Response:
@@ -71,6 +77,12 @@ class PoliteFetcher:
             response = self._fetcher.fetch(request)
             if response.status in replies.OVERLOADED:
                 pause = retry_after(response.headers.get("retry-after", ""), time.time())
+                if (
+                    pause
+                    and _NOTABLE_PAUSE <= pause <= limits.LONGEST_PAUSE_SECONDS
+                    and host.pace.paused_until < started
+                ):
+                    self._note(f"{urls.site(request.url)} asks for a pause of {pause:.0f} s")
                 host.pace.slow_down(started, time.monotonic(), pause)
             else:
                 host.pace.recover()

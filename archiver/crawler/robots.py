@@ -1,6 +1,7 @@
 """One origin's robots.txt, by RFC 9309."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
 from archiver import limits, urls
 from archiver.crawler import replies
@@ -8,11 +9,12 @@ from archiver.crawler.fetch import Request, Response
 from archiver.errors import FetchError
 
 _REDIRECTS = 5
+_US = "archiver"
+_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user-agent[ \t]*:[ \t]*([a-z][^\r\n]*)", re.IGNORECASE)
 
 
 class Robots:
-    def __init__(self, origin: str, fetch: Callable[[Request], Response], agent: str) -> None:
-        self._agent = agent
+    def __init__(self, origin: str, fetch: Callable[[Request], Response], agents: Iterable[str]) -> None:
         self.failure: FetchError | None = None
         self._rules = None
         try:
@@ -23,11 +25,11 @@ class Robots:
         if text:
             from protego import Protego
 
-            self._rules = Protego.parse(text)
+            self._rules = Protego.parse(_with_exact_agents(text, agents))
 
     @property
     def crawl_delay(self) -> float:
-        return (self._rules and self._rules.crawl_delay(self._agent)) or 0
+        return (self._rules and self._rules.crawl_delay(_US)) or 0
 
     @property
     def sitemaps(self) -> list[str]:
@@ -38,8 +40,18 @@ class Robots:
         if failure := self.failure:
             message = f"robots.txt gave {failure}, which forbids all" if failure.status_code else str(failure)
             raise FetchError(message, failure.kind, status_code=failure.status_code)
-        if self._rules and not self._rules.can_fetch(url, self._agent):
+        if self._rules and not self._rules.can_fetch(url, _US):
             raise FetchError("robots.txt forbids it (--ignore-robots overrules that)", "robots")
+
+
+def _with_exact_agents(text: str, agents: Iterable[str]) -> str:
+    """A group is ours by its whole product token; Protego takes `archive` and misses `archiver/1`."""
+    ours = set(map(_product, agents))
+    return _AGENT_LINE.sub(lambda line: f"User-agent: {_US if _product(line[1]) in ours else 'other'}", text)
+
+
+def _product(agent: str) -> str:
+    return re.split(r"[^a-z_-]", agent.lower())[0]
 
 
 def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
@@ -54,7 +66,7 @@ def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
             raise
         text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
         response.body.discard()
-        if response.status >= 500 or response.status == 429:
+        if response.status >= 500:
             raise replies.http_error(response.status)
         if not target:
             return text if replies.is_content(response.status) else ""

@@ -26,6 +26,7 @@ class Skip(StrEnum):
     NOINDEX = "marked noindex"
     DESTRUCTIVE = "a log-out or delete link"
     LOGIN = "a login form"
+    ERROR_PAGE = "an error page"
     TRAP = "in a trap"
     HANDLER = "skipped by a handler"
 
@@ -85,21 +86,24 @@ class Scope:
             self.areas[site] = (*self.areas.get(site, ()), path)
 
     def add_start(self, url: str, links: Iterable[Link]) -> str:
-        """Widen the scope by a start page's area. Returns that area as a URL, if it is new."""
-        site = urls.site(url)
-        folder = "/" if self._settings.no_scope or self._settings.single else folder_of(url, links)
-        path = urls.key(urls.origin(url) + folder).removeprefix(site)
+        """Widen the scope for the rest of the run. Returns the start page's area as a URL, if it is new."""
+        if area := self.widen(url, links):
+            self._database.execute("INSERT INTO areas VALUES (?, ?)", _site_and_path(area))
+        return area
+
+    def widen(self, url: str, links: Iterable[Link]) -> str:
+        is_whole_site = self._settings.no_scope or self._settings.single
+        area = urls.origin(url) + ("/" if is_whole_site else folder_of(url, links))
+        site, path = _site_and_path(area)
         if path in self.areas.get(site, ()):
             return ""
         self.areas[site] = (*self.areas.get(site, ()), path)
-        self._database.execute("INSERT INTO areas VALUES (?, ?)", (site, path))
-        return urls.origin(url) + folder
+        return area
 
     def page_refusal(self, link: Link, depth: int) -> Skip | None:
-        site, slash, rest = urls.key(link.url).partition("/")
-        place = slash + rest
+        site, place = _site_and_path(link.url)
         if site in self.areas:
-            if not (place.partition("?")[0] + "/").startswith(self.areas[site]):
+            if not self._is_within(site, place):
                 if not (link.download or urls.extension(link.url) in _DOCUMENTS):
                     return Skip.PATH
                 if not self._settings.attachments:
@@ -116,11 +120,18 @@ class Scope:
             Skip.DEPTH if self._settings.max_depth is not None and depth > self._settings.max_depth else None
         )
 
+    def is_attachment(self, url: str) -> bool:
+        """Whether a URL that was admitted stands for a document, wherever on its host it may redirect."""
+        site, place = _site_and_path(url)
+        if urls.extension(url) in _DOCUMENTS:
+            return True
+        return self._settings.attachments and site in self.areas and not self._is_within(site, place)
+
     def image_refusal(self, url: str) -> Skip | None:
-        site, slash, rest = urls.key(url).partition("/")
+        site, place = _site_and_path(url)
         if self._settings.images != "all" and not self.has_site(site):
             return Skip.IMAGE_HOST
-        return self._exclusion(slash + rest)
+        return self._exclusion(place)
 
     def wants_type(self, type: str) -> bool:
         return (
@@ -129,6 +140,9 @@ class Scope:
 
     def has_site(self, site: str) -> bool:
         return site in self.areas or (self._settings.subdomains and self._is_subdomain(site))
+
+    def _is_within(self, site: str, place: str) -> bool:
+        return (place.partition("?")[0] + "/").startswith(self.areas[site])
 
     def _is_subdomain(self, site: str) -> bool:
         labels = site.split(".")
@@ -140,6 +154,12 @@ class Scope:
         if self._has_credentials and (_DESTRUCTIVE.search(place) or _LOG_OUT_LABEL.fullmatch(label)):
             return Skip.DESTRUCTIVE
         return None
+
+
+def _site_and_path(url: str) -> tuple[str, str]:
+    """In their one spelling, and with the query."""
+    site, slash, rest = urls.key(url).partition("/")
+    return site, slash + rest
 
 
 def _globs(globs: tuple[str, ...]) -> re.Pattern[str] | None:

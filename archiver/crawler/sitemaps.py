@@ -15,6 +15,7 @@ from archiver.crawler.fetch import Request, Response
 from archiver.crawler.polite import PoliteFetcher
 from archiver.errors import FetchError
 
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[[^<]*?\]\]>)|&(?!#?\w+;)")
 _LISTED_IN_TEXT = re.compile(r"\]\(\s*<?([^\s)>]+)|^[-* \t]*(https?://\S+)", re.MULTILINE)
 
 
@@ -77,7 +78,7 @@ def _parse(content: bytes) -> tuple[bool, list[str]]:
     if not content.startswith(b"<"):
         return False, ["".join(match) for match in _LISTED_IN_TEXT.findall(content.decode(errors="replace"))]
     # Many sitemaps leave the ampersands of their queries bare.
-    text = re.sub(rb"&(?!#?\w+;)", b"&amp;", content)
+    text = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", content)
     root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False))
     if root is None:
         raise FetchError("the sitemap is not XML", "conversion")

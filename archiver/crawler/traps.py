@@ -1,33 +1,42 @@
 """Links that would lead on for ever.
 
-A URL alone cannot tell an endless calendar from 5,000 articles, so most rules also ask whether the
-page that holds the link said anything new, numbers and dates aside.
+A URL alone cannot tell an endless calendar from 5,000 articles, so the rules for numbered URLs also ask
+whether the page that holds the link said anything new, numbers and dates aside.
 """
 
 import hashlib
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from archiver import marks, urls
+from archiver.page import Link
 
-_MOST_REPEATS = 3  # of one segment in a path
 _LONGEST_URL = 4000
-_MOST_DATES = 100  # date URLs of one shape, from pages with nothing new
+_MOST_REPEATS = 3  # of one segment in a path
+_MOST_NESTED = 100
+_MOST_DATES = 100
+_MOST_LIST_PAGES = 300
 _LONGEST_STREAK = 400
+_LONGEST_STREAK_OF_IDS = 10_000
+_LOGGED_PER_CAUSE = 10
 
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE_URL = re.compile(
-    r"(?<!\d)(19|2\d)\d\d[-/_](\d\d?|w\d\d?|" + _MONTHS + r")(?!\d)"
+    rf"(?<!\d)(19|2\d)\d\d[-/_](\d\d?|w\d\d?|{_MONTHS})([-/_]\d\d?)?/?(\.html?)?($|[?&])"
     r"|[?&](y|yr|year|month|week|day|date|\w+[-_](year|month|day|date))=-?\d"
     r"|[/?&=](cal|calendar|kalender|calendrier|calendario)\b.*\d",
     re.IGNORECASE,
 )
+_LIST_URL = re.compile(r"[?&](p|pg|page|paged|offset|start|skip|from)=\d", re.IGNORECASE)
+_ID_URL = re.compile(r"[?&]\w*id=\d|[/?&](article|post|node|item|story|topic|thread)s?[-=/]\d", re.IGNORECASE)
 _NOT_NEWS = re.compile(
     f"[{marks.LINK}{marks.ANCHOR}][^{marks.TARGET_END}{marks.ANCHOR_END}]*"
-    rf"|\b(?:\d+(?:st|nd|rd|th)?|(?:{_MONTHS})[a-z]{{0,6}}|[a-z]{{3,6}}day|mon|tue|wed|thu|fri|sat|sun)\b|[\W_]+",
+    r"|\b(?:\d+(?:st|nd|rd|th)?|(?=[a-f]*\d)[0-9a-f-]{8,}"  # numbers, and ids of requests
+    rf"|(?:{_MONTHS})[a-z]{{0,6}}|[a-z]{{3,6}}day|mon|tue|wed|thu|fri|sat|sun)\b|[\W_]+",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"-?\d+")
@@ -38,10 +47,20 @@ class Referrer:
     """A page whose links are being followed."""
 
     url: str
-    streak: int = 0
+    streak: int = 0  # suspect pages that led to it, in a row
+    links: Sequence[Link] = ()
     text: Callable[[], str] = str  # its draft, loaded only if needed
-    repeats_parent: Callable[[], bool] = bool  # it is byte for byte the page above it that linked to it
     is_news: bool | None = None
+
+    @cached_property
+    def folder(self) -> str:
+        return urls.key(self.url).partition("?")[0].rpartition("/")[0] + "/"
+
+    @cached_property
+    def nests_itself(self) -> bool:
+        """Whether it links to a subfolder named like a folder above, as a misplaced relative link does."""
+        again = tuple(f"{self.folder}{segment}/" for segment in self.folder.split("/")[1:-1])
+        return any(urls.key(link.url).startswith(again) for link in self.links)
 
 
 class Traps:
@@ -51,30 +70,46 @@ class Traps:
 
     def check(self, url: str, referrer: Referrer) -> tuple[str, int]:
         """Why a new link is a trap, or ""; and the streak that its page inherits."""
-        path = urls.split(url).path
+        key = urls.key(url)
+        path = key.partition("?")[0]
         if len(url) > _LONGEST_URL:
             return f"the URL has grown past {_LONGEST_URL} characters", 0
         if path.count("/") > _MOST_REPEATS:
             segment, count = Counter(path.split("/")[1:]).most_common(1)[0]
-            if count > _MOST_REPEATS + 3 * segment.isdigit():
-                return f"the path repeats {segment!r} again and again", 0
+            if count > _MOST_REPEATS * (2 if segment.isdigit() else 1):
+                return "the path repeats a segment again and again", 0
         if self._bounded:
             return "", 0
-        if url.startswith(referrer.url.rpartition("/")[0]) and referrer.repeats_parent():
-            return "every path beneath gives the same page", 0
-        if not _NUMBER.search(urls.key(url).partition("/")[2]) or self._is_news(referrer):
+        if path.startswith(referrer.folder) and "/" in path[len(referrer.folder) :] and referrer.nests_itself:
+            if referrer.streak and self._tally(f"nested {urls.site(url)}") > _MOST_NESTED:
+                return "relative links nest the same folders ever deeper", 0
+            return "", referrer.streak + 1
+        if not _is_numbered(url) or self._is_news(referrer):
             return "", 0
-        if _DATE_URL.search(url) and self._tally(_NUMBER.sub("#", urls.key(url))) > _MOST_DATES:
-            return "an endless calendar: its pages differ only in their dates", 0
-        if referrer.streak >= _LONGEST_STREAK:
-            return f"an endless series: {_LONGEST_STREAK} pages in a row differ only in their numbers", 0
-        return "", referrer.streak + 1
+        return self._series(key, referrer), referrer.streak + 1
+
+    def is_worth_logging(self, cause: str) -> bool:
+        return self._tally(cause) <= _LOGGED_PER_CAUSE
+
+    def _series(self, key: str, referrer: Referrer) -> str:
+        """Why a numbered link from a page with nothing new is a trap, if it is."""
+        shape, referrers_shape = (_NUMBER.sub("#", text) for text in (key, urls.key(referrer.url)))
+        if _DATE_URL.search(key) and _DATE_URL.search(referrer.url) and self._tally(shape) > _MOST_DATES:
+            return "an endless calendar: its pages differ only in their dates"
+        has_id = bool(_ID_URL.search(key))
+        if _LIST_URL.search(key) and shape == referrers_shape:
+            if self._tally(f"list {shape}") > _MOST_LIST_PAGES:
+                return "an endless list: its pages differ only in their numbers"
+            return ""
+        if has_id and shape != referrers_shape:  # a list that still brings articles has not run out
+            self._database.execute("DELETE FROM tallies WHERE name = ?", (f"list {referrers_shape}",))
+        if referrer.streak >= (_LONGEST_STREAK_OF_IDS if has_id else _LONGEST_STREAK):
+            return "an endless series: its pages differ only in their numbers"
+        return ""
 
     def _is_news(self, referrer: Referrer) -> bool:
         if referrer.is_news is None:
-            referrer.is_news = not _NUMBER.search(urls.key(referrer.url).partition("/")[2]) or (
-                self._tally(hashlib.sha256(_NOT_NEWS.sub("", referrer.text()).encode()).hexdigest()[:16]) == 1
-            )
+            referrer.is_news = not _is_numbered(referrer.url) or self._tally(_gist(referrer.text())) == 1
         return referrer.is_news
 
     def _tally(self, name: str) -> int:
@@ -82,3 +117,11 @@ class Traps:
             "INSERT INTO tallies VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"
         )
         return int(self._database.execute(query, (name,)).fetchall()[0][0])
+
+
+def _is_numbered(url: str) -> bool:
+    return bool(_NUMBER.search(urls.key(url).partition("/")[2]))
+
+
+def _gist(text: str) -> str:
+    return hashlib.sha256(_NOT_NEWS.sub("", text).encode()).hexdigest()[:16]

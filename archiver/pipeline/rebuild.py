@@ -66,5 +66,8 @@ def _finish(
         report.failures.append(f"{page.url}: {version.failure[1]}")
     if not version.failure or page.file.startswith(ASSET_FOLDER):
         page.stale = True
-        archive.pages.save(page, version, archive.blobs.outline(version.draft))
+        outline = archive.blobs.outline(version.draft)
+        archive.errors.withdraw_defects(page.key)
+        archive.errors.add_defects(page.url, version.failure, outline.warnings)
+        archive.pages.save(page, version, outline)
     archive.state.commit()

@@ -1,5 +1,6 @@
 """Taking over pages that only index.jsonl knows of, as after a git clone or pull."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -33,17 +34,28 @@ def adopt(root: Path, pages: Pages) -> None:
                 gone=row.gone,
                 sha256=row.sha256,
                 fetched_at=row.fetched_at,
-                written=Blob(path).sha256() if path.exists() else "",
+                written=_as_written(path) if path.exists() else "",
             )
         )
     for row in index.read(root):
         for url in row.aliases:
             alias = pages.get(urls.key(url)) or StoredPage(None, urls.key(url), url, depth=row.depth)
             if not alias.run:
-                alias.alias_of = urls.key(row.url)
+                alias.leads_to = urls.key(row.url)
                 pages.put(alias)
     for page in pages.where("file LIKE '%.md' AND version = ''"):
         # Its links must keep landing, even if the page is never fetched again.
         if page.id and (root / page.file).exists():
             links = _ANCHORED_LINK.findall((root / page.file).read_text("utf-8", "replace"))
             pages.references.add(page.id, ((keys[file], anchor) for file, anchor in links if file in keys))
+
+
+def _as_written(path: Path) -> str:
+    """The file's SHA-256, less the line ends that git gives text on Windows."""
+    if path.parent.name == names.ASSET_FOLDER.rstrip("/"):
+        return Blob(path).sha256()
+    digest = hashlib.sha256()
+    with path.open("rb") as lines:
+        for line in lines:
+            digest.update(line.replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

@@ -74,7 +74,7 @@ class Archive:
     def catch_up(self) -> None:
         """Take in what has happened to the visible files since the last run."""
         published = database.fact(self.state, "index")
-        if (self.root / index.NAME).exists():
+        if _has_content(self.root / index.NAME):
             if (found := Blob(self.root / index.NAME).sha256()) != published:
                 adopt(self.root, self.pages)
                 self.state.execute("UPDATE pages SET stale = 1 WHERE file != '' AND version != ''")
@@ -85,7 +85,7 @@ class Archive:
         missing = [
             (id,)
             for id, file, assets in files
-            if not all(os.path.exists(f"{self.root}/{name}") for name in (file, *json.loads(assets or "[]")))
+            if not all(_has_content(f"{self.root}/{name}") for name in (file, *json.loads(assets or "[]")))
         ]
         self.state.executemany("UPDATE pages SET stale = 1 WHERE id = ?", missing)
 
@@ -129,6 +129,14 @@ def require_state(root: Path) -> None:
         raise ArchiverError(
             f"{root} has no {STATE_FOLDER}/ with its originals, as in a git clone: crawl it once"
         )
+
+
+def _has_content(path: Path | str) -> bool:
+    """A power cut can leave a new file empty."""
+    try:
+        return os.stat(path).st_size > 0
+    except FileNotFoundError:
+        return False
 
 
 def _remove_if_unused(made: list[Path]) -> None:

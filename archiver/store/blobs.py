@@ -75,6 +75,10 @@ class Blobs:
     def text(self, draft: str) -> Iterator[str]:
         return map(bytes.decode, self._pieces(draft, "text"))
 
+    def opening(self, draft: str) -> str:
+        """The first piece of the text, which is all of it for any ordinary page."""
+        return next(self.text(draft), "")
+
     def asset(self, draft: str, name: str) -> Iterator[bytes]:
         return self._pieces(draft, marks.ASSET + name)
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +42,19 @@ class ErrorLog:
             file.write(_line(error))
         if self.listener:
             self.listener(error)
+
+    def add_defects(self, url: str, failure: list[str], warnings: Iterable[str], referrer: str = "") -> None:
+        """What is wrong with a file that was saved all the same."""
+        for warning in warnings:
+            self.add(url, "partial", warning, None, referrer)
+        if failure:
+            self.add(url, failure[0], f"{failure[1]}; saved as it is", None, referrer)
+
+    def withdraw_defects(self, key: str) -> None:
+        query = (
+            "DELETE FROM errors WHERE key = ? AND (error_type = 'partial' OR message LIKE '%saved as it is')"
+        )
+        self._database.execute(query, (key,))
 
     def withdraw(self, key: str) -> None:
         self._database.execute("DELETE FROM errors WHERE key = ?", (key,))

@@ -36,6 +36,7 @@ class Linker:
     def link(self) -> int:
         """Returns the number of pages whose file changed."""
         changed = 0
+        self._pages.settle_aliases()
         self._pages.references.mark_stale()
         self._database.commit()  # no file may exist that the state does not know of
         for (file,) in self._database.execute("SELECT file FROM trash"):
@@ -52,8 +53,10 @@ class Linker:
     def _write(self, page: StoredPage) -> None:
         version = page.version
         assert version
-        if version.draft:
-            outline = self._blobs.outline(version.draft)
+        outline = self._blobs.outline(version.draft)
+        if self._knows_less_than_file(page, outline):
+            written = page.written
+        elif version.draft:
             digest = hashlib.sha256()
             self._write_file(page, _hashed(self._markdown(page, version.draft, outline), digest))
             written = digest.hexdigest()
@@ -71,6 +74,16 @@ class Linker:
                 self._pages.accept_change(page)
         page.written, page.stale = written, False
         self._pages.put(page)
+
+    def _knows_less_than_file(self, page: StoredPage, outline: Outline) -> bool:
+        """In a clone, an unchanged page may link to anchors of one that has not been fetched again."""
+        if page.change != "revised" or not page.version or page.version.original != page.sha256:
+            return False
+        places = (self._place(urls.key(url)) for url in outline.targets if "#" in url and urls.is_web(url))
+        return (
+            any(file.endswith(".md") and not draft for file, draft in places)
+            and (self._root / page.file).exists()
+        )
 
     def _write_file(self, page: StoredPage, content: Iterable[bytes]) -> None:
         path = self._root / page.file

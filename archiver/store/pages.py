@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from archiver import urls
+from archiver import limits, urls
 from archiver.store import names
 from archiver.store.blobs import Blobs, Outline
 from archiver.store.references import Extent, References
@@ -35,7 +35,8 @@ class StoredPage:
     url: str
     file: str = ""
     assets: list[str] = field(default_factory=list)  # further files: embedded images, a partial original
-    alias_of: str = ""
+    leads_to: str = ""  # the key that it redirects to or, if it is a copy, that of the page with the file
+    alias_of: str = ""  # where that ends, as of the last `settle_aliases`
     type: str = ""
     title: str = ""
     depth: int = 0
@@ -63,6 +64,7 @@ class Pages:
         self._database = database
         self._blobs = blobs
         self.references = References(database)
+        self.changed_originals: list[str] = []  # keys of pages whose copies may be copies no longer
 
     def get(self, key: str) -> StoredPage | None:
         row = self._database.execute("SELECT * FROM pages WHERE key = ?", (key,)).fetchone()
@@ -107,9 +109,11 @@ class Pages:
         self.references.update(page.id, page.key, before, outline)
         return before
 
-    def refresh(self, page: StoredPage, version: Version, outline: Outline) -> None:
+    def refresh(self, page: StoredPage, version: Version, outline: Outline, twin: str) -> None:
         """Save what a run has fetched, and note whether that adds or changes the page."""
-        self._point(page, "")
+        if page.twin not in ("", twin):
+            self.changed_originals.append(page.key)
+        page.leads_to, page.twin = "", twin
         had_draft = bool(page.file and page.version)
         if not page.file:
             page.change, page.sha256, page.fetched_at = "added", version.original, version.fetched_at
@@ -134,26 +138,31 @@ class Pages:
         """Keep an original that no page shows, until the archive is pruned."""
         self._database.execute("INSERT OR IGNORE INTO superseded VALUES (?, ?, ?)", (sha256, url, fetched_at))
 
-    def alias(self, page: StoredPage, target: str) -> None:
-        """Let the page's URL lead to whatever `target` leads to."""
-        onward = self.get(target)
-        final = onward.alias_of if onward and onward.alias_of else target
-        if final == page.key:  # a loop, or two URLs that have changed places
-            assert onward
-            self._point(onward, "")
-            self.put(onward)
-            final = target
-        for earlier in self.where("alias_of = ? AND alias_of != ''", page.key):
-            self._point(earlier, "" if earlier.key == final else final)
-            self.put(earlier)
-        self._point(page, final)
-        self.put(page)
+    def settle_aliases(self) -> None:
+        """Follow each redirect to its end. Until then they may be recorded in any order."""
+        for page in self.where("leads_to != '' OR alias_of != ''"):
+            if page.alias_of != (end := self._end_of(page)):
+                if page.alias_of:
+                    self.references.touch(page.alias_of, Extent.INCOMING)
+                self.references.touch(page.key, Extent.PLACE)
+                page.alias_of = end
+                self.put(page)
+
+    def _end_of(self, page: StoredPage) -> str:
+        start = page.key
+        for _ in range(limits.REDIRECTS + 1):
+            is_copy = page.version and not page.file
+            if is_copy or not (onward := self.get(page.leads_to)) or not onward.leads_to:
+                return "" if page.leads_to == start else page.leads_to
+            page = onward
+        return ""
 
     def lose(self, page: StoredPage, run: int) -> None:
         if not page.file:
             self._remove(page)
         elif not page.gone:
             page.gone, page.run, page.change = True, run, "gone"
+            self.changed_originals.append(page.key)
             self.put(page)
 
     def prune(self) -> int:
@@ -161,9 +170,12 @@ class Pages:
         count = 0
         for page in self.where("gone"):
             self._remove(page)
-            if page.alias_of:
-                self.put(StoredPage(None, page.key, page.url, alias_of=page.alias_of, depth=page.depth))
+            if page.leads_to:
+                self.put(StoredPage(None, page.key, page.url, leads_to=page.leads_to, depth=page.depth))
             count += 1
+        self.settle_aliases()
+        for page in self.where("file = '' AND alias_of NOT IN (SELECT key FROM pages WHERE file != '')"):
+            self._remove(page)
         self._database.execute("DELETE FROM superseded")
         return count
 
@@ -178,13 +190,6 @@ class Pages:
         if page.alias_of:
             self.references.touch(page.alias_of, Extent.INCOMING)
         self._database.execute("DELETE FROM pages WHERE id = ?", (page.id,))
-
-    def _point(self, page: StoredPage, target: str) -> None:
-        if page.alias_of != target:
-            if page.alias_of:
-                self.references.touch(page.alias_of, Extent.INCOMING)
-            self.references.touch(page.key, Extent.PLACE)
-            page.alias_of = target
 
     def _name_files(self, page: StoredPage, version: Version, outline: Outline) -> None:
         raw = names.raw_file(page.key, version.extension) if outline.warnings or not version.draft else ""

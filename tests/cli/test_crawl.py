@@ -61,6 +61,8 @@ def test_a_flag_wins_over_the_config(serve, tmp_path):
     ("arguments", "message"),
     [
         (["ftp://127.0.0.1/"], "'ftp://127.0.0.1/' is not an http or https URL"),
+        (["bad.toml"], "bad.toml is a file: `archiver convert` converts it, and -i reads URLs from it"),
+        (["stauts", "x"], "'stauts' is not a URL; did you mean `archiver status ...`?"),
         (["./a.pdf"], "'./a.pdf' is not an http or https URL; `archiver convert` reads local files"),
         (["crawl"], "give a URL to archive, or a file of them with --input"),
         (["127.0.0.1", "--delay-ms", "soon"], "--delay-ms must be a number of at least 0, not 'soon'"),

@@ -222,3 +222,27 @@ def test_rebuilding_changes_no_byte_until_an_option_does(serve):
     assert archiver.rebuild(mirror.root).changed == 0
     assert mirror.text("/") == "# Home\n\n[to 0]({/a}) [to 1]({/r.pdf})\n"
     assert mirror.site.requests == []
+
+
+def test_a_page_that_forwards_but_has_other_links_is_saved(serve):
+    mirror = serve(
+        {
+            "/": '<meta http-equiv="refresh" content="5; url=b">' + page("Home", "a|b"),
+            "/a|b": page("A"),
+            "/b": page("B"),
+        }
+    )
+    mirror.crawl()
+    assert (mirror.saved, mirror.text("/")) == (["/", "/a|b", "/b"], "# Home\n\n[to 0]({/a|b})\n")
+
+
+def test_a_bare_error_page_is_not_saved_but_a_page_about_one_is(serve):
+    mirror = serve(
+        {
+            "/": page("Home", "typo", "codes/404"),
+            "/typo": page("404 Not Found"),
+            "/codes/404": page("404 Not Found"),
+        }
+    )
+    mirror.crawl()
+    assert (mirror.saved, mirror.errors) == (["/", "/codes/404"], [("/typo", "http")])

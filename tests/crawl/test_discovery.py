@@ -15,7 +15,7 @@ def sitemap(*urls, kind="urlset", item="url"):
 
 
 def test_sitemaps_and_llms_txt_add_pages_within_the_scope(serve):
-    mirror = serve({f"/d/{name}": page(name or "Home") for name in ("", "a", "b?x=1&y=2", "c", "e.md")})
+    mirror = serve({f"/d/{name}": page(name or "Home") for name in ("", "a", "b?x=1&y=2", "c?x&y", "e.md")})
     url = mirror.site.url
     with Site() as other:
         mirror.site.pages |= {
@@ -26,11 +26,11 @@ def test_sitemaps_and_llms_txt_add_pages_within_the_scope(serve):
             "/one.xml.gz": gzip.compress(
                 sitemap(url("/d/a"), url("/d/b?x=1&y=2"), url("/blog"), other.url("/")).encode()
             ),
-            "/sitemap.xml": sitemap(url("/d/c")),
+            "/sitemap.xml": sitemap(f"<![CDATA[{url('/d/c?x&y')}]]>"),
             "/d/llms.txt": "# Docs\n\n- [E](e.md): notes\n",
         }
         mirror.crawl("/d/", sitemap=True)
-    assert mirror.saved == ["/d/", "/d/a", "/d/b?x=1&y=2", "/d/c", "/d/e.md"]
+    assert mirror.saved == ["/d/", "/d/a", "/d/b?x=1&y=2", "/d/c?x&y", "/d/e.md"]
     assert (mirror.errors, other.requests) == ([("/lost.xml", "http")], [])
 
 
@@ -82,14 +82,19 @@ def number_in(seen):
     ("entry", "answer"),
     [
         ("t/", lambda seen: page("Same", *(f"{letter}/" for letter in "uvwxyz"))),
-        ("t/", lambda seen: page(seen.path, "x/", "y/")),
+        ("t/", lambda seen: page(seen.path, "w/", "x/", "y/", "z/")),
         (
             "cal?y=2020",
             lambda seen: page(
                 f"Year {number_in(seen)}", f"cal?y={number_in(seen) + 1}", f"cal?y={number_in(seen) - 1}"
             ),
         ),
-        ("list?page=1", lambda seen: page(f"Page {number_in(seen)}", f"list?page={number_in(seen) + 1}")),
+        (
+            "list?page=1",
+            lambda seen: page(
+                f"Page {number_in(seen)}", *(f"list?page={2 * number_in(seen) + n}" for n in (0, 1))
+            ),
+        ),
     ],
 )
 def test_a_trap_ends_by_itself_and_the_rest_is_finished(serve, entry, answer):
@@ -107,9 +112,22 @@ def test_a_trap_ends_by_itself_and_the_rest_is_finished(serve, entry, answer):
     assert {kind for _, kind in mirror.errors} == {"trap"}
 
 
-def test_a_long_chain_of_real_articles_is_no_trap(serve):
+@pytest.mark.parametrize(("path", "title"), [("/view.php?id=", "Article {}".format), ("/", word)])
+def test_a_long_chain_of_articles_is_no_trap(serve, path, title):
     def article(seen):
-        return page(word(number_in(seen)), f"view.php?id={min(number_in(seen) + 1, 2300)}")
+        return page(title(number_in(seen)), f"{path}{min(number_in(seen) + 1, 2250)}")
 
-    mirror = serve({"/robots.txt": Reply(status=404), "/": page("Home", "view.php?id=1801")}, article)
-    assert (mirror.crawl().saved, mirror.errors) == (501, [])
+    mirror = serve({"/robots.txt": Reply(status=404), "/": page("Home", f"{path}1801")}, article)
+    assert (mirror.crawl().saved, mirror.errors) == (451, [])
+
+
+def test_dated_posts_and_a_copy_in_a_subfolder_are_no_traps(serve):
+    lists = {
+        f"/{month}": page(f"Page {month}", *(f"/2020/{month}/post-{n}" for n in range(12)))
+        for month in range(1, 13)
+    }
+    home = page("Home", "/en/", "a", *lists)
+    mirror = serve(
+        lists | {"/robots.txt": Reply(status=404), "/": home, "/en/": home}, lambda seen: page(seen.path)
+    )
+    assert (mirror.crawl().saved, mirror.errors) == (4 + 12 + 144, [])

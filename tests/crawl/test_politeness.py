@@ -27,8 +27,8 @@ def gaps(site):
 
 
 def test_robots_txt_is_obeyed_with_wildcards_and_on_each_hop(serve):
-    rules = "\ufeffUser-agent: archiver\nDisallow: /*.tmp$\nDisallow: /no\nAllow: /no/yes"
-    rules += "\n\nUser-agent: *\nDisallow: /"
+    rules = "\ufeffUser-agent: Archiver/1.0\nDisallow: /*.tmp$\nDisallow: /no\nAllow: /no/yes"
+    rules += "\n\nUser-agent: archive\nUser-agent: *\nDisallow: /"
     links = ["a.tmp", "a.tmp.html", "no/x", "no/yes", "hop"]
     mirror = serve(
         {"/robots.txt": rules, "/": page("Home", *links), "/hop": redirect("/no/y")},
@@ -129,6 +129,26 @@ def test_silent_hosts_do_not_hold_up_the_others(serve):
     summary = mirror.crawl(*starts, single=True, proxy=mirror.site.url(""))
     assert (summary.saved, summary.failed) == (50, 50)
     assert {error["status_code"] for error in mirror.log} == {502}
+
+
+def test_a_site_is_crawled_while_another_keeps_its_start_page_waiting(serve):
+    reached = threading.Event()
+    pages = {
+        "http://slow.test/": lambda _: page(f"Waited: {reached.wait(30)}", "//quick.test/d/2"),
+        "/d": redirect("/d/"),
+        "/d/": page("Quick", "1", "/outside"),
+        "/d/1": page("One", "2"),
+        "/d/2": lambda _: reached.set() or page("Two"),
+    }
+    mirror = serve(pages)
+    mirror.crawl("http://slow.test/", "http://quick.test/d", proxy=mirror.site.url(""))
+    assert [(row["title"], row["depth"]) for row in mirror.rows.values()] == [
+        ("Quick", 0),
+        ("One", 1),
+        ("Two", 1),
+        ("Waited: True", 0),
+    ]
+    assert "/outside" not in mirror.requested
 
 
 def test_a_slow_page_does_not_hold_up_the_rest_of_its_site(serve):

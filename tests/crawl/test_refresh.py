@@ -1,5 +1,6 @@
 import itertools
 import random
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -101,6 +102,10 @@ def test_a_page_that_nothing_links_to_any_more_is_still_refreshed(mirror):
         ("/hub", Reply("No", 403), "http"),
         ("/hub", "", "http"),
         ("/hub", page("Down for maintenance"), "http"),
+        ("/hub", "<title>Hub</title><p>Something went wrong", "http"),
+        ("/hub", "<html><body></body></html>", "http"),
+        ("/hub", redirect("/sorry", 301), "http"),
+        ("/old", redirect("/enter"), "blocked"),
         ("/hub", LOGIN, "blocked"),
         ("/hub", redirect("/enter"), "blocked"),
         ("/hub", redirect("/enter", 301), "blocked"),
@@ -113,7 +118,7 @@ def test_a_page_that_nothing_links_to_any_more_is_still_refreshed(mirror):
 )
 def test_no_failure_replaces_or_prunes_a_good_page(mirror, path, answer, kind):
     before = mirror.stamps()
-    mirror.site.pages |= {path: answer, "/enter": LOGIN}
+    mirror.site.pages |= {path: answer, "/enter": LOGIN, "/sorry": page("Down for maintenance")}
     assert counts(mirror.crawl(prune=True)) == {"failed": 1}
     assert (mirror.errors, mirror.stamps()) == ([(path, kind)], before)
     assert "/a" in mirror.requested
@@ -191,7 +196,7 @@ def test_a_clone_without_the_state_refreshes(mirror):
     shutil.rmtree(mirror.root / ".archiver")
     before = mirror.stamps()
     mirror.crawl("/a", single=True)
-    assert touched(mirror, before) == ["index.jsonl"]  # its depth is now 0
+    assert mirror.stamps() == before
     shutil.rmtree(mirror.root / ".archiver")
     before = mirror.stamps()
     mirror.site.pages["/b"] = page("B", body="New")
@@ -245,3 +250,58 @@ def test_a_refreshed_archive_equals_a_fresh_one(serve, tmp_path, seed):
     fresh = Mirror(mirror.site, tmp_path / "fresh")
     fresh.crawl()
     assert visible_files(mirror.root) == visible_files(fresh.root)
+
+
+def test_a_page_that_is_renamed_without_a_redirect_is_kept_under_its_new_name(serve):
+    mirror = serve({"/": page("Home", "old"), "/old": page("Text")})
+    mirror.crawl()
+    mirror.site.pages = {"/": page("Home", "new"), "/new": page("Text")}
+    mirror.crawl(prune=True)
+    assert (mirror.saved, mirror.text("/")) == (["/", "/new"], "# Home\n\n[to 0]({/new})\n")
+
+
+def test_a_chain_of_redirects_ends_where_it_now_ends(serve):
+    mirror = serve({"/": page("Home", "x", "z"), "/x": redirect("/y"), "/y": redirect("/z"), "/z": page("Z")})
+    mirror.crawl()
+    mirror.site.pages["/y"] = page("Y")
+    mirror.crawl()
+    assert mirror.aliases == {"/y": ["/x"]}
+
+
+def test_a_page_that_is_retitled_with_an_alarming_word_is_no_error_page(mirror):
+    mirror.site.pages["/b"] = page("Bike maintenance")
+    assert counts(mirror.crawl()) == {"changed": 1}
+
+
+def test_a_clone_keeps_its_links_into_a_page_that_now_fails(serve):
+    mirror = serve({"/": page("Home", "a#s7"), "/a": page("A", body='<h2 id="s7">Limits</h2>')})
+    mirror.crawl()
+    shutil.rmtree(mirror.root / ".archiver")
+    before = mirror.stamps()
+    mirror.site.pages["/a"] = Reply(status=500)
+    assert (counts(mirror.crawl()), mirror.stamps()) == ({"failed": 1}, before)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_link_leads_where_the_site_does_however_redirects_and_copies_change(serve, seed):
+    draw, paths = random.Random(seed), [f"/{letter}" for letter in "abcdef"]
+
+    def random_answer(path):
+        choices = [redirect(draw.choice(paths), 301), Reply(status=404), page("Copy"), page(path)]
+        return draw.choices(choices, [3, 1, 2, 3])[0]
+
+    def on_site(path):
+        for _ in paths:
+            answer = mirror.site.pages[path]
+            if isinstance(answer, str):
+                return re.search("<title>(.*?)<", answer)[1]
+            path = answer.headers.get("Location", path)
+        return None
+
+    mirror = serve({"/": page("Home", *paths)} | {path: random_answer(path) for path in paths})
+    for _ in range(4):
+        mirror.site.pages |= {path: random_answer(path) for path in draw.sample(paths, 3)}
+        assert mirror.crawl(prune=True, max_time=60).finished
+        titles = {f"{{{path}}}": row["title"] for path, row in mirror.rows.items()}
+        for path, target in zip(paths, re.findall(r"\]\((.*?)\)", mirror.text("/")), strict=True):
+            assert on_site(path) in (None, titles.get(target))

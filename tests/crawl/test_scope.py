@@ -211,3 +211,18 @@ def test_no_secret_is_stored_or_logged(serve):
     assert not [
         path for path in mirror.root.parent.rglob("*") if path.is_file() and b"sesame" in path.read_bytes()
     ]
+
+
+def test_an_attachment_may_come_through_a_redirect(serve):
+    home = page("Docs", "/r.pdf", body='<a download href="/get?id=1">Get</a>')
+    mirror = serve(
+        {
+            "/d/": home,
+            "/r.pdf": redirect("/blob/1"),
+            "/get?id=1": redirect("/blob/2"),
+            "/blob/1": pdf("One"),
+            "/blob/2": pdf("Two"),
+        }
+    )
+    mirror.crawl("/d/", attachments=True)
+    assert mirror.saved == ["/blob/1", "/blob/2", "/d/"]

@@ -155,3 +155,11 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(serve, tmp_path):
     clean = Mirror(mirror.site, tmp_path / "clean")
     clean.crawl()
     assert visible_files(mirror.root) == visible_files(clean.root)
+
+
+def test_a_page_that_outlasts_whole_runs_is_given_up(serve):
+    mirror = serve({"/": page("Home", "stuck", "a"), "/stuck": hang, "/a": page("A")})
+    mirror.crawl(max_pages=1)
+    assert not mirror.crawl(max_time=0.5).finished
+    assert mirror.crawl().finished
+    assert (mirror.saved, mirror.errors) == (["/", "/a"], [("/stuck", "timeout")])

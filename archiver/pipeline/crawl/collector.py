@@ -52,6 +52,7 @@ class Collector:
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._fetching: Counter[str] = Counter()
         self._converting = 0
+        self.listener: Callable[[Entry, Outcome], None] | None = None  # told of each outcome
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency
         self._most_for_site = 2 * settings.concurrency
@@ -142,7 +143,7 @@ class Collector:
             outcome.version = self._drafter.finish(outcome.url, version, None)
         if body:
             body.discard()
-        self._frontier.complete(visit.entry.key, outcome.dump())
+        self._complete(visit.entry, outcome)
 
     def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, conversion: Future[Draft]) -> None:
         assert outcome.version
@@ -154,6 +155,18 @@ class Collector:
             if signals.needs_render and self._settings.render == "auto" and not visit.render:
                 self._fetch(_Visit(visit.entry, render=True))
                 return
-            if urls.is_web(signals.refresh_to) and urls.key(signals.refresh_to) != visit.entry.key:
-                outcome = Outcome(outcome.url, redirect=signals.refresh_to, permanent=True)
-        self._frontier.complete(visit.entry.key, outcome.dump())
+            if _only_forwards(conversion.result(), visit.entry):
+                outcome = Outcome(outcome.url, redirect=urls.requestable(signals.refresh_to), permanent=True)
+        self._complete(visit.entry, outcome)
+
+    def _complete(self, entry: Entry, outcome: Outcome) -> None:
+        self._frontier.complete(entry, outcome.dump())
+        if self.listener:
+            self.listener(entry, outcome)
+
+
+def _only_forwards(draft: Draft, entry: Entry) -> bool:
+    target = draft.signals.refresh_to
+    if not urls.is_web(target) or urls.key(target) == entry.key:
+        return False
+    return all(urls.key(link.url) == urls.key(target) for link in draft.links)

@@ -47,10 +47,10 @@ class Effects:
         self._observer = observer
         self._handlers = handlers
         wants_images = settings.images != "none" and any(map(self._scope.wants_type, IMAGE_TYPES))
-        self._follower = Follower(admission, frontier, archive.blobs, not settings.single, wants_images)
+        self._follower = Follower(admission, archive.blobs, not settings.single, wants_images)
         self._failures = Failures(archive, run, self._follower)
         self._redirects = Redirects(archive, frontier, admission, self._failures, run)
-        self.pages_counted = 0  # against --max-pages
+        self.counted: set[str] = set()  # the pages that count against --max-pages
 
     def apply(self, entry: Entry) -> None:
         """An entry may be applied again, when it is found to be nearer or gets a new tag."""
@@ -70,21 +70,39 @@ class Effects:
             self._open_scope(entry, Outline(), set())
         else:
             self._failures.fail(entry, page, outcome.kind, outcome.message, outcome.status)
+        while self._pages.changed_originals:
+            self._doubt_copies(self._pages.changed_originals.pop())
+
+    def _doubt_copies(self, key: str) -> None:
+        """Judge again the URLs that were found to equal a page before this run learned that it has changed."""
+        for alias in self._pages.where("leads_to = ? AND leads_to != '' AND twin != '' AND file = ''", key):
+            if (entry := self._frontier.get(alias.key)) and entry.state == State.DONE:
+                self._frontier.reopen(entry)
 
     def _refuse(
         self, entry: Entry, page: StoredPage, outcome: Outcome, version: Version, outline: Outline
     ) -> bool:
         """Deal with content that must not be saved or must not replace a copy, and tell if it was such."""
         blobs, signals = self._archive.blobs, outline.signals
+        mover = self._pages.get(entry.moving) if entry.moving else None
         if entry.role == "image" and version.type in READERS and not page.file:
             self._frontier.move(entry, State.SKIPPED, Skip.NO_IMAGE)
         elif signals.needs_render:
+            if self._settings.sitemap:  # which may list pages that are not shells
+                self._open_scope(entry, outline, set())
             remedy = "use --render auto" if self._settings.render == "never" else "and in a browser too"
             self._failures.fail(
                 entry, page, "needs_render", f"the page is empty without JavaScript: {remedy}"
             )
         elif signals.login_form and (entry.moving or (entry.hops and not page.file)):
-            self._refuse_login_form(entry)
+            self._refuse_login_form(entry, mover)
+        elif mover and mover.file and replacement.is_error_page(blobs, mover, version, outline):
+            self._frontier.move(entry, State.SKIPPED, Skip.ERROR_PAGE)
+            self._failures.keep_copy(entry, mover, "http", "redirects to an error page")
+        elif not page.file and replacement.is_bare_error_page(blobs, entry.url, version, outline):
+            self._failures.fail(
+                entry, page, "http", f"the reply is an error page, {outline.metadata.title!r}"
+            )
         elif not page.file or (
             page.version and page.version.original == version.original and not version.failure
         ):
@@ -102,10 +120,10 @@ class Effects:
             return False
         return True
 
-    def _refuse_login_form(self, entry: Entry) -> None:
+    def _refuse_login_form(self, entry: Entry, mover: StoredPage | None) -> None:
         """A redirect has led to it."""
         self._frontier.move(entry, State.SKIPPED, Skip.LOGIN)
-        if mover := self._pages.get(entry.moving):
+        if mover:
             self._failures.block(entry, mover)
         elif entry.role == "start":
             self._failures.block(
@@ -128,6 +146,12 @@ class Effects:
         if handled and handled.retry:
             self._retry(entry, page)
             return
+        if (
+            self._settings.max_pages
+            and version.type not in IMAGE_TYPES
+            and not (page.file and page.run == self._run.number)
+        ):
+            self.counted.add(entry.key)
         if "nofollow" not in marks:
             self._follower.links(entry, version, outline, handled.follows if handled else None)
         if "noindex" in marks or (handled and handled.skip):
@@ -138,12 +162,14 @@ class Effects:
             self._frontier.move(entry, State.SKIPPED, Skip.TYPE)
             return
         self._save(entry, page, version, outline, twin)
-        self._log_defects(entry, outcome, version, outline)
+        warnings = filter(None, (outcome.message, *outline.warnings))
+        self._archive.errors.add_defects(entry.url, version.failure, warnings, entry.referrer)
 
     def _alias(self, entry: Entry, page: StoredPage, owner: str, outline: Outline) -> None:
         """The URL gives the same as a saved page, which stands for it: its links, tags and depth too."""
         assert page.version
-        self._pages.alias(self._run.reach(page, entry), owner)
+        page.leads_to = owner
+        self._pages.put(self._run.reach(page, entry))
         if entry.moving:
             self._redirects.settle(entry, owner)
         known = self._frontier.get(owner)
@@ -153,29 +179,15 @@ class Effects:
             self._follower.links(entry, page.version, outline)
 
     def _save(self, entry: Entry, page: StoredPage, version: Version, outline: Outline, twin: str) -> None:
-        is_image = version.type in IMAGE_TYPES
-        if page.file and not is_image:
+        if page.file and version.type not in IMAGE_TYPES:
             self._failures.logins_in_a_row = 0
         if page.run != self._run.number or not page.file:
-            self.pages_counted += not is_image
             self._observer.visited(page.url)
-        if page.twin not in ("", twin):  # URLs that were found to equal its old content may differ now
-            for alias in self._pages.where("alias_of = ? AND alias_of != '' AND twin != ''", page.key):
-                if (earlier := self._frontier.get(alias.key)) and earlier.state == State.DONE:
-                    self._frontier.reopen(earlier)
         if page.url != urls.clean(entry.url):
             page.url, page.stale = urls.clean(entry.url), True
-        page.twin = twin
-        self._pages.refresh(self._run.reach(page, entry), version, outline)
+        self._pages.refresh(self._run.reach(page, entry), version, outline, twin)
         if entry.moving:
             self._redirects.settle(entry, entry.key)
-
-    def _log_defects(self, entry: Entry, outcome: Outcome, version: Version, outline: Outline) -> None:
-        defects = [("partial", warning) for warning in (outcome.message, *outline.warnings) if warning]
-        if version.failure:
-            defects.append((version.failure[0], f"{version.failure[1]}; saved as it is"))
-        for kind, message in defects:
-            self._archive.errors.add(entry.url, kind, message, None, entry.referrer)
 
     def _open_scope(self, entry: Entry, outline: Outline, marks: set[str]) -> None:
         if entry.role != "start":
@@ -197,9 +209,11 @@ class Effects:
 
 def _twin(version: Version, outline: Outline) -> str:
     if not version.draft:
-        return version.original
+        return version.original + version.type
     found = (*(link.url for link in outline.links), *filter(urls.is_web, outline.images))
-    return hashlib.sha256(" ".join((version.original, *map(urls.key, found))).encode()).hexdigest()
+    return hashlib.sha256(
+        " ".join((version.original, version.type, *map(urls.key, found))).encode()
+    ).hexdigest()
 
 
 def _robots_marks(version: Version, outline: Outline) -> set[str]:

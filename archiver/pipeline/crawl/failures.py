@@ -21,16 +21,21 @@ class Failures:
     def fail(
         self, entry: Entry, page: StoredPage, kind: str, message: str, status: int | None = None
     ) -> None:
-        """Unless the page is gone, the links of its saved copy are still followed."""
+        """Unless the page is gone, the crawl goes on as its saved copy or its alias leads."""
         self._archive.errors.add(entry.url, kind, message, status, entry.referrer)
         if kind == "http" and status in replies.GONE:
-            self._archive.lose(page, self._run.number)
+            for lost in filter(None, (page, self._archive.pages.get(entry.moving))):
+                self._archive.lose(lost, self._run.number)
         elif page.file and page.version and not page.gone and entry.role == "page":
             outline = self._archive.blobs.outline(page.version.draft)
             self._follower.links(entry, page.version, outline)
             self._follower.images(entry, outline)
+        elif entry.role == "page" and page.alias_of and (target := self._archive.pages.get(page.alias_of)):
+            self._follower.in_place_of(entry, target.url)
         if entry.role == "start":
             self._run.starts_failed += 1
+            if kind in ("network", "tls") and entry.url.startswith("https:") and ":" in entry.site:
+                message += " (if that port speaks plain HTTP, start the URL with http://)"
             self._run.first_failure = self._run.first_failure or f"{urls.clean(entry.url)}: {message}"
             self._run.save(self._archive.state)
 
@@ -42,10 +47,10 @@ class Failures:
 
     def block(self, entry: Entry, page: StoredPage) -> None:
         cause = "leads to a login form (--cookies or --header give a login)"
-        if not page.file:
+        if page.file:
+            self.keep_copy(entry, page, "blocked", cause)
+        else:
             self.fail(replace(entry, url=page.url), page, "blocked", cause)
-            return
-        self.keep_copy(entry, page, "blocked", cause)
         self.logins_in_a_row += 1
         if self.logins_in_a_row >= limits.LOGIN_PAGES_IN_A_ROW:
             self._run.stopped = "login"

@@ -18,12 +18,14 @@ from archiver.crawler.frontier import Entry, Frontier, Role, State
 from archiver.crawler.scope import Scope
 from archiver.crawler.traps import Traps
 from archiver.errors import ArchiverError, UsageError
-from archiver.page import IMAGE_TYPES
+from archiver.page import IMAGE_TYPES, Link
 from archiver.pipeline.crawl.collector import Collector
 from archiver.pipeline.crawl.effects import Effects
 from archiver.pipeline.crawl.network import CustomFetcher, Network
 from archiver.pipeline.crawl.observer import Observer
+from archiver.pipeline.crawl.outcome import Outcome
 from archiver.pipeline.crawl.run import Run, Stop
+from archiver.pipeline.crawl.scouting import Scout
 from archiver.pipeline.crawl.summary import Summary, summarize
 from archiver.pipeline.drafting import Drafter
 from archiver.pipeline.jobs import import_html_reader
@@ -101,7 +103,9 @@ class _Crawl:
                 workers.submit(import_html_reader)
         drafter = Drafter(archive, settings, workers)
         drafter.remember_options()
-        self._network = stack.enter_context(closing(Network(settings, archive.scratch, hooks.fetcher)))
+        self._network = stack.enter_context(
+            closing(Network(settings, archive.scratch, hooks.fetcher, hooks.observer.note))
+        )
 
         latest = Run.latest(archive.state)
         recipe = settings.recipe.read_bytes().hex() if settings.recipe else str(bool(router))
@@ -130,6 +134,11 @@ class _Crawl:
 
         # Fetching ahead would spend a slow pace, or a budget, on pages that better ones may overtake.
         self._one_by_one = bool(score and (settings.delay_ms or settings.max_pages))
+        self._scout = None
+        has_sites = settings.subdomains or len(set(map(urls.site, settings.urls))) > 1
+        if has_sites and not (settings.single or settings.max_pages or score or router):
+            self._scout = Scout(frontier, Scope(archive.state, settings), archive.blobs)
+            self._collector.listener = self._scout.notice
         self._holding = False  # pages beyond the budget
         self._done = 0
         self._next_progress = 0.0
@@ -155,6 +164,8 @@ class _Crawl:
             self._dispatch(head)
             self._collector.take_arrivals(wait=head.state != State.COMPLETE)
             self._keep_time()
+        if self._run.stopped == "max-time" and not self._done:
+            self._charge_head()
 
     def finish(self) -> Summary:
         archive, run = self._archive, self._run
@@ -235,12 +246,23 @@ class _Crawl:
         self._run.save(self._archive.state)
         return self._head()
 
+    def _charge_head(self) -> None:
+        """A page that outlasts whole runs would hold back all behind it, so each run counts as a try."""
+        head = self._frontier.head()
+        if head and head.state == State.BUSY and head.role != "start":
+            self._frontier.put(replace(head, retries=head.retries + 1))
+            if head.retries >= self._settings.retries:
+                outcome = Outcome(head.url, kind="timeout", message="no answer within --max-time")
+                self._frontier.complete(head, outcome.dump())
+
     def _pages_left(self) -> float:
-        return (self._settings.max_pages or math.inf) - self._effects.pages_counted
+        return (self._settings.max_pages or math.inf) - len(self._effects.counted)
 
     def _dispatch(self, head: Entry) -> None:
         if head.state == State.AWAITED:
             self._collector.start(head)
+        elif head.state == State.BUSY and self._scout:
+            self._scout.look_past(head)
         if not self._one_by_one:
             left = self._pages_left()
             self._collector.dispatch(
@@ -275,7 +297,8 @@ class _Crawl:
         for page in self._archive.pages.where("run != ?", self._run.number):
             role: Role = "image" if page.type in IMAGE_TYPES else "page"
             if role == "page" or (self._settings.images != "none" and page.starts in ("", self._run.starts)):
-                self._admission.add_saved(page.url, role, page.depth, " ".join(page.tags))
+                link = Link(page.url, download=page.type not in ("html", ""))
+                self._admission.add_saved(link, role, page.depth, " ".join(page.tags))
 
     def _on_a_thread(self, function: Any, *arguments: Any) -> Any:
         """Call something that waits for the network, but give None as soon as the run is stopped."""

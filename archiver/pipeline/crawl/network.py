@@ -17,7 +17,13 @@ CustomFetcher: TypeAlias = Fetcher | Callable[[Fetcher], Fetcher]
 
 
 class Network:
-    def __init__(self, settings: Settings, scratch: Path | None, custom: CustomFetcher | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        scratch: Path | None,
+        custom: CustomFetcher | None = None,
+        note: Callable[[str], object] = str,
+    ) -> None:
         self._stopping = threading.Event()
         self._closers = ExitStack()
         if custom is None or callable(custom):
@@ -28,7 +34,7 @@ class Network:
             lowest: Fetcher = custom(http) if custom else http
         else:
             lowest = custom
-        self.polite = PoliteFetcher(lowest, settings, self._stopping)
+        self.polite = PoliteFetcher(lowest, settings, self._stopping, note)
         self.fetcher: Fetcher = self.polite
         if settings.render != "never":
             from archiver.crawler.fetch.browser import BrowserFetcher

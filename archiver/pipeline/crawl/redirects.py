@@ -14,7 +14,10 @@ from archiver.store.pages import StoredPage
 
 
 class Redirects:
-    """A URL with no file becomes an alias at once. A saved page, a "mover", waits to see where it leads."""
+    """A new URL becomes an alias at once. A "mover" waits to see where it leads.
+
+    That is a saved page, or an alias that now leads elsewhere: a login form or an outage must not undo it.
+    """
 
     def __init__(
         self, archive: Archive, frontier: Frontier, admission: Admission, failures: Failures, run: Run
@@ -28,7 +31,9 @@ class Redirects:
 
     def follow(self, entry: Entry, page: StoredPage, outcome: Outcome) -> None:
         target = urls.key(outcome.redirect)
-        mover = page if page.file and not entry.moving else self._pages.get(entry.moving)
+        mover = self._pages.get(entry.moving) or (
+            page if page.file or page.leads_to not in ("", target) else None
+        )
         to_login = impostors.is_login_url(outcome.redirect)
         if entry.hops >= limits.REDIRECTS:
             first = replace(entry, url=entry.first_hop)
@@ -38,30 +43,41 @@ class Redirects:
         elif self._closes_loop(entry, target):
             self._admission.fetch_again(target, entry)
         elif not (refusal := self._admission.redirect(entry, outcome.redirect, mover.key if mover else "")):
-            if not page.file:
-                page.version, page.twin = None, ""
-                self._pages.alias(self._run.reach(page, entry), target)
+            if not mover or not (page.file or page.leads_to):
+                self._alias(page, entry, target)
         elif mover and to_login:
             self._failures.block(entry, mover)
-        elif mover:
-            cause = f"now redirects to {outcome.redirect}, which is {refusal}"
+        elif mover and mover.file:
+            cause = f"now redirects to {outcome.redirect.partition('?')[0]}, which is {refusal}"
             self._failures.keep_copy(entry, mover, "redirect", cause, outcome.status)
 
     def settle(self, entry: Entry, destination: str) -> None:
-        """A mover has led to saved content. If that is for good it is gone, and its links lead there."""
-        mover, source = self._pages.get(entry.moving), self._frontier.get(entry.moving)
-        if not (mover and source and source.outcome):
-            return
-        outcome = Outcome.load(source.outcome)
-        if destination == mover.key:
-            self._pages.put(self._run.reach(mover, source))
-        elif outcome.permanent:
-            self._pages.alias(mover, destination)
-            self._archive.lose(mover, self._run.number)
-        elif outcome.redirect:
-            self._archive.errors.withdraw(mover.key)
-            cause = f"redirects to {urls.clean(entry.url)} for now"
-            self._failures.keep_copy(replace(source, role="page"), mover, "redirect", cause, outcome.status)
+        """A mover has led to content, which the page `destination` holds. Record each hop of the way."""
+        key = entry.moving
+        for _ in range(limits.REDIRECTS):
+            hop = self._frontier.get(key)
+            if key == entry.key or not (
+                hop and hop.outcome and (outcome := Outcome.load(hop.outcome)).redirect
+            ):
+                return
+            page = self._pages.get(key) or StoredPage(None, key, urls.clean(hop.url))
+            key = urls.key(outcome.redirect)
+            if not page.file:
+                self._alias(page, hop, key)
+            elif page.key == destination:  # the same content under a new URL: the first keeps the file
+                self._pages.put(self._run.reach(page, hop))
+            elif outcome.permanent:
+                page.leads_to = key
+                self._pages.put(page)
+                self._archive.lose(page, self._run.number)
+            else:
+                self._archive.errors.withdraw(page.key)
+                cause = f"redirects to {outcome.redirect.partition('?')[0]} for now"
+                self._failures.keep_copy(replace(hop, role="page"), page, "redirect", cause, outcome.status)
+
+    def _alias(self, page: StoredPage, entry: Entry, target: str) -> None:
+        page.version, page.twin, page.leads_to = None, "", target
+        self._pages.put(self._run.reach(page, entry))
 
     def _closes_loop(self, entry: Entry, target: str) -> bool:
         """Whether the redirects that are known lead from the target back to this entry."""

@@ -26,6 +26,7 @@ class Run:
     number: int = 0
     signature: str = ""
     starts: str = ""  # stands for the start URLs
+    is_single: bool = False
     phase: Phase = "starts"
     finished: bool = False
     stopped: Stop = ""
@@ -47,7 +48,8 @@ class Run:
     def reach(self, page: StoredPage, entry: Entry) -> StoredPage:
         """Note on the page that this run has come to it."""
         # Other start URLs may bring a page nearer, but say nothing of how far it is from the earlier ones.
-        if page.starts in ("", self.starts) or entry.depth < page.depth:
+        is_nearer = entry.depth < page.depth and not self.is_single
+        if not page.id or page.starts == self.starts or is_nearer or not (page.starts or self.is_single):
             page.depth, page.starts = entry.depth, self.starts
         if page.run != self.number:
             page.run, page.change = self.number, "unchanged"
@@ -61,7 +63,7 @@ class Run:
         if signature == self.signature and not self.finished and self.stopped not in ("login", "no-start"):
             self.stopped = ""
             return self
-        return Run(self.number + 1, signature, starts)
+        return Run(self.number + 1, signature, starts, settings.single)
 
 
 def _digest(value: object) -> str:

@@ -56,7 +56,7 @@ class Summary:
         """Why the run counts as failed, or ""."""
         if self.stopped == "login":
             return f"{limits.LOGIN_PAGES_IN_A_ROW} saved pages in a row lead to a login form: renew the login"
-        return f"--strict: {self.errors} error(s) stand in {self.error_log}" if strict and self.errors else ""
+        return f"--strict: {self.errors} error(s) were logged" if strict and self.errors else ""
 
 
 def summarize(root: Path, state: Connection, run: Run) -> Summary:
@@ -80,6 +80,8 @@ def summarize(root: Path, state: Connection, run: Run) -> Summary:
         for skip, wordings in _HINTS.items()
         if skip in skips
     ]
+    if Skip.TYPE in skips and not changes:
+        hints.append(f"none of the {skips[Skip.TYPE]} files found has a wanted type: {REMEDIES[Skip.TYPE]}")
     if shells := count("errors WHERE error_type = 'needs_render' AND message LIKE '%--render%'"):
         hints.append(
             f"{shells} {'page is' if shells == 1 else 'pages are'} empty without JavaScript: --render auto"
