@@ -28,9 +28,10 @@ def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
 
     from archiver.options import settings_of
     from archiver.pipeline.local import convert_paths
-    from archiver.pipeline.workers import limit_process
+    from archiver.pipeline.workers import claim_process, limit_process
 
     settings = settings_of((), options | {"output": None if output == "-" else output})
+    claim_process()
     limit_process()
     failed = False
     for report in convert_paths([Path(path) for path in paths], settings, sys.stdout.buffer):

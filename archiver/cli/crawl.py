@@ -92,10 +92,12 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
     from archiver.options import settings_of
     from archiver.pipeline.crawl.loop import Hooks, run_to_end
     from archiver.pipeline.crawl.printing import print_pages
+    from archiver.pipeline.workers import claim_process
 
     _refuse_likely_mistakes(urls)
     settings = settings_of(urls, options)
     to_stream = str(settings.output) == "-"
+    claim_process()
     _allow_many_connections()
     with reporter(settings, brief=to_stream) as observer:
         hooks = Hooks(observer)

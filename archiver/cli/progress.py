@@ -99,7 +99,9 @@ class _Bar(_Lines):
 
     def show(self, done: int, pending: int) -> None:
         errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""
-        self._bar.update(self._task, completed=done, total=done + pending, description=errors + self._latest)
+        self._bar.update(
+            self._task, completed=done, total=done + pending, description=errors + self._latest, refresh=True
+        )
 
 
 @contextmanager
@@ -128,7 +130,9 @@ def _bar() -> "Progress":
         console=Console(stderr=True),
         transient=True,
         expand=True,
-        refresh_per_second=4,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
     )
 
 

@@ -28,7 +28,9 @@ def rebuild(archive: str, main_only: bool, **options: Any) -> None:
     from pathlib import Path
 
     from archiver.pipeline.rebuild import rebuild
+    from archiver.pipeline.workers import claim_process
 
+    claim_process()
     report = rebuild(Path(archive), options | ({"full_page": False} if main_only else {}))
     for failure in report.failures:
         click.echo(one_line(f"conversion: {failure}"), err=True)

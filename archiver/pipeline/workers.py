@@ -1,8 +1,11 @@
 """Where conversions run: in worker processes of this machine, or on a Dask cluster."""
 
+import gc
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 import types
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+_is_our_process = False
 
 
 class Workers(Protocol):
@@ -92,8 +96,18 @@ class LocalWorkers:
 def _new_pool(count: int) -> "ProcessPool":
     import pebble
 
-    pebble.CONSTS.sleep_unit = 0.02  # how late the pool notices that it has been stopped
-    return pebble.ProcessPool(count, initializer=_prepare, initargs=(os.getpid(),), context=_Context())
+    pebble.CONSTS.sleep_unit = 0.01  # how late the pool notices that it has been stopped
+    # A fork has our imports already. It is safe only where we know all that the process is doing.
+    may_fork = sys.platform == "linux" and _is_our_process and threading.active_count() == 1
+    context = multiprocessing.get_context("fork") if may_fork else _Context()
+    return pebble.ProcessPool(count, initializer=_prepare, initargs=(os.getpid(),), context=context)
+
+
+def claim_process() -> None:
+    """Say that this process runs a command of ours and nothing else."""
+    global _is_our_process
+    _is_our_process = True
+    gc.set_threshold(20_000)  # most of what a run makes lives either a moment or to its end
 
 
 class _Process(SpawnProcess):

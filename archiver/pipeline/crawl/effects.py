@@ -74,7 +74,7 @@ class Effects:
             self._doubt_copies(self._pages.changed_originals.pop())
 
     def _doubt_copies(self, key: str) -> None:
-        """Judge again the URLs that were found to equal a page before this run learned that it has changed."""
+        """Judge again the URLs that were found to equal a page before this run learned of its change."""
         for alias in self._pages.where("leads_to = ? AND leads_to != '' AND twin != '' AND file = ''", key):
             if (entry := self._frontier.get(alias.key)) and entry.state == State.DONE:
                 self._frontier.reopen(entry)
