@@ -16,7 +16,7 @@ from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batc
 from archiver.converters.readers.pdf.survey import Survey, survey_of
 from archiver.converters.readers.pdf.tree import Tree
 
-_BATCH_PAGES = 16
+_BATCH_PAGES = 12
 _PAGES_WORTH_SPREADING = 100
 
 
@@ -37,6 +37,9 @@ def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
         batches.append(Batch(file, numbers, survey, own, source.url, source.options.ocr_language))
     is_long = count >= _PAGES_WORTH_SPREADING
+    if is_long:  # a forked worker would share this handle, and its place in the file
+        opened(file).close()
+        opened.cache_clear()
     try:
         for pages in source.map(read_batch, batches) if is_long else map(read_batch, batches):
             yield from pages

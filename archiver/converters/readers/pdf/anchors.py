@@ -14,6 +14,7 @@ class Anchors:
     def __init__(self) -> None:
         self._behind: dict[int, list[tuple[Box, str]]] = {}
         self._ahead: dict[int, dict[Place, None]] = defaultdict(dict)
+        self._landed: dict[str, str] = {}
         self._homeless: list[str] = []  # ids of blank pages, which go to the next block
 
     def place(self, page: Page) -> None:
@@ -32,7 +33,9 @@ class Anchors:
             for runs in _all_runs(block):
                 for index, (text, style, target) in enumerate(runs):
                     if target and target[0] == "#":
-                        runs[index] = text, style, self._target(Place.of(target))
+                        if target not in self._landed:
+                            self._landed[target] = self._target(Place.of(target))
+                        runs[index] = text, style, self._landed[target]
 
     def _target(self, place: Place) -> str:
         if place.page not in self._behind:

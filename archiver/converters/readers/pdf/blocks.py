@@ -1,6 +1,7 @@
 """What a page comes to: plain data, which can cross between processes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
 from archiver.converters.readers.pdf.geometry import Box
@@ -59,6 +60,12 @@ class Block(Box):
     @property
     def text(self) -> str:
         return text_of(self.runs)
+
+    def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
+        return Block, _BLOCK_VALUES(self)  # twice as quick as the default for slots
+
+
+_BLOCK_VALUES = attrgetter(*(each.name for each in fields(Block)))
 
 
 @dataclass

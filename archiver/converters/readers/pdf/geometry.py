@@ -1,9 +1,10 @@
 """Rectangles on a page, in points, with y growing downward."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +51,12 @@ class Box:
         )
 
     def touches(self, other: "Box", slack: float = 0) -> bool:
-        return self.y0 - slack <= other.y1 and other.y0 <= self.y1 + slack and self.shares_x(other, slack)
+        return (
+            self.y0 - slack <= other.y1
+            and other.y0 <= self.y1 + slack
+            and self.x0 - slack <= other.x1
+            and other.x0 <= self.x1 + slack
+        )
 
     def shares_x(self, other: "Box", slack: float = 0) -> bool:
         return self.x0 - slack <= other.x1 and other.x0 <= self.x1 + slack
@@ -60,8 +66,23 @@ Boxed = TypeVar("Boxed", bound=Box)
 LEFT, TOP = attrgetter("x0"), attrgetter("y0")
 
 
+class ByHeight(Generic[Boxed]):
+    """Boxes, ready to be asked many times which of them lie near some place."""
+
+    def __init__(self, boxes: Iterable[Boxed]) -> None:
+        self._boxes = sorted(boxes, key=TOP)
+        self._tops = [box.y0 for box in self._boxes]
+        self._tallest = max([box.y1 - box.y0 for box in self._boxes], default=0)
+
+    def touching(self, place: Box, slack: float = 0) -> list[Boxed]:
+        first = bisect_left(self._tops, place.y0 - slack - self._tallest)
+        level = self._boxes[first : bisect_right(self._tops, place.y1 + slack)]
+        return [box for box in level if place.touches(box, slack)]
+
+
 def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:
-    x0, y0, x1, y1 = boxes[0].corners
+    box = boxes[0]
+    x0, y0, x1, y1 = box.x0, box.y0, box.x1, box.y1
     for box in boxes:
         if box.x0 < x0:
             x0 = box.x0
@@ -107,10 +128,12 @@ def _parted(
     groups: list[list[Boxed]] = []
     reach = 0.0
     for box in sorted(boxes, key=start):
+        far = end(box)
         if not groups or start(box) > reach + gap:
             groups.append([box])
-            reach = end(box)
+            reach = far
         else:
             groups[-1].append(box)
-            reach = max(reach, end(box))
+            if far > reach:
+                reach = far
     return groups

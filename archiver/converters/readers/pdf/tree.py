@@ -153,6 +153,9 @@ def _figure(block: Block, src: str) -> Element:
 
 
 def _filled(parent: Element, runs: list[Run]) -> Element:
+    if len(runs) == 1 and runs[0][1:] == (0, ""):  # most cells and paragraphs
+        append(parent, runs[0][0])
+        return parent
     for target, group in groupby(runs, itemgetter(2)):
         holder = None
         for run in group:

@@ -25,10 +25,11 @@ class Drawing:
 
 def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
     drawing = Drawing()
+    largest = 0.8 * page.area
     for vector in vectors:
         x0, y0, x1, y1 = vector["bbox"]
         width, height = x1 - x0, y1 - y0
-        if not vector["alpha"] or width * height > 0.8 * page.area:
+        if not vector["alpha"] or width * height > largest:
             continue
         if x1 < 0 or y1 < 0 or x0 > page.x1 or y0 > page.y1:
             continue

@@ -38,6 +38,7 @@ def style_of(font: str, flags: int) -> int:
     return (BOLD if bold else 0) | (ITALIC if italic else 0) | (MONO if mono else 0)
 
 
+@lru_cache(maxsize=1024)
 def readable(text: str, font: str) -> str:
     """The characters that a reader sees, where the font files them under others."""
     if len(text) <= 2 and (sign := text.strip()):

@@ -1,10 +1,8 @@
 """Where each character stands. That is slow to ask, so it is asked only when a span must be cut."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from archiver.converters.readers.pdf.content.fonts import readable
@@ -22,19 +20,22 @@ class Glyph(NamedTuple):
 class Glyphs:
     def __init__(self, textpage: pymupdf.TextPage) -> None:
         self._textpage = textpage
+        self._by_baseline: dict[float, list[dict[str, Any]]] = {}
 
-    @cached_property
-    def _by_baseline(self) -> dict[float, list[dict[str, Any]]]:
-        found = defaultdict(list)
-        for span in _raw_spans(self._textpage.extractRAWDICT()["blocks"]):
-            found[span["origin"][1]].append(span)
-        return found
+    def _on_baseline(self, span: Span) -> list[dict[str, Any]]:
+        if (y := span.baseline) not in self._by_baseline:
+            # pymupdf reports only what overlaps the text page's box.
+            band = self._textpage.this.m_internal.mediabox
+            band.y0, band.y1 = y - span.size / 2, y + span.size / 10
+            raws = _raw_spans(self._textpage.extractRAWDICT()["blocks"])
+            self._by_baseline[y] = [raw for raw in raws if raw["origin"][1] == y]
+        return self._by_baseline[y]
 
     def of(self, span: Span) -> list[Glyph]:
         """The span's characters, from the left."""
         glyphs = [
             Glyph(x0, x1, character["c"])
-            for raw in self._by_baseline.get(span.baseline, ())
+            for raw in self._on_baseline(span)
             if raw["font"] == span.font and raw["bbox"][0] < span.x1 and raw["bbox"][2] > span.x0
             for character in raw["chars"]
             if span.x0 - 0.01 <= ((x0 := character["bbox"][0]) + (x1 := character["bbox"][2])) / 2 <= span.x1

@@ -102,24 +102,31 @@ class _Collector:
         spans: list[Span] = []
         last = None
         for raw in raws:
-            text, font, size, box = raw["text"], raw["font"], raw["size"], raw["bbox"]
+            text, font, size = raw["text"], raw["font"], raw["size"]
+            x0, _, x1, _ = raw["bbox"]
             if text == " ":
-                if last and box[2] - box[0] > WIDE_SPACE * size and _ends_phrase(last):
-                    spans.append(Span("   ", box[0], box[2], last.baseline, size, 0, font, last.color))
+                if last and x1 - x0 > WIDE_SPACE * size and _ends_phrase(last):
+                    spans.append(Span("   ", x0, x1, last.baseline, size, 0, font, last.color))
                     last = None
                     continue
             elif len(text) <= 2 or not (text.isascii() and text.isprintable()):
                 text = readable(text, font)
             baseline, color = raw["origin"][1], raw["color"]
-            if last and (font, size, baseline, color) == (last.font, last.size, last.baseline, last.color):
+            if (
+                last
+                and font == last.font
+                and size == last.size
+                and baseline == last.baseline
+                and color == last.color
+            ):
                 last.text += text
-                if box[2] > last.x1:
-                    last.x1 = box[2]
-                elif box[0] < last.x0:
-                    last.x0 = box[0]
+                if x1 > last.x1:
+                    last.x1 = x1
+                elif x0 < last.x0:
+                    last.x0 = x0
             elif text and size > 0.5:
                 style = style_of(font, raw["flags"]) | (MONO if font in self.mono_fonts else 0)
-                spans.append(last := Span(text, box[0], box[2], baseline, size, style, font, color))
+                spans.append(last := Span(text, x0, x1, baseline, size, style, font, color))
         return spans
 
 
@@ -130,7 +137,7 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
         if 2 * characters > sum(len(piece.text) for piece in found.pieces):
             page.set_rotation((page.rotation + turn) % 360)
             textpage, found = _collect(page, mono_fonts)
-    box, glyphs = Box(*page.rect), Glyphs(textpage)
+    box, glyphs = found.page, Glyphs(textpage)
     drawing = drawing_of(found.vectors, box)
     return Sheet(box, mended(found.pieces, drawing, glyphs), drawing, glyphs)
 

@@ -95,7 +95,8 @@ def rows_of(pieces: Iterable[Line]) -> list[list[Line]]:
         else:
             rows.append([anchor := piece])
     for row in rows:
-        row.sort(key=LEFT)
+        if len(row) > 1:
+            row.sort(key=LEFT)
     return rows
 
 

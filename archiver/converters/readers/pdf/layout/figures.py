@@ -8,7 +8,7 @@ from archiver.converters.readers.pdf.blocks import Picture
 from archiver.converters.readers.pdf.content.sheet import Image, Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line
 from archiver.converters.readers.pdf.engine import pymupdf
-from archiver.converters.readers.pdf.geometry import Box, around, clusters
+from archiver.converters.readers.pdf.geometry import Box, ByHeight, around, clusters
 
 _SMALLEST = 36  # points: anything less is an icon
 _DENSEST = 3  # pixels to a point
@@ -57,16 +57,15 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
         drawing = replace(drawing, shapes=_coarsened(drawing.shapes))
     words = [piece for piece in sheet.pieces if not patterns.NUMBER.fullmatch(piece.text)]
     prose = [piece for piece in words if len(piece.text) > _PROSE or piece.style & MONO]
-    bars = {
-        fill for fill in drawing.fills if fill.width > 3 < fill.height and not any(map(fill.touches, words))
-    }
-    shapes = {shape for shape in drawing.shapes if not any(map(shape.holds, prose))}
+    near_words, near_prose = ByHeight(words), ByHeight(prose)
+    bars = {fill for fill in drawing.fills if fill.width > 3 < fill.height and not near_words.touching(fill)}
+    shapes = {shape for shape in drawing.shapes if not any(map(shape.holds, near_prose.touching(shape)))}
     if not shapes and len(bars) < 3:
         return []
     plain = [
         part for part in (*drawing.fills, *drawing.across, *drawing.down) if part.area < sheet.box.area / 4
     ]
-    parts = [part for part in plain if not any(map(part.touches, prose))]
+    parts = [part for part in plain if not near_prose.touching(part)]
     found = []
     for group in clusters([*(shape for shape in drawing.shapes if shape in shapes), *parts], 14):
         box = around(group)

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import BOLD, Line, rows_of
-from archiver.converters.readers.pdf.geometry import TOP, Box, around, bands, bounds, columns
+from archiver.converters.readers.pdf.geometry import TOP, Box, ByHeight, around, bands, bounds, columns
 from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
 from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table
 from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
@@ -55,9 +56,10 @@ def _tagged(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[B
 def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
     for ladder in _ladders(rules):
         runs: list[list[list[Line]]] = [[]]
+        near = ByHeight(sheet.pieces)
         for upper, lower in pairwise(ladder):
             band = Box(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
-            pieces = [piece for piece in sheet.pieces if band.holds(piece)]
+            pieces = sorted(filter(band.holds, near.touching(band)), key=attrgetter("order"))
             if pieces and _is_table_band(pieces, band):
                 runs[-1].append(pieces)
             elif pieces or band.height > 30:

@@ -4,7 +4,7 @@ from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, welded_across, welded_down
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line
-from archiver.converters.readers.pdf.geometry import LEFT, Box, around, clusters
+from archiver.converters.readers.pdf.geometry import LEFT, Box, ByHeight, around, clusters
 from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
 
 _SLACK = 3  # points by which rules may miss each other
@@ -54,13 +54,14 @@ def _frames(across: list[Box], down: list[Box]) -> list[list[Box]]:
     """Groups of rules that touch each other."""
     frames = []
     for cluster in clusters(across + down, _SLACK):
-        level = [rule for rule in cluster if rule.width]
+        level = ByHeight(rule for rule in cluster if rule.width)
         groups: list[set[Box]] = []
         for upright in (rule for rule in cluster if rule.height):
-            group = {upright, *(rule for rule in level if upright.touches(rule, _SLACK))}
-            groups = [other for other in groups if other.isdisjoint(group)] + [
-                group.union(*(other for other in groups if not other.isdisjoint(group)))
-            ]
+            group = {upright, *level.touching(upright, _SLACK)}
+            for other in [other for other in groups if not other.isdisjoint(group)]:
+                groups.remove(other)
+                group |= other
+            groups.append(group)
         frames += [[rule for rule in cluster if rule in group] for group in groups if len(group) > 2]
     return frames
 
@@ -71,10 +72,9 @@ def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) 
     ]
     if any(shape.area < 0.9 * box.area for shape in curves):
         return True
-    level = [rule for rule in frame if rule.width > 20]
+    level = ByHeight(rule for rule in frame if rule.width > 20)
     struck = sum(
-        any(piece.y0 + 2 < rule.y0 < piece.baseline - 1 and rule.x0 < piece.x < rule.x1 for rule in level)
-        for piece in pieces[:40]
+        bool(level.touching(Box(piece.x, piece.y0 + 2, piece.x, piece.baseline - 1))) for piece in pieces[:40]
     )
     return struck > 0.15 * min(len(pieces), 40)
 
