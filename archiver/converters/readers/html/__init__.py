@@ -6,7 +6,7 @@ from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, find_links
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.normalising import normalise
-from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
+from archiver.converters.readers.html.parsing import body_of, names_to_ids, open_inline_frames, parse
 from archiver.converters.readers.html.signals import read_signals
 
 
@@ -15,6 +15,7 @@ def read(source: Source) -> Document:
     resolver = Resolver(root, source.url)
     document = Document(metadata=read_metadata(root, source.url), links=find_links(root, resolver))
     body = body_of(root)
+    open_inline_frames(body)
     names_to_ids(body)
     page = Index(root)
     document.signals = read_signals(page, body, resolver)

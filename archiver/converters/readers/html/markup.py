@@ -23,6 +23,8 @@ PANEL_WORDS = (
     r"tab(?!le)|pane|collaps|accordion|answer|spoiler|toggle|expand|more|region|slide|detail|note|dyncontent"
     r"|inherit|\bS:[0-9a-f]"  # the last is React's, for content that arrives late
 )
+# Words in the attributes of a button that opens a section, and so is its title.
+SWITCH_WORDS = r"\btab(?!le)|collaps|accordion"
 POPUP_WORDS = r"dialog|modal|popup|pop-up|overlay|cookie|consent|tooltip|menu"
 
 # Elements whose tag says less, or something else, than their class.
@@ -34,10 +36,23 @@ MEANT_TAGS = {
     "figcaption": "div.imageblock > div.title, .wp-caption-text, div.thumbcaption",
 }
 
+NUMBERED_LISTS = """
+    ol[type], ol[start], ol[reversed], ol[style], ol[class*=alpha], ol[class*=roman], ol[class*=greek]
+"""
+# Word's name for a list's numerals, by its `type`, its style, or its class in Docutils and AsciiDoc.
+NUMERALS = {
+    **dict.fromkeys(("a", "lower-alpha", "lower-latin", "loweralpha"), "lowerLetter"),
+    **dict.fromkeys(("A", "upper-alpha", "upper-latin", "upperalpha"), "upperLetter"),
+    **dict.fromkeys(("i", "lower-roman", "lowerroman"), "lowerRoman"),
+    **dict.fromkeys(("I", "upper-roman", "upperroman"), "upperRoman"),
+    **dict.fromkeys(("lower-greek", "lowergreek"), "lowerGreek"),
+    "decimal": "",
+}
+
 CODE_BLOCKS = """
     div.fragment, div.syntaxhighlighter td.code, div.cm-content, div.CodeMirror-code, div.w3-code,
     table.js-file-line-container, table.hljs-ln, table.crayon-table, div.mermaid, xmp, listing, plaintext,
-    code[style*=pre]
+    code[style*=pre], div[style*=white-space][style*=pre][style*=monospace]
 """
 CODE_GUTTERS = """
     td.linenos, span.linenos, .linenodiv, span.lineno, pre.lineno, td.rouge-gutter, td.gutter, pre .gutter,

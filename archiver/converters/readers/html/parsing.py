@@ -124,6 +124,15 @@ def body_of(root: Element) -> Element:
     return next(root.iterchildren("body"))
 
 
+def open_inline_frames(body: Element) -> None:
+    """Put the page that a frame carries in `srcdoc` in the frame's place."""
+    for frame in list(body.iter("iframe")):
+        if (page := frame.get("srcdoc")) and not frame.get("src"):
+            inner = body_of(parse(page.encode(), "text/html; charset=utf-8"))
+            frame.tag, frame.text = "div", inner.text
+            frame[:] = list(inner)
+
+
 def names_to_ids(body: Element) -> None:
     """`<a name>` is the older way to say `id`."""
     for anchor in _NAMED_ANCHORS(body):

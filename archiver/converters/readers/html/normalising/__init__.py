@@ -10,6 +10,7 @@ from archiver.converters.readers.html.links import Resolver
 from archiver.converters.readers.html.normalising.boxes import label_tabs, normalise_boxes
 from archiver.converters.readers.html.normalising.code import normalise_code
 from archiver.converters.readers.html.normalising.formulas import normalise_formulas
+from archiver.converters.readers.html.normalising.lists import number_lists
 from archiver.converters.readers.html.normalising.media import embed_drawings, normalise_media
 from archiver.converters.readers.html.normalising.notes import normalise_notes
 from archiver.converters.readers.html.normalising.references import resolve_images, resolve_links
@@ -43,6 +44,7 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     resolve_links(body, resolver)
     resolve_images(body, resolver, document.assets)
     read_styles(page)
+    number_lists(page)
     part_labels(body)
     reduce_tags(page, body)
     close_headings(body)

@@ -2,7 +2,7 @@
 
 import re
 
-from archiver.converters.document import Element
+from archiver.converters.document import Element, element
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import HEADINGS, classes_of, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.index import Index
@@ -15,6 +15,8 @@ _STYLED = {
     "sub": re.compile(r"vertical-align:\s*sub"),
 }
 _NOT_BOLD = re.compile(r"font-weight:\s*(normal|400)")
+_KEEPS_LINES = re.compile(r"white-space:\s*(pre|break-spaces)")
+_EXACT = ("pre", "math", "table", "ul", "ol", "dl")  # a line end in these is no line break of a text
 _TWO_LABELS = re.compile(r"\S[a-z][A-Z0-9$€£]|\S\d[A-Z$€£]")
 _RUNNING_TEXT = ("p", "code", "kbd", "samp", "tt", "var")
 
@@ -33,15 +35,34 @@ def read_styles(page: Index) -> None:
     for bold in page.select("b[style]"):
         if _NOT_BOLD.search(bold.get("style", "")):
             bold.tag = "span"
-    for countdown in page.select("ol[reversed]"):
-        _count_down(countdown)
+    for node in page.select("[style*=white-space]"):
+        if _KEEPS_LINES.search(node.get("style", "")) and not is_in(node, "pre"):
+            _break_lines(node)
 
 
-def _count_down(countdown: Element) -> None:
-    items = countdown.findall("li")
-    first = int(start) if (start := countdown.get("start", "")[:9]).isdecimal() else len(items)
-    for place, item in enumerate(items):
-        item.set("value", item.get("value", str(first - place)))
+def _break_lines(node: Element) -> None:
+    """Put a `br` for each line end in the text."""
+    waiting = [node]
+    while waiting:
+        if (node := waiting.pop()).tag in _EXACT:
+            continue
+        children = list(node)
+        node.text, breaks = _lines(node.text)
+        node[:0] = breaks
+        for child in children:
+            child.tail, breaks = _lines(child.tail)
+            for line_break in reversed(breaks):
+                child.addnext(line_break)
+        waiting += children
+
+
+def _lines(text: str | None) -> tuple[str, list[Element]]:
+    """The first line, and a `br` that each further one follows."""
+    first, *others = (text or "").split("\n")
+    breaks = [element("br") for _ in others]
+    for line_break, line in zip(breaks, others, strict=True):
+        line_break.tail = line
+    return first, breaks
 
 
 def part_labels(body: Element) -> None:

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from archiver.converters.document import Element
+from archiver.converters.document import Element, element
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import (
     HEADINGS,
@@ -14,6 +14,7 @@ from archiver.converters.readers.html.editing import (
     is_crowded,
     is_hidden,
     is_in,
+    prepend,
     text_of,
     words_of,
 )
@@ -21,6 +22,7 @@ from archiver.converters.readers.html.index import Index
 
 _PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
 _POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
+_SWITCH = re.compile(markup.SWITCH_WORDS, re.IGNORECASE)
 _SWITCHES = ("aria-controls", "data-target", "data-bs-target", "onclick")
 _ID = re.compile(r"[^\s'\"#(),;]+")
 _PROSE_LENGTH = 200
@@ -39,6 +41,10 @@ def drop_unseen(page: Index, body: Element) -> None:
     discard(node for node in page.select(markup.STAND_INS) if not _is_needed(node))
     for link in page.select(markup.PERMALINKS):
         _drop_permalink(link)
+    for button in page.select("button"):
+        if (section := _opened_by(button, page)) is not None and not _is_title(button):
+            section.set("role", "region")
+            prepend(section, element("p", element("strong", words_of(button))))
     if hidden := [node for node in page.select(markup.HIDDEN) if is_hidden(node)]:
         controlled = _controlled_ids(page)
         for node in hidden:
@@ -67,6 +73,24 @@ def _drop_permalink(link: Element) -> None:
         become(link, "span")
 
 
+def _opened_by(button: Element, page: Index) -> Element | None:
+    """The section that a home-made tab or accordion button shows: the one it names, or else the next."""
+    if button.get("role") == "tab" or not any(map(str.isalnum, words_of(button))):
+        return None
+    named = (page.by_id(word) for name in _SWITCHES for word in _ID.findall(button.get(name, "")))
+    ends_a_row = (before := button.getprevious()) is not None and before.tag == "button"
+    section = next((node for node in named if node is not None), None if ends_a_row else button.getnext())
+    if section is None or section.tag not in ("div", "section") or _POPUP.search(_names(section)):
+        return None
+    purpose = " ".join(button.get(name, "") for name in ("class", "data-toggle", "data-bs-toggle"))
+    is_switch = _SWITCH.search(purpose) or (button.get("onclick") and is_hidden(section))
+    return section if is_switch and section not in button.iterancestors() and words_of(section) else None
+
+
+def _names(node: Element) -> str:
+    return " ".join(node.get(name, "") for name in ("class", "id", "role"))
+
+
 def _controlled_ids(page: Index) -> set[str]:
     """The words, ids among them, with which the page's switches name what they show."""
     switches = page.select(", ".join(f"[{name}]" for name in _SWITCHES))
@@ -74,7 +98,7 @@ def _controlled_ids(page: Index) -> set[str]:
 
 
 def _can_be_shown(node: Element, controlled: set[str]) -> bool:
-    names = " ".join(node.get(name, "") for name in ("class", "id", "role"))
+    names = _names(node)
     if node.get("hidden") == "until-found" or node.tag == "dd" or _PANEL.search(names):
         return True
     if _POPUP.search(names):

@@ -72,3 +72,8 @@ def test_a_drawing_with_words_becomes_an_image_file_without_its_scripts():
         b'<svg viewBox="0 0 9 9" xmlns="http://www.w3.org/2000/svg"'
         b' xmlns:xlink="http://www.w3.org/1999/xlink"><style>*{}</style><text>Nest</text></svg>'
     )
+
+
+def test_a_frame_that_carries_its_page_is_read_in_place():
+    page = '<p>a</p><iframe srcdoc="b <b>&amp;lt;é</b><script>c()</script>"></iframe>d'
+    assert markdown_of(page, "html", full_page=True) == "a\n\nb **\\<é**\n\nd\n"

@@ -48,3 +48,16 @@ def test_each_tag_becomes_its_nearest_markdown(page, markdown):
 )
 def test_links_land_on_ids_and_names(page, markdown):
     assert markdown_of(page, "html", full_page=True) == f"{markdown}\n"
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown"),
+    [
+        ('<p style="white-space: pre-line">a\nb <b>c\nd</b>\ne</p>', "a  \nb **c**  \n**d**  \ne"),
+        ('<p style="white-space: nowrap">a\nb</p>', "a b"),
+        ('<div style="font-family: monospace; white-space: pre">a  b\n  c</div>', "```\na  b\n  c\n```"),
+        ('<div style="white-space: pre-wrap"><pre>a\n b</pre></div>', "```\na\n b\n```"),
+    ],
+)
+def test_line_ends_that_a_style_shows_are_kept(page, markdown):
+    assert markdown_of(page, "html", full_page=True) == markdown + "\n"

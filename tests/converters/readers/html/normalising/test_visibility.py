@@ -31,7 +31,7 @@ def test_what_no_reader_sees_is_left_out(page, markdown):
     ("page", "markdown"),
     [
         ('<body style="display:none">a', "a"),
-        ('<button onclick="show(\'x1\')">show</button><div id="x1" hidden>a</div>', "a"),
+        ('<button onclick="show(\'x1\')">show</button><div id="x1" hidden>a</div>', "**show**\n\na"),
         ('<a href="x" title="A"></a><a href="x">B</a> <a href="y" title="C"></a>', "[B](x) [C](y)"),
         ('<body class="fragment sr-only">a', "a"),
         (
@@ -70,3 +70,26 @@ def test_what_a_reader_can_see_stays(page, markdown):
 )
 def test_a_form_keeps_its_words_and_loses_its_widgets(page, markdown):
     assert markdown_of(page, "html", full_page=True) == f"{markdown}\n"
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown"),
+    [
+        (
+            '<button class="collapsible">Returns</button><div style="display:none">Yes</div>',
+            "**Returns**\n\nYes",
+        ),
+        ('<button onclick="flip()">Answer</button><div hidden>42</div>', "**Answer**\n\n42"),
+        (
+            """<button class="tab" onclick="go('l')">Linux</button>"""
+            """<button class="tab" onclick="go('m')">Mac</button>"""
+            '<div id="l">apt</div><div id="m" hidden>brew</div>',
+            "**Linux**\n\napt\n\n**Mac**\n\nbrew",
+        ),
+        ('<button class="tab">A</button><button class="tab">B</button><div>first</div>', "first"),
+        ("""<button onclick="copy('c')">Copy</button><div id="c">text</div>""", "text"),
+        ('a<button onclick="go()">Join</button><div class="modal" hidden>Subscribe</div>', "a"),
+    ],
+)
+def test_a_button_that_opens_a_section_is_its_label(page, markdown):
+    assert markdown_of(page, "html", full_page=True) == markdown + "\n"
