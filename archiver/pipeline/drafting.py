@@ -23,7 +23,7 @@ class Drafter:
     def __init__(self, archive: Archive, settings: Settings, workers: Workers) -> None:
         self._archive = archive
         self._settings = settings
-        self._workers = workers
+        self.workers = workers
         self._options = asdict(settings.conversion) | {"no_doc_conversion": settings.no_doc_conversion}
         self.converter = json.dumps([VERSION, *self._options.values()])
 
@@ -41,14 +41,14 @@ class Drafter:
         content_type = version.headers.get("content-type", "")
         options, scratch = self._settings.conversion, self._archive.scratch
         job = Job(body, version.type, options, urls.clean(url), urls.file_name(url), content_type, scratch)
-        return job.submit(self._workers)
+        return job.submit(self.workers)
 
     def finish(self, url: str, version: Version, future: Future[Draft] | None) -> Version:
         """The version with its new draft, or with none: without a future, or if the conversion failed."""
         version = replace(version, draft="", failure=[], converter=self.converter)
         if future:
             try:
-                draft = self._workers.result(future)
+                draft = self.workers.result(future)
             except ConversionError as error:
                 version.failure = [error.kind, str(error)]
             else:

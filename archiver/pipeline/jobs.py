@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +43,6 @@ def _spread_over(workers: Workers) -> Callable[[Callable[[Any], Any], Iterable[A
     return spread
 
 
-def import_html_reader() -> None:
-    """A task that readies a worker while the first page is still on its way."""
-    import_module("archiver.converters.conversion")
-
-    import_module("archiver.converters.readers.html")
+def warm_up() -> None:
+    """A task that has a worker load the HTML reader and the writer while the first page is on its way."""
+    Job(Blob(b"<h1>Warm</h1><ul><li>up</ul>"), "html", ConvertOptions()).run()

@@ -1,5 +1,6 @@
 """Where conversions run: in worker processes of this machine, or on a Dask cluster."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -108,6 +109,8 @@ def claim_process() -> None:
     global _is_our_process
     _is_our_process = True
     gc.set_threshold(20_000)  # most of what a run makes lives either a moment or to its end
+    atexit.register(gc.freeze)  # spares the interpreter a last collection
+    sys.setswitchinterval(0.001)  # a connection idles while its thread waits for its turn
 
 
 class _Process(SpawnProcess):

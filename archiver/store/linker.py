@@ -72,8 +72,9 @@ class Linker:
             page.change = "unchanged"
             if written != page.written:
                 self._pages.accept_change(page)
-        page.written, page.stale = written, False
-        self._pages.put(page)
+            self._pages.put(page)
+        self._database.execute("UPDATE pages SET written = ?, stale = 0 WHERE id = ?", (written, page.id))
+        page.written = written
 
     def _knows_less_than_file(self, page: StoredPage, outline: Outline) -> bool:
         """In a clone, an unchanged page may link to anchors of one that has not been fetched again."""
@@ -101,10 +102,7 @@ class Linker:
 
     def _markdown(self, page: StoredPage, draft: str, outline: Outline) -> Iterator[str]:
         yield front_matter.write(page.url, page.type, outline.metadata)
-        anchors = self._anchors(page.file, draft)
-        linked = {
-            anchor for anchor in self._pages.references.linked_anchors(page.key) if not anchors.get(anchor)
-        }
+        linked = self._pages.references.linked_anchors(page.key)
         destination = partial(self._destination, page, draft)
         for piece in self._blobs.text(draft):
             yield marks.resolve(piece, destination, linked)

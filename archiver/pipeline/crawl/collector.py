@@ -1,5 +1,6 @@
 """Keeps the connections and the workers busy, and stores each outcome as it arrives."""
 
+import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -21,6 +22,7 @@ from archiver.settings import Settings
 from archiver.store.archive import Archive
 
 _MOST_SITES = 128  # asked at one time
+_GATHERING_SECONDS = 0.02
 _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
@@ -55,6 +57,7 @@ class Collector:
         self.listener: Callable[[Entry, Outcome], None] | None = None  # told of each outcome
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency
+        self._ample_backlog = 16 * drafter.workers.count
         self._most_for_site = 2 * settings.concurrency
 
     def dispatch(self, pages: float) -> None:
@@ -74,6 +77,8 @@ class Collector:
         self._fetch(_Visit(entry, self._settings.render == "always" and entry.role != "image"))
 
     def take_arrivals(self, wait: bool) -> None:
+        if wait and self._converting > self._ample_backlog:
+            time.sleep(_GATHERING_SECONDS)  # the workers set the pace, and arrivals cost less in bunches
         try:
             self._arrivals.get(wait, _LONGEST_WAIT)()
             while True:

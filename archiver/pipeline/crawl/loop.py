@@ -28,7 +28,7 @@ from archiver.pipeline.crawl.run import Run, Stop
 from archiver.pipeline.crawl.scouting import Scout
 from archiver.pipeline.crawl.summary import Summary, summarize
 from archiver.pipeline.drafting import Drafter
-from archiver.pipeline.jobs import import_html_reader
+from archiver.pipeline.jobs import warm_up
 from archiver.pipeline.workers import cores, open_workers
 from archiver.settings import Settings
 from archiver.store.archive import Archive, open_archive
@@ -99,8 +99,7 @@ class _Crawl:
         count = min(settings.workers or cores(), len(settings.urls)) if settings.single else settings.workers
         workers = stack.enter_context(closing(open_workers(count, settings.cluster)))
         if self._is_new and not settings.cluster:
-            for _ in range(workers.count):
-                workers.submit(import_html_reader)
+            workers.submit(warm_up)
         drafter = Drafter(archive, settings, workers)
         drafter.remember_options()
         self._network = stack.enter_context(
