@@ -1,7 +1,6 @@
 """Written blocks, and how they are put together."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 PARAGRAPH, BULLETS, NUMBERS, OTHER = "paragraph", "bullets", "numbers", "other"
@@ -34,8 +33,8 @@ def _other_marker(match: re.Match[str]) -> str:
     return f"{match[1]})" if match[1] else "*"
 
 
-def joined(chunks: Iterable[Chunk]) -> str:
-    return "\n\n".join(map(Neighbours().keep_apart, chunks))
+def joined(chunks: list[Chunk], gap: str = "\n\n") -> str:
+    return chunks[0].text if len(chunks) == 1 else gap.join(map(Neighbours().keep_apart, chunks))
 
 
 def hanging(text: str, width: int) -> str:

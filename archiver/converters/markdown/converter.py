@@ -5,7 +5,7 @@ markdownify chooses each block's conversion, and writes headings, rules, quotes,
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from functools import cache
 from typing import Any
 
 from markdownify import ATX, MarkdownConverter
@@ -37,8 +37,8 @@ class Converter(MarkdownConverter):
     get_conv_fn_cached: Callable[[str], Callable[[Element | None, str, frozenset[str]], str]]
 
     def __init__(self, anchors: Anchors, notes: Notes) -> None:
-        options: dict[str, Any] = {"code_language_callback": _language, "strip_pre": None}
-        super().__init__(heading_style=ATX, **options)
+        # markdownify gathers its options by introspection, which costs as much as writing a short page.
+        vars(self).update(vars(_configured()), convert_fn_cache={})
         code_span = self.get_conv_fn_cached("code")
         self.anchors = anchors
         self.inline = InlineWriter(anchors, notes, lambda code: code_span(None, code, _NO_PARENTS))
@@ -48,16 +48,17 @@ class Converter(MarkdownConverter):
         return self.write(flow.inside(block))
 
     def write(self, parts: Iterable[Part]) -> Iterator[Chunk]:
-        for is_stray_item, alike in groupby(parts, _is_item):
-            if is_stray_item and self._depth < _DEEPEST:
-                yield from self._deeper(lists.write_items(self, alike))
+        stray_items: list[Part] = []
+        for part in parts:
+            if not isinstance(part, list) and part.element.tag == "li" and self._depth < _DEEPEST:
+                stray_items.append(part)
                 continue
-            for part in alike:
-                if isinstance(part, Nested):
-                    yield from self._block(part)
-                else:
-                    for paragraph in self.inline.paragraphs(part):
-                        yield Chunk(paragraph, PARAGRAPH)
+            if stray_items:
+                yield from self._deeper(lists.write_items(self, stray_items))
+                stray_items = []
+            yield from self.inline.paragraphs(part) if isinstance(part, list) else self._block(part)
+        if stray_items:
+            yield from self._deeper(lists.write_items(self, stray_items))
 
     def _block(self, block: Nested) -> Iterable[Chunk]:
         tag = str(block.element.tag)
@@ -86,7 +87,8 @@ class Converter(MarkdownConverter):
             yield Chunk(self._convert(block.element, text))
 
     def _code_or_rule(self, element: Element) -> Iterator[Chunk]:
-        self.anchors.expect(name for inner in element.iter("*") if (name := inner.get("id")))
+        within = element.iter("*") if len(element) else [element]
+        self.anchors.expect([name for inner in within if (name := inner.get("id"))])
         if element.tag == "hr":
             # Inside a list item, "- ---" would be one long rule.
             rule = self._convert(element, "")
@@ -103,8 +105,10 @@ class Converter(MarkdownConverter):
             yield Chunk(self._convert(block.element, text))
 
 
-def _is_item(part: Part) -> bool:
-    return flow.tag_of(part) == "li"
+@cache
+def _configured() -> MarkdownConverter:
+    options: dict[str, Any] = {"code_language_callback": _language, "strip_pre": None}
+    return MarkdownConverter(heading_style=ATX, **options)
 
 
 def _language(pre: Element) -> str:

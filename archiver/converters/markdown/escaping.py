@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable
 
 MARKUP, LINK_START, LINK_END, NOTE = "\x00", "\x0e", "\x0f", "\x10"
-PLACEHOLDER = re.compile(f"[{MARKUP}{LINK_START}{LINK_END}{NOTE}]")
 DELIMITERS = "*_~$`"
 
 _HELD = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
@@ -24,7 +23,7 @@ _HARMLESS_BYTES = _NO_CONTROL_BYTES.translate(None, b"\n\\|`*~<]^&$_") + b"\0"
 
 _SPACES = re.compile(r"[\t\n\r\f ](?:[\t\n\r\f ]+|(?<! ))")
 
-_SPECIAL = re.compile(rf"[\\<&!^\[\]{NOTE}{DELIMITERS}]")
+_ORDINARY_BYTES = bytes(range(0x100)).translate(None, f"\\<&!^[]{NOTE}{DELIMITERS}".encode())
 
 # Each rule runs only if its first item is in the text. What it matches gets a backslash before it.
 _ALONE = [
@@ -91,9 +90,13 @@ def collapse(text: str) -> str:
     return _SPACES.sub(" ", text).strip(" ")
 
 
+def may_need_escapes(text: str) -> bool:
+    return bool(text.encode(errors="replace").translate(None, _ORDINARY_BYTES))
+
+
 def escape_inline(text: str, beside: str = "") -> str:
     """`beside` holds whatever else is in the paragraph, whose delimiters the text's could pair with."""
-    if not _SPECIAL.search(text):
+    if not may_need_escapes(text):
         return text
     for trigger, pattern in _ALONE:
         if trigger in text:

@@ -8,9 +8,10 @@ from operator import itemgetter
 from archiver import marks
 from archiver.converters.markdown import escaping
 from archiver.converters.markdown.anchors import Anchors
+from archiver.converters.markdown.chunks import PARAGRAPH, Chunk
 from archiver.converters.markdown.escaping import MARKUP, collapse
 from archiver.converters.markdown.flow import CODE, EMPHASIS, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
-from archiver.converters.markdown.markup import Markup
+from archiver.converters.markdown.markup import Markup, closing
 from archiver.converters.markdown.notes import Notes
 
 _VALUE = itemgetter(1)
@@ -28,21 +29,20 @@ class InlineWriter:
         self._notes = notes
         self._code_span = code_span
 
-    def paragraphs(self, lines: list[Line]) -> Iterator[str]:
+    def paragraphs(self, lines: list[Line]) -> list[Chunk]:
         """One paragraph, or several where blank lines part them."""
+        written = []
         held: list[tuple[str, list[Run]]] = []
         for line in lines:
-            anchor, runs = self._land(line)
-            if runs:
-                held.append((anchor, runs))
-            elif held:
-                yield self._paragraph(held)
+            if landed := self._land(line):
+                held.append(landed)
+            if held and (not landed or line is lines[-1]):
+                written.append(Chunk(self._write(held, "  \n", escaping.escape_line_starts), PARAGRAPH))
                 held = []
-        if held:
-            yield self._paragraph(held)
+        return written
 
     def cell(self, lines: list[Line], beside: str = "") -> str:
-        landed = [(anchor, runs) for anchor, runs in map(self._land, lines) if runs]
+        landed = list(filter(None, map(self._land, lines)))
         return self._write(landed, "<br>", str, beside).replace("|", "\\|") if landed else ""
 
     def heading(self, lines: list[Line]) -> str:
@@ -54,21 +54,18 @@ class InlineWriter:
         anchor = self._anchors.heading(text, is_plain=all(run[0] in (TEXT, CODE) for run in runs))
         return self._write([(anchor, runs)], "", escaping.escape_heading_end)
 
-    def _paragraph(self, lines: list[tuple[str, list[Run]]]) -> str:
-        return self._write(lines, "  \n", escaping.escape_line_starts)
-
-    def _land(self, line: Line) -> tuple[str, list[Run]]:
-        """The line's anchor and runs. Anchors go to its start, where they cannot disturb delimiters."""
+    def _land(self, line: Line) -> tuple[str, list[Run]] | None:
+        """A filled line's anchor and runs. Anchors go to its start, where they cannot disturb delimiters."""
         runs = _tidy(line.runs)
         if not line.ids:
-            return self._anchors.mark() if runs else "", runs
+            return (self._anchors.mark(), runs) if runs else None
         end = len(line.runs) if runs else 0
         while end and not line.runs[end - 1][1].strip():
             end -= 1
-        self._anchors.expect(name for place, name in line.ids if place < end)
-        anchor = self._anchors.mark() if runs else ""
-        self._anchors.expect(name for place, name in line.ids if place >= end)
-        return anchor, runs
+        self._anchors.expect([name for place, name in line.ids if place < end])
+        landed = (self._anchors.mark(), runs) if runs else None
+        self._anchors.expect([name for place, name in line.ids if place >= end])
+        return landed
 
     def _write(
         self,
@@ -78,13 +75,16 @@ class InlineWriter:
         beside: str = "",
     ) -> str:
         anchor, runs = lines[0]
-        if (
-            len(lines) == len(runs) == 1 and runs[0][0] == TEXT and not runs[0][2]
-        ):  # the commonest case by far
-            return anchor + guard(escaping.escape_inline(collapse(runs[0][1]).strip(), beside))
+        if len(lines) == len(runs) == 1 and (text := self._lone_run(runs[0], guard, beside)):
+            return anchor + text
         markup = Markup()
-        text = "\n".join([self._outline(runs, markup) for _, runs in lines]).lstrip()
-        text = guard(escaping.escape_inline(text, beside + markup.delimiters()))
+        if len(lines) == 1:
+            text = self._outline(runs, markup).lstrip()
+        else:
+            text = "\n".join([self._outline(runs, markup) for _, runs in lines]).lstrip()
+        if escaping.may_need_escapes(text):
+            text = escaping.escape_inline(text, beside + markup.delimiters())
+        text = guard(text)
         if markup.items:
             text = markup.fill(text)
             if text[0] == "[" and _LIKE_A_DEFINITION.match(text):
@@ -94,6 +94,18 @@ class InlineWriter:
         return line_break.join(
             anchor + line for (anchor, _), line in zip(lines, text.split("\n"), strict=True)
         )
+
+    def _lone_run(self, run: Run, guard: Callable[[str], str], beside: str) -> str:
+        """The commonest lines, which need no outline: all text, all code, or one link. Else ""."""
+        kind, value, styles = run
+        if not styles:
+            if kind == TEXT:
+                return guard(escaping.escape_inline(collapse(value).strip(), beside))
+            return self._atom(CODE, value.strip()) if kind == CODE else ""
+        style, *others = styles
+        if kind != TEXT or others or not style.href or escaping.may_need_escapes(value):
+            return ""
+        return f"[{collapse(value).strip()}{closing(style)}"
 
     def _outline(self, runs: list[Run], markup: Markup) -> str:
         """A line's text, with a placeholder for each item that it adds to `markup`."""
@@ -140,7 +152,7 @@ class InlineWriter:
 
 def _tidy(runs: list[Run]) -> list[Run]:
     """The runs less control characters, with neighbouring code merged; none if they show nothing."""
-    text = "".join(map(_VALUE, runs))
+    text = runs[0][1] if len(runs) == 1 else "".join(map(_VALUE, runs))
     if escaping.has_controls(text):
         return _tidy([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
     if not text or text.isspace():

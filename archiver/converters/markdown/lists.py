@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from archiver.converters.markdown.converter import Converter
 
 
-@dataclass
+@dataclass(slots=True)
 class _Item:
     chunks: list[Chunk]
     number: int | None = None
@@ -55,14 +55,15 @@ def write_items(converter: "Converter", parts: Iterable[Part], number: int | Non
 def write_definitions(converter: "Converter", block: Nested) -> Iterator[Chunk]:
     """Each term is a list item that holds its definition, which CommonMark has no markup for."""
     parts = list(flow.inside(block))
-    if any(isinstance(part, Nested) and _is_section(part) for part in parts):
+    may_be_sections = next(block.element.iter("pre", *HEADINGS), None) is not None
+    if may_be_sections and any(isinstance(part, Nested) and _is_section(part) for part in parts):
         yield from converter.write(parts)
         return
-    has_definitions = any(tag_of(part) == "dd" for part in parts)
-    groups = [list(alike) for _, alike in groupby(parts, lambda part: tag_of(part) == "dt")]
+    has_definitions = "dd" in map(tag_of, parts)
+    groups = [list(alike) for _, alike in groupby(parts, _is_term)]
     items: list[_Item] = []
     for group, following in pairwise([*groups, []]):
-        if tag_of(group[0]) == "dt":
+        if _is_term(group[0]):
             blocks = (part for part in group if isinstance(part, Nested))
             terms = [flow.inside(_as_term(term) if has_definitions else term) for term in blocks]
             if len(terms) > 1 and following and _is_definition(following[0]):
@@ -73,6 +74,10 @@ def write_definitions(converter: "Converter", block: Nested) -> Iterator[Chunk]:
         else:
             yield from converter.write(group)
     yield from _list(items)
+
+
+def _is_term(part: Part) -> bool:
+    return isinstance(part, Nested) and part.element.tag == "dt"
 
 
 def _is_definition(part: Part) -> bool:
@@ -102,8 +107,9 @@ def _is_section(part: Nested) -> bool:
 
 def _as_term(term: Nested) -> Nested:
     """In bold, unless it stands out already."""
-    if any(inner.tag != "a" or inner.get("href") for inner in term.element.iter("a", "code", "strong")):
-        return term
+    for inner in term.element.iter():
+        if inner.tag in ("code", "strong") or (inner.tag == "a" and inner.get("href")):
+            return term
     return Nested(term.element, term.styles | {flow.STRONG})
 
 
@@ -130,5 +136,5 @@ def _is_tight(chunks: list[Chunk]) -> bool:
 
 def _item(item: _Item, is_tight: bool) -> str:
     marker = "-" if item.number is None else f"{item.number}."
-    text = "\n".join([chunk.text for chunk in item.chunks]) if is_tight else joined(item.chunks)
+    text = joined(item.chunks, "\n" if is_tight else "\n\n")
     return f"{marker} {hanging(text, len(marker) + 1)}" if text else marker

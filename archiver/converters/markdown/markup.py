@@ -2,7 +2,7 @@
 
 from archiver import marks
 from archiver.converters.markdown import emphasis
-from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, PLACEHOLDER
+from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, NOTE
 from archiver.converters.markdown.flow import Run, Style, Styles
 
 
@@ -19,7 +19,7 @@ class Markup:
             style, start = self._opened.popitem()
             if style.tag in emphasis.DELIMITER:
                 self._spans.append(emphasis.Span(2 * start + 1, 2 * len(self.items) + 1, style.tag))
-            self.items.append(_closing(style))
+            self.items.append(closing(style))
             placeholders += LINK_END if style.href else MARKUP
         return placeholders
 
@@ -41,7 +41,8 @@ class Markup:
 
     def fill(self, text: str) -> str:
         pieces = [""] * (2 * len(self.items) + 1)
-        pieces[::2], pieces[1::2] = PLACEHOLDER.split(text), self.items
+        text = text.replace(LINK_START, MARKUP).replace(LINK_END, MARKUP).replace(NOTE, MARKUP)
+        pieces[::2], pieces[1::2] = text.split(MARKUP), self.items
         if self._spans:
             emphasis.settle(pieces, self._spans)
         return "".join(pieces)
@@ -63,7 +64,7 @@ def _opening(style: Style) -> str:
     return "[" if style.href else emphasis.DELIMITER.get(style.tag) or f"<{style.tag}>"
 
 
-def _closing(style: Style) -> str:
+def closing(style: Style) -> str:
     if style.href:
         return f"]({marks.link(style.href)})"
     return emphasis.DELIMITER.get(style.tag) or f"</{style.tag}>"

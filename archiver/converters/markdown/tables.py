@@ -31,7 +31,8 @@ class _Cell:
     text: str = ""
 
     def span(self, name: str) -> int:
-        return integer(self.block.element.get(name), 1)
+        value = self.block.element.get(name)
+        return integer(value, 1) if value else 1
 
     @property
     def is_heading(self) -> bool:

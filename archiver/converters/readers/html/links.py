@@ -1,6 +1,7 @@
 """Where a page's links lead: for the crawler, and as they stand in the text."""
 
 import re
+from functools import lru_cache
 
 from archiver import marks, urls
 from archiver.converters.document import Element
@@ -8,8 +9,10 @@ from archiver.converters.readers.html.editing import words_of
 from archiver.page import Link
 
 _ANCHOR_TEXT_LENGTH = 100
+_LONGEST_REMEMBERED = 300
 _IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_SAME_THROUGHOUT_A_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
 _NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
 
@@ -22,6 +25,7 @@ class Resolver:
         base = urls.resolve(declared, url) if declared else None
         self.url = url
         self._base = base if base and urls.is_web(base) else url
+        self._folder = (urls.is_web(self._base) and urls.resolve("./", self._base)) or self._base
         self._known: dict[str, str] = {}
 
     def target(self, href: str) -> str:
@@ -30,7 +34,9 @@ class Resolver:
         if not address:
             return mark + fragment
         if (resolved := self._known.get(address)) is None:
-            resolved = self._known[address] = self._resolve(address)
+            base = self._folder if _SAME_THROUGHOUT_A_FOLDER.match(address) else self._base
+            resolve = _resolve_once if len(address) < _LONGEST_REMEMBERED else _resolve
+            resolved = self._known[address] = resolve(address, base)
         return resolved and resolved + mark + fragment
 
     def page(self, href: str) -> str:
@@ -38,16 +44,20 @@ class Resolver:
         url = self.target(href).partition("#")[0]
         return url if urls.is_web(url) else ""
 
-    def _resolve(self, address: str) -> str:
-        if not self._base:
-            address = _IGNORED_IN_URLS.sub("", address)
-            if not _SCHEME.match(address):
-                return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
-        url = urls.resolve(address, self._base)
-        # No browser follows a link from the web to the reader's own disk.
-        if not url or url.startswith(_NOT_A_PLACE) or (url.startswith("file:") and urls.is_web(self._base)):
-            return ""
-        return urls.without_credentials(url)
+
+def _resolve(address: str, base: str) -> str:
+    if not base:
+        address = _IGNORED_IN_URLS.sub("", address)
+        if not _SCHEME.match(address):
+            return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
+    url = urls.resolve(address, base)
+    # No browser follows a link from the web to the reader's own disk.
+    if not url or url.startswith(_NOT_A_PLACE) or (url.startswith("file:") and urls.is_web(base)):
+        return ""
+    return urls.without_credentials(url)
+
+
+_resolve_once = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
 
 
 def find_links(root: Element, resolver: Resolver) -> list[Link]:

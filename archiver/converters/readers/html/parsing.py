@@ -32,7 +32,7 @@ _RAW_TEXT_OR_CLOSER = re.compile(
     rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
     re.DOTALL,
 )
-_NAMED_ANCHORS = etree.XPath("descendant::a[@name]")
+_NAMED_ANCHORS = etree.XPath("descendant::a/@name/..")
 _DISGUISE = "as-is-"
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
 
