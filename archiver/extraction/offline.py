@@ -1,10 +1,13 @@
 """Routing pages that are at hand already, where no crawl has given them their tags."""
 
+import json
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO
 
 from archiver import urls
-from archiver.extraction.page import Outcome, Page
+from archiver.extraction.page import Outcome, Page, Record
 from archiver.extraction.router import Router
 
 
@@ -33,18 +36,33 @@ def replay(
     """
     known = {urls.key(url): url for url in saved}
     tags = {url: list(stored) for url, stored in saved.items()}
-    outcomes: dict[str, Outcome] = {}
     waiting = deque(saved)
-    while waiting:
-        url = waiting.popleft()
-        if url in outcomes or not router.handles(url, tags[url]):
-            continue
-        outcome = router.handle(load(url), tags[url])
-        outcomes[url] = Outcome(records=outcome.records, errors=outcome.errors)
-        for link, tag in outcome.follows or ():
-            key = urls.key(link)
-            if tag and (target := known.get(aliases.get(key, key))) and tag not in tags[target]:
-                tags[target].append(tag)
-                outcomes.pop(target, None)
-                waiting.append(target)
-    return ((url, outcomes[url]) for _, url in sorted(known.items()) if url in outcomes)
+    # A later link may give a page another tag, so no outcome is final before the end. They wait in a file.
+    offsets: dict[str, int] = {}
+    with tempfile.TemporaryFile() as file:
+        while waiting:
+            url = waiting.popleft()
+            if url in offsets or not router.handles(url, tags[url]):
+                continue
+            outcome = router.handle(load(url), tags[url])
+            offsets[url] = _put(outcome, file)
+            for link, tag in outcome.follows or ():
+                key = urls.key(link)
+                if tag and (target := known.get(aliases.get(key, key))) and tag not in tags[target]:
+                    tags[target].append(tag)
+                    offsets.pop(target, None)
+                    waiting.append(target)
+        yield from ((url, _take(offsets[url], file)) for _, url in sorted(known.items()) if url in offsets)
+
+
+def _put(outcome: Outcome, file: IO[bytes]) -> int:
+    offset = file.tell()
+    records = [(record.dataset, record.data) for record in outcome.records]
+    file.write(json.dumps([records, outcome.errors]).encode() + b"\n")
+    return offset
+
+
+def _take(offset: int, file: IO[bytes]) -> Outcome:
+    file.seek(offset)
+    records, errors = json.loads(file.readline())
+    return Outcome(records=[Record(dataset, data, data) for dataset, data in records], errors=errors)

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from archiver import urls
@@ -30,6 +30,9 @@ class Row:
     aliases: list[str]
     gone: bool
     assets: list[str] = field(default_factory=list)
+
+
+_KEYS = {known.name for known in fields(Row)}  # a later version, or another tool, may add more
 
 
 def lines(database: sqlite3.Connection) -> Iterator[bytes]:
@@ -60,7 +63,7 @@ def read(root: Path) -> Iterator[Row]:
             if not line.strip():
                 continue
             try:
-                row = Row(**json.loads(line))
+                row = Row(**{key: value for key, value in json.loads(line).items() if key in _KEYS})
                 is_sound = all(map(_FILE.fullmatch, (row.file, *row.assets))) and all(
                     urls.is_web(url) and urls.resolve(url, "") for url in (row.url, *row.aliases)
                 )

@@ -31,7 +31,8 @@ def open_page(root: Path, file: str) -> Iterator[tuple[dict[str, str], Iterator[
         head = list(islice(lines, 1))
         for line in islice(lines, _FRONT_MATTER_LINES):
             head.append(line)
-            if line == "---\n":
+            if line.rstrip() == head[0].rstrip() == "---":
+                head[0] = head[-1] = "---\n"
                 head += islice(lines, 1)
                 break
         fields, body = front_matter.split("".join(head))

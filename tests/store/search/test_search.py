@@ -177,3 +177,12 @@ def test_search_works_while_another_holds_the_index(folder, monkeypatch):
 def test_an_empty_query_is_refused(folder, query):
     with pytest.raises(archiver.UsageError, match="the query is empty"):
         archiver.search(folder({}), query)
+
+
+def test_an_added_key_in_the_index_and_spaces_after_front_matter_change_nothing(tmp_path):
+    root = write_folder(tmp_path / "site", {"/a": ("Birds", "# Birds\n\nA heron.")})
+    listing, page = root / "index.jsonl", root / file_of("/a")
+    listing.write_bytes(listing.read_bytes().replace(b'{"url"', b'{"note": 1, "url"'))
+    page.write_bytes(page.read_bytes().replace(b"---\n", b"---  \n"))
+    assert [hit.heading for hit in archiver.search(root, "heron")] == ["Birds"]
+    assert archiver.search(root, "type") == []
