@@ -1,13 +1,14 @@
 """The type of a body, from its bytes. Header and extension only tell apart formats with no signature."""
 
 import codecs
+import json
 import re
 
 from archiver.blob import Blob
 from archiver.converters import file_types, ole
 from archiver.converters.file_types import LEGACY, TEXTUAL, ZIPPED
 
-_HEAD_BYTES = 8192
+HEAD_BYTES = 8192
 _SIGNATURES = {type: re.compile(pattern, re.DOTALL) for type, pattern in file_types.SIGNATURES.items()}
 _SIGNED = {*_SIGNATURES, *ZIPPED, *LEGACY, "zip", "svg"}
 _PROLOG = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->)*+", re.DOTALL)
@@ -29,7 +30,7 @@ def sniff(body: Blob, content_type: str = "", name: str = "") -> str:
     media_type = content_type.partition(";")[0].strip().lower()
     claims = [claim for claim in (_type_of_media(media_type), _type_of_name(name)) if claim]
     try:
-        head = body.read(_HEAD_BYTES)
+        head = body.read(HEAD_BYTES)
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return _zip_type(body, head, claims)
         if head.startswith(ole.SIGNATURE):
@@ -44,6 +45,13 @@ def type_of_extension(extension: str) -> str:
     """The type that a spelling such as "jpeg", ".HTM" or "tsv" stands for; else itself."""
     extension = extension.strip().lstrip(".").lower()
     return file_types.EXTENSIONS.get(extension, extension)
+
+
+def unmarked_encoding(head: bytes) -> str:
+    """UTF-16 or UTF-32 without a byte order mark, which zero bytes give away. Empty for anything else."""
+    encoding = json.detect_encoding(head)
+    is_wide = encoding.endswith(("-le", "-be")) and head.count(0) > 2 + len(head) // 32
+    return encoding if is_wide and not _CONTROLS.search(head.decode(encoding, "ignore")) else ""
 
 
 def _type_of_media(media_type: str) -> str:
@@ -124,7 +132,8 @@ def _unsigned_type(head: bytes, media_type: str, claims: list[str]) -> str:
     if not root and (pdf := _LATE_PDF.search(head)) and pdf.start() < 1024 and not _claimed(claims, _PROSE):
         return "pdf"
     if len(_CONTROLS.findall(text)) > 2 + len(text) // 32:
-        return _unsigned_claim(claims) or "bin"
+        wide_text = _claimed(claims, _PROSE) if unmarked_encoding(head) else ""
+        return wide_text or _unsigned_claim(claims) or "bin"
     return _markup_type(text, root, media_type, claims) or _text_type(text, media_type, claims)
 
 

@@ -30,6 +30,8 @@ ODS = zipped(
         (b"a\tb\n1\t2\n", "text/plain", "x.TSV", "csv"),
         (b"a,b\n1,2\n", "text/csv", "export.php", "csv"),
         (b"a\tb\n1\t2\n", "application/vnd.ms-excel", "x.xls", "csv"),
+        ("a,b\n1,2\n".encode("utf-16-le"), "", "x.csv", "csv"),
+        (b"a\0\1\0\2\0\3\0", "", "x.csv", "bin"),
         (b"Not found", "", "x.docx", "txt"),
         (b"BM is short for benchmark", "text/plain", "", "txt"),
         (b"<b>bold</b> is a tag", "text/plain", "notes.txt", "txt"),

@@ -7,6 +7,7 @@ from w3lib.encoding import html_encoding
 
 from archiver import limits
 from archiver.converters.document import Document, Element, Source, element
+from archiver.converters.sniff import HEAD_BYTES, unmarked_encoding
 
 _BLOCK_CHARACTERS = 4 * limits.MEGABYTE
 _SAMPLE_BYTES = 64_000
@@ -24,6 +25,8 @@ def _blocks(source: Source) -> Iterator[Element]:
 
 def open_text(source: Source) -> io.TextIOWrapper:
     """The encoding is judged on the first lines that are not all ASCII, however late they come."""
+    if encoding := unmarked_encoding(source.body.read(HEAD_BYTES)):
+        return io.TextIOWrapper(source.body.open(), encoding, "replace")
     with source.body.open() as file:
         while (lines := file.read(_SAMPLE_BYTES) + file.readline()) and lines.isascii():
             pass

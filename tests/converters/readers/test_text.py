@@ -18,3 +18,12 @@ def test_a_charset_that_the_text_mentions_is_only_text():
 
 def test_blank_text_gives_nothing():
     assert markdown_of(" \n\n", "txt") == ""
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_needs_no_byte_order_mark(encoding):
+    assert markdown_of("café 鷺\r\n".encode(encoding), "txt") == "```\ncafé 鷺\n```\n"
+
+
+def test_one_stray_zero_does_not_make_text_wide():
+    assert markdown_of(b"a\0heron stands", "txt") == "```\na heron stands\n```\n"

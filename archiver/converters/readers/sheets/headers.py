@@ -61,6 +61,19 @@ def stands_over(row: Row, others: Sequence[Row]) -> bool:
     return False
 
 
+def is_cased_as(row: Row, header: Row, below: Sequence[Row]) -> bool:
+    """Whether its capitals set the row apart from all below it, and are those of an earlier header."""
+    return all(
+        (case := _case(row[column])) == _case(text_at(header, column))
+        and all(_case(text_at(other, column)) not in (case, None) for other in below[:ROWS_COMPARED])
+        for column in filled(row)
+    )
+
+
+def _case(text: str) -> tuple[bool, bool] | None:
+    return (text[0].isupper(), text.isupper()) if text[:1].isalpha() else None
+
+
 def is_clear_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether something beside its place says that the row is a header."""
     if declared_columns(row):

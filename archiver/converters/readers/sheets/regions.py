@@ -79,7 +79,8 @@ def _starts_table(band: Sequence[Row], table: Sequence[Row], columns: set[int], 
     last = table[max(1, len(table) - headers.ROWS_COMPARED) :]
     has_new_shape = len(last) > 1 and _is_full(band) and _is_full(last) and own != set(filled(last[-1]))
     names_all = is_set_apart and all(headers.is_label(text_at(first, column)) for column in own)
-    return has_new_shape or names_all or first == table[0] or headers.stands_over(first, last)
+    is_like_header = first == table[0] or headers.is_cased_as(first, table[0], below)
+    return has_new_shape or names_all or is_like_header or headers.stands_over(first, last)
 
 
 def _is_full(rows: Sequence[Row]) -> bool:

@@ -39,6 +39,16 @@ def laid_out(text):
             id="so does a new shape",
         ),
         pytest.param(
+            "Name,Town\nAda,Bern\n\nFruit,Colour\nfig,green",
+            [["Name,Town", "Ada,Bern"], ["Fruit,Colour", "fig,green"]],
+            id="and a row that has the capitals of a header",
+        ),
+        pytest.param(
+            "Name,Note\nAda,fine\n\nBo,Late\nCy,fine",
+            [["Name,Note", "Ada,fine", "Bo,Late", "Cy,fine"]],
+            id="but not one that has them in some columns",
+        ),
+        pytest.param(
             "name,town\nAda,Bern\n\nWords\nword,kind\nfig,noun",
             [["name,town", "Ada,Bern"], "Words", ["word,kind", "fig,noun"]],
             id="and so does a title",
