@@ -81,3 +81,11 @@ def test_the_text_of_a_file_that_cannot_be_parsed_is_rescued(monkeypatch):
     ]
     with pytest.raises(ConversionError, match="no structure"):
         draft_of(START + "}", "rtf")
+
+
+def test_the_text_of_a_file_that_nests_without_end_is_rescued():
+    data = START + r"{\footnote a" * 400 + "}" * 400 + "body}"
+    assert markdown_of(data, "rtf") == "body\n"
+    assert draft_of(data, "rtf").warnings == [
+        "only its text could be read, not its structure: the file is damaged: it nests too deeply"
+    ]

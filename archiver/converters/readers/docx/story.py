@@ -39,6 +39,7 @@ _CHARACTERS = {
     W + "noBreakHyphen": "\N{NON-BREAKING HYPHEN}",
 }
 _REFERENCES = {W + f"{kind}Reference": kind for kind in ("footnote", "endnote", "comment")}
+_OBJECTS = ("{urn:schemas-microsoft-com:office:office}OLEObject", W + "objectEmbed")
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _LAST_EDIT = "_GoBack"  # Word's own bookmark
 
@@ -201,6 +202,8 @@ class Story:
                 paragraph.attached.append(Box(text_items(child, self._graphics.href)))
             elif tag == VML + "textpath":
                 paragraph.attached.append(plain(child.get("string", "")))
+            elif tag in _OBJECTS:
+                self._graphics.assembly.pass_object()
             elif tag in DATA_GRAPHICS:
                 paragraph.attached += self._graphics.data_graphic(child)
             elif len(child):

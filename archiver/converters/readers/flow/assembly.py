@@ -74,6 +74,15 @@ class Assembly:
             cause = str(error).removeprefix("the file is damaged: ")
             self.document.warnings.append(f"{part} could not be read: {cause}")
 
+    def pass_object(self) -> None:
+        """Note another program's object, of which at most a preview picture is read."""
+        self.document.warnings.append(
+            "an embedded object is not converted; only its picture, if any, is kept"
+        )
+
+    def pass_media(self) -> None:
+        self.document.warnings.append("an embedded video or sound is not saved")
+
     def text_document(self, body: list[Item]) -> Document:
         """Finish a word processor's document."""
         inference.mark_headings(body)

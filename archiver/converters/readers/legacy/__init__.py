@@ -12,6 +12,8 @@ def read(source: Source) -> Document:
     compound = Compound(data)
     assembly = Assembly(source)
     assembly.document.metadata = compound.metadata()
+    if compound.holds_objects:
+        assembly.pass_object()
     if compound.has("WordDocument"):
         return assembly.text_document(word_items(data, compound, assembly))
     return presentation(data, compound, assembly)

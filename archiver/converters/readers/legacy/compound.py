@@ -19,6 +19,7 @@ _DAMAGED = "the file is damaged or truncated: its OLE container is unreadable"
 _CODE_PAGE, _TITLE, _AUTHOR, _COMMENTS, _CREATED, _SAVED = 1, 2, 4, 6, 12, 13
 _NARROW_TEXT, _WIDE_TEXT, _TIME = 0x1E, 0x1F, 0x40
 _ENCODINGS = {1200: "utf-16-le", 10000: "mac-roman", 65001: "utf-8"}
+_OBJECT_FOLDERS, _CONTROL_STREAM = ("ObjectPool", "MBD"), "\x03OCXNAME"
 _FIRST_DAY = datetime(1601, 1, 1)
 
 
@@ -32,6 +33,13 @@ class Compound:
 
     def has(self, name: str) -> bool:
         return self._file.exists(name)
+
+    @property
+    def holds_objects(self) -> bool:
+        """Whether other programs' objects lie where Word or Excel keeps them. A form's controls are none."""
+        paths = self._file.listdir()
+        held = {tuple(path[:-1]) for path in paths if len(path) > 1 and path[0].startswith(_OBJECT_FOLDERS)}
+        return bool(held - {tuple(path[:-1]) for path in paths if path[-1] == _CONTROL_STREAM})
 
     def stream(self, name: str) -> bytes:
         """Empty if there is none of that name."""

@@ -80,6 +80,10 @@ class _Reader:
                         self._assembly.add_margin([plain(text)])
         for footers in self._root.all(Kind.FOOTERS):
             self._assembly.add_margin([plain(text) for text in footers.strings().values()])
+        if any(self._root.all(Kind.EMBEDDED_OBJECT)):
+            self._assembly.pass_object()
+        if any(self._root.all(Kind.MEDIA)):
+            self._assembly.pass_media()
         return slides
 
     def _href(self, strings: dict[int, str]) -> str:

@@ -11,6 +11,7 @@ from archiver.converters.readers.container import ENCRYPTED
 from archiver.converters.readers.flow.model import Look, Paragraph
 from archiver.converters.readers.legacy.compound import Compound
 from archiver.converters.readers.legacy.matching import stored_paragraph
+from archiver.converters.readers.legacy.word_styles import Style, read_styles
 from archiver.errors import ConversionError
 
 STORIES = ("body", "footnotes", "margins", "macros", "comments", "endnotes", "boxes", "margin boxes")
@@ -19,9 +20,11 @@ _FIRST_UNICODE_VERSION = 0xC0  # Word 97
 _FAST_SAVED, _IS_ENCRYPTED, _SECOND_TABLE = 0x4, 0x100, 0x200
 _NARROW = 0x40000000  # a piece with one byte a character
 _PAGE_BYTES = 512
-_USUAL = Look(size=12)  # what styles say of text is not read
+_USUAL = Look(size=12)  # of what styles say of text, only hiding is read
+_LONGEST_STYLE_CHAIN = 20
 # The codes of properties.
-_SWITCHES = (0x0835, 0x0836, 0x0837, 0x0800, 0x083C)  # bold, italic, struck, deleted, hidden
+_SWITCHES = (0x0835, 0x0836, 0x0837, 0x0800)  # bold, italic, struck, deleted
+_HIDDEN, _CHARACTER_STYLE = 0x083C, 0x4A30
 _SCRIPT, _FONT, _SIZE, _SYMBOL = 0x2A48, 0x4A4F, 0x4A43, 0x6A09
 _PICTURE_OFFSET, _IS_FORM = 0x6A03, 0x0806
 _LIST, _LEVEL, _INDENT, _OLD_INDENT = 0x460B, 0x260A, 0x845E, 0x840F
@@ -83,7 +86,7 @@ class WordFile:
         """An empty paragraph, set as the one whose last character stands at the position."""
         bounds, settings = self._settings
         stored = settings[bisect_right(bounds, self._located(position)[0]) - 1]
-        style, values = self._styles.get(int.from_bytes(stored[:2], "little"), ""), _values(stored[2:])
+        style, values = self._styles.get(_style_of(stored), Style()).name, _values(stored[2:])
         indent = values.get(_INDENT, values.get(_OLD_INDENT, 0)) / 20
         return stored_paragraph(style, values.get(_LIST, 0), values.get(_LEVEL, 0), indent)
 
@@ -160,12 +163,22 @@ class WordFile:
     @cached_property
     def _looks(self) -> tuple[list[int], list[Look]]:
         """The offsets at which the look changes, and the look from each one on."""
-        look = cache(self._look)
-        found = {0: _USUAL} | {
-            offset: look(data[1 : 1 + data[0]]) for offset, data in self._pages(Index.LOOKS, 1)
-        }
-        bounds = sorted(found)
-        return bounds, [found[offset] for offset in bounds]
+        found = {0: b""} | {offset: data[1 : 1 + data[0]] for offset, data in self._pages(Index.LOOKS, 1)}
+        hidden = self._hidden_paragraphs()
+        bounds, looks, look = sorted(found | hidden), [], cache(self._look)
+        properties, is_hidden = b"", False
+        for offset in bounds:
+            properties, is_hidden = found.get(offset, properties), hidden.get(offset, is_hidden)
+            looks.append(look(properties, is_hidden))
+        return bounds, looks
+
+    def _hidden_paragraphs(self) -> dict[int, bool]:
+        """The offsets from which on the paragraphs' styles hide them, or cease to."""
+        if self._flags & _FAST_SAVED:
+            return {}  # a paragraph's text need not lie where its style is noted
+        bounds, settings = self._settings
+        states = [False, *(_style_of(stored) in self._hiding_styles for stored in settings)]
+        return {at: now for at, (before, now) in zip(bounds, pairwise(states), strict=True) if now != before}
 
     @cached_property
     def _settings(self) -> tuple[list[int], list[bytes]]:
@@ -176,9 +189,11 @@ class WordFile:
         bounds = sorted(found)
         return bounds, [found[offset] for offset in bounds]
 
-    def _look(self, properties: bytes) -> Look:
+    def _look(self, properties: bytes, in_hidden_paragraph: bool) -> Look:
         values = _values(properties)
-        bold, italic, strike, deleted, hidden = (bool(values.get(code, 0) & 1) for code in _SWITCHES)
+        bold, italic, strike, deleted = (bool(values.get(code, 0) & 1) for code in _SWITCHES)
+        by_style = in_hidden_paragraph or values.get(_CHARACTER_STYLE) in self._hiding_styles
+        hidden = _switched(values.get(_HIDDEN), by_style)
         symbol, font = divmod(values.get(_SYMBOL, 0) & 0xFFFFFFFF, 0x10000)
         return Look(
             bold,
@@ -192,19 +207,19 @@ class WordFile:
         )
 
     @cached_property
-    def _styles(self) -> dict[int, str]:
-        data, names = self.table(Index.STYLES), []
-        if not data:
-            return {}
-        header_size, name_offset = struct.unpack_from("<H2xH", data)
-        place = 2 + header_size
-        while place + 2 <= len(data):
-            end = place + 2 + int.from_bytes(data[place : place + 2], "little")
-            names.append(
-                data[place + 4 + name_offset : end].decode("utf-16-le", "replace").partition("\0")[0]
-            )
-            place = end
-        return dict(enumerate(names))
+    def _styles(self) -> dict[int, Style]:
+        return read_styles(self.table(Index.STYLES))
+
+    @cached_property
+    def _hiding_styles(self) -> set[int]:
+        said = {number: _values(style.character_properties) for number, style in self._styles.items()}
+
+        def hides(number: int, depth: int = 0) -> bool:
+            if number not in said or depth > _LONGEST_STYLE_CHAIN:
+                return False
+            return _switched(said[number].get(_HIDDEN), hides(self._styles[number].base, depth + 1))
+
+        return set(filter(hides, said))
 
     @cached_property
     def _fonts(self) -> dict[int, str]:
@@ -214,6 +229,17 @@ class WordFile:
             names.append(data[place + 40 : end].decode("utf-16-le", "replace").partition("\0")[0])
             place = end
         return dict(enumerate(names))
+
+
+def _style_of(paragraph_setting: bytes) -> int:
+    return int.from_bytes(paragraph_setting[:2], "little")
+
+
+def _switched(value: int | None, inherited: bool) -> bool:
+    """A switch says off or on or, with its top bit set, the same as it inherits or the opposite."""
+    if value is None:
+        return inherited
+    return bool(value & 1) != (inherited and value < 0)
 
 
 def _values(properties: bytes) -> dict[int, int]:

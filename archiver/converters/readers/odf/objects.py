@@ -16,6 +16,8 @@ from archiver.converters.readers.odf.package import link_target, member_name, re
 from archiver.converters.sniff import sniff
 from archiver.errors import ConversionError
 
+_OBJECTS = (DRAW + "object-ole", DRAW + "floating-frame")
+_PLAYERS = (DRAW + "plugin",)
 _FOR_BROWSERS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
@@ -33,6 +35,20 @@ def picture(frame: Element, archive: ZipFile, assembly: Assembly, href: str) -> 
         if data := read_member(archive, member_name(target, archive)) if target else _inline_bytes(image):
             return [assembly.image(data, sniff(Blob(data), name=target), alt, href)]
     return [Run(alt, href=href)]
+
+
+def unread(frame: Element, assembly: Assembly) -> list[Run]:
+    """A link for what the frame plays from the web. Anything else beside its picture is named as lost."""
+    links = []
+    for content in frame.iterchildren(*_OBJECTS, *_PLAYERS):
+        target = content.get(XLINK + "href", "")
+        if "://" in target and not target.startswith("file:"):
+            links.append(Run(description(frame) or target, href=assembly.href(target)))
+        elif content.tag in _PLAYERS:
+            assembly.pass_media()
+        else:
+            assembly.pass_object()
+    return links
 
 
 def description(shape: Element) -> str:

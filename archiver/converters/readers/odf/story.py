@@ -176,6 +176,7 @@ class Story:
             paragraph.attached += [Box(items)] if items else []
         elif not self._add_frame_content(shape, paragraph):
             paragraph.runs += objects.picture(shape, self._archive, self._assembly, href)
+            paragraph.runs += objects.unread(shape, self._assembly)
             paragraph.attached += [
                 Box(self.items(image)) for image in shape.iterchildren(DRAW + "image") if len(image)
             ]
@@ -186,7 +187,9 @@ class Story:
             if content.tag == DRAW + "object":
                 with self._assembly.optional("an embedded object"):
                     root = objects.object_root(content, self._archive)
-                    return root is not None and self._add_object(root, paragraph)
+                    if root is not None and self._add_object(root, paragraph):
+                        return True
+                    self._assembly.pass_object()
             elif content.tag == TABLE + "table":
                 paragraph.attached.append(read_table(content, self.items))
                 return True

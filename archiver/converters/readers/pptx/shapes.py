@@ -30,6 +30,7 @@ from archiver.converters.readers.pptx.placeholders import (
 from archiver.errors import ConversionError
 
 _SHAPES = tuple(P + name for name in ("sp", "pic", "graphicFrame", "grpSp", "cxnSp"))
+_MEDIA = (A + "videoFile", A + "audioFile", A + "wavAudioFile", A + "quickTimeFile")
 
 
 def slide_name(part: Part) -> str:
@@ -82,11 +83,12 @@ class ShapeReader:
                 items += self.graphics.data_graphic(part)
             elif shape.tag != P + "graphicFrame" or part.tag == P + "blipFill":
                 items.append(Paragraph([self.graphics.picture(part, description(properties))]))
+        if next(shape.iter(P + "oleObj"), None) is not None:
+            self.graphics.assembly.pass_object()
         if not (placeholder_of(shape) or next(shape.iter(A + "blip"), None) is not None):
             items = described(description(properties), items)
-        if href := href or next(
-            filter(None, map(self._media_href, shape.iter(A + "videoFile", A + "audioFile"))), ""
-        ):
+        played = [self._media_href(media) for media in shape.iter(*_MEDIA)]
+        if href := href or next(filter(None, played), ""):
             for paragraph in paragraphs(items):
                 paragraph.runs = [run._replace(href=run.href or href) for run in paragraph.runs]
         return items
@@ -114,4 +116,7 @@ class ShapeReader:
 
     def _media_href(self, media: Element) -> str:
         target = self.graphics.part.outside_target(media.get(R + "link"))
-        return self.graphics.assembly.href(target) if "://" in target else ""
+        if "://" in target:
+            return self.graphics.assembly.href(target)
+        self.graphics.assembly.pass_media()
+        return ""

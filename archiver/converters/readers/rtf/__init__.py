@@ -22,10 +22,14 @@ def read(source: Source) -> Document:
     marking = Marking(data)
     if not marking.is_complete:
         assembly.document.warnings.append("the file is truncated: its end is missing")
+    if marking.holds_objects:
+        assembly.pass_object()
     try:
         translation = Translation(parse(marking.rewritten(), "rtf"), assembly)
     except ConversionError as error:
         return _rescued(data, error, assembly)
+    except RecursionError:
+        return _rescued(data, ConversionError("the file is damaged: it nests too deeply"), Assembly(source))
     unmarked = Unmarking(marking, translation, assembly)
     texts: dict[str, str] = {}
     for aside, items in zip(marking.asides, unmarked.asides, strict=True):

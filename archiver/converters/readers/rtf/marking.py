@@ -95,6 +95,7 @@ class Marking:
     def __init__(self, data: bytes) -> None:
         self.marks = [Mark()]
         self.asides: list[Aside] = []
+        self.holds_objects = False
         self._body: list[bytes] = []
         self._groups = [_Group(self._body)]
         self._names: dict[tuple[bytes, int], str] = defaultdict(str)
@@ -210,6 +211,8 @@ class Marking:
         match word:
             case b"pard":
                 group.setting = Setting()
+            case b"objdata":
+                self.holds_objects = True
             case b"nestcell":
                 return self._nested_end("cell")
             case b"fldinst":

@@ -47,6 +47,8 @@ def read(source: Source) -> Document:
     if data.startswith(ole.SIGNATURE):
         compound = Compound(data)
         assembly.document.metadata = compound.metadata()
+        if compound.holds_objects:
+            assembly.pass_object()
         stream = compound.stream("Workbook") or compound.stream("Book")
     if not stream:
         raise ConversionError("the file is damaged or truncated: it holds no workbook")

@@ -77,6 +77,8 @@ class _Workbook:
         sheet.links = [(area, self._link(link, part)) for area, link in links]
         for margin in root.iterfind("{*}headerFooter/*"):
             excel.add_margin(unescaped(margin.text or ""), self._assembly)
+        if root.find("{*}oleObjects/*") is not None:
+            self._assembly.pass_object()
         with optional(f'the tables of sheet "{sheet.name}"'):
             sheet.headers = surroundings.declared_headers(root, part)
         with optional(f'the comments of sheet "{sheet.name}"'):
