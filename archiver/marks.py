@@ -7,6 +7,7 @@ them without parsing Markdown, and no page can forge one.
 import re
 import unicodedata
 from collections.abc import Callable, Container, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import unquote
 
 from archiver.blob import Blob
@@ -55,6 +56,7 @@ def slug(heading: str) -> str:
     return kept.replace(" ", "-")
 
 
+@lru_cache(1 << 12)
 def _is_in_slug(character: str) -> bool:
     category = unicodedata.category(character)
     return category[0] in "LM" or category in ("Nd", "Nl", "Pc") or character in "- "

@@ -1,7 +1,6 @@
 """Where links land: on a heading's GitHub slug, else on an anchor before the next content."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 from archiver import marks
@@ -15,7 +14,7 @@ class Anchors:
     def __init__(self, landings: dict[str, str]) -> None:
         self._landings = landings
         self._waiting: list[str] = []
-        self._repeats: Counter[str] = Counter()
+        self._repeats: dict[str, int] = {}
         self._slugs: dict[str, None] = {}
         self._section = ""  # the latest heading's slug
 
@@ -45,8 +44,8 @@ class Anchors:
         Viewers disagree on the slug of a heading that holds more than text.
         """
         stem = marks.slug(text)
-        repeats = self._repeats[stem]
-        self._repeats[stem] += 1
+        repeats = self._repeats.get(stem, 0)
+        self._repeats[stem] = repeats + 1
         name = f"{stem}-{repeats}" if repeats else stem
         is_taken = name in self._slugs or (self._landings.get(name) == "" and name not in self._waiting)
         if stem and not is_taken:

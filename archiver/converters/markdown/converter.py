@@ -118,7 +118,8 @@ def _language(pre: Element) -> str:
 
 def _code(pre: Element) -> str:
     """The text exactly, but for blank lines around it."""
-    text = without_controls("".join(pre.itertext())).replace("\r\n", "\n").replace("\r", "\n")
+    text = without_controls("".join(pre.itertext()) if len(pre) else pre.text or "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     last_line_end = text.find("\n", len(text.rstrip()))
     text = text if last_line_end < 0 else text[:last_line_end]
     return _BLANK_LINES_AT_START.sub("", text) if text.strip() else ""

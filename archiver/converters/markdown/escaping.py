@@ -18,12 +18,12 @@ _SUSPECT_CELL = re.compile(
     rf"[{_CONTROLS}\n\r\f\\|`*~<\]^&$_]"
     r"(?<![^\W_]_)(?:(?<![&$])|(?<=&)#?\w+;|(?<=\$)[^\0$]*\$)[^\0]*"
 )
-_NO_CONTROL_BYTES = bytes(byte for byte in range(0x20, 0x100) if byte not in b"\x7f\xc2") + b"\t\n"
-_HARMLESS_BYTES = _NO_CONTROL_BYTES.translate(None, b"\n\\|`*~<]^&$_") + b"\0"
+_HARMLESS_BYTES = bytes(range(0x20, 0x100)).translate(None, b"\x7f\xc2\\|`*~<]^&$_") + b"\t\0"
 
-_SPACES = re.compile(r"[\t\n\r\f ](?:[\t\n\r\f ]+|(?<! ))")
-
-_ORDINARY_BYTES = bytes(range(0x100)).translate(None, f"\\<&!^[]{NOTE}{DELIMITERS}".encode())
+# Tables that change just the bytes sought. Sifting bytes is far quicker than a regex.
+_LATIN_1 = "".join(map(chr, range(0x100)))
+_CONTROL_SIEVE = _CONTROL.sub(" ", _LATIN_1).encode("latin-1")
+_SPECIAL_SIEVE = re.sub(rf"[\\<&!^\[\]{NOTE}{DELIMITERS}]", " ", _LATIN_1).encode("latin-1")
 
 # Each rule runs only if its first item is in the text. What it matches gets a backslash before it.
 _ALONE = [
@@ -72,8 +72,8 @@ def without_controls(text: str) -> str:
 
 
 def has_controls(text: str) -> bool:
-    # Sifting bytes is far quicker than a regex.
-    return bool(text.encode(errors="replace").translate(None, _NO_CONTROL_BYTES) and _CONTROL.search(text))
+    data = text.encode("latin-1", "ignore")
+    return data.translate(_CONTROL_SIEVE) != data
 
 
 def suspect_cells(text: str) -> Iterable[re.Match[str]]:
@@ -85,13 +85,12 @@ def suspect_cells(text: str) -> Iterable[re.Match[str]]:
 
 def collapse(text: str) -> str:
     """One space for each stretch of HTML white space, and none at the ends."""
-    if text.isascii():
-        return " ".join(text.split())
-    return _SPACES.sub(" ", text).strip(" ")
+    return b" ".join(text.encode().split()).decode()  # bytes know no other spaces, such as U+00A0
 
 
 def may_need_escapes(text: str) -> bool:
-    return bool(text.encode(errors="replace").translate(None, _ORDINARY_BYTES))
+    data = text.encode("latin-1", "ignore")
+    return data.translate(_SPECIAL_SIEVE) != data
 
 
 def escape_inline(text: str, beside: str = "") -> str:

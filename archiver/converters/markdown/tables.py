@@ -91,7 +91,8 @@ def _pipe_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chu
         # Stacked headings share a cell, where a delimiter in one could pair with one in another.
         beside = DELIMITERS if index < height > 1 else ""
         for cell in row:
-            converter.anchors.expect(cell.ids)
+            if cell.ids:
+                converter.anchors.expect(cell.ids)
             cell.text = converter.inline.cell(cell_lines(cell_content(cell.block)), beside)
     header, body = slots[:height], [row for row in slots[height:] if _filled_columns(row)]
     columns = sorted({column for row in slots for column in _filled_columns(row)})

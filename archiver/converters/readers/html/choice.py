@@ -48,7 +48,7 @@ def _is_within(node: Element, body: Element) -> bool:
 
 
 def _recognise(page: Index) -> Layout | None:
-    metas = (meta for meta in page.root.iter("meta") if meta.get("name", "").lower() == "generator")
+    metas = (meta for meta in page.by_tag("meta") if meta.get("name", "").lower() == "generator")
     generator = " ".join(meta.get("content", "") for meta in metas).lower()
     for layout in LAYOUTS:
         if (layout.generator and layout.generator in generator) or page.select(layout.evidence):
@@ -72,7 +72,7 @@ def _empty(nodes: list[Element]) -> None:
 
 
 def _shows_something(node: Element) -> bool:
-    return next(node.iter("img", "svg"), None) is not None or any(map(str.strip, node.itertext()))
+    return any(map(str.strip, node.itertext())) or next(node.iter("img", "svg"), None) is not None
 
 
 def _keep_only(content: list[Element], body: Element) -> None:

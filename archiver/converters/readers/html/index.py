@@ -63,16 +63,15 @@ class Index:
     def select(self, selectors: str) -> list[Element]:
         """The elements, still in the page, that match any of the comma-separated selectors. In order."""
         by_key, keys = _compiled(selectors)
-        if self._keys.isdisjoint(keys):
+        found = set()
+        for key in keys & self._keys:
+            for steps, needed in by_key[key]:
+                if needed <= self._keys:
+                    for place in self._candidates(key, steps[-1]):
+                        if _matches(self._elements[place], steps):
+                            found.add(place)
+        if not found:
             return []
-        found = {
-            place
-            for key in keys & self._keys
-            for steps, needed in by_key[key]
-            if needed <= self._keys
-            for place in self._candidates(key, steps[-1])
-            if _matches(self._elements[place], steps)
-        }
         return [element for place in sorted(found) if self.holds(element := self._elements[place])]
 
     def _candidates(self, key: str, step: _Step) -> list[int]:
@@ -80,6 +79,10 @@ class Index:
             return self._places[key]
         name, _, part = step.conditions[0]
         return [place for value, having in self._values[name].items() if part in value for place in having]
+
+    def had(self, *tags: str) -> bool:
+        """Spares a search of the tree for what few pages have."""
+        return not self.tags.isdisjoint(tags)
 
     def by_tag(self, tag: str) -> list[Element]:
         return [element for place in self._places[tag] if (element := self._elements[place]).tag == tag]

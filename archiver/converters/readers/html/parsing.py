@@ -32,7 +32,7 @@ _RAW_TEXT_OR_CLOSER = re.compile(
     rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
     re.DOTALL,
 )
-_NAMED_ANCHORS = etree.XPath("descendant::a/@name/..")
+_NAMED_ANCHORS = etree.XPath("descendant::a[@name]")
 _DISGUISE = "as-is-"
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
 
@@ -108,7 +108,7 @@ def _load_disguised(markup: bytes) -> Element:
 
 def _complete_body(root: Element) -> None:
     """A frameset gets a body: a link to each frame, and what the page offers in their place."""
-    if root.find("body") is not None:
+    if next(root.iterchildren("body"), None) is not None:
         return
     frames = [(frame.get("src"), frame.get("title") or frame.get("name")) for frame in root.iter("frame")]
     items = (element("li", element("a", title or src, href=src)) for src, title in frames if src)

@@ -23,16 +23,14 @@ _SHELL_NOTICE, _FORWARDING_NOTICE, _AROUND_A_FORM, _AROUND_A_TITLED_FORM = 250, 
 
 
 def read_signals(page: Index, body: Element, resolver: Resolver) -> Signals:
-    robots = [
-        meta for meta in page.root.iter("meta") if meta.get("name", "").lower() in ("robots", "archiver")
-    ]
+    robots = [meta for meta in page.by_tag("meta") if meta.get("name", "").lower() in ("robots", "archiver")]
     rules = {rule for meta in robots for rule in re.split(r"[,;\s]+", meta.get("content", "").lower())}
     refresh_to = _forwards_to(page, body, resolver)
     return Signals(
         noindex=bool(rules & {"noindex", "none"}),
         nofollow=bool(rules & {"nofollow", "none"}),
         needs_render=not refresh_to and _is_shell(page, body),
-        login_form=_asks_for_password(page, body),
+        login_form=page.had("input") and _asks_for_password(page, body),
         refresh_to=refresh_to,
     )
 
@@ -56,7 +54,7 @@ def _says_at_most(length: int, root: Element, *skipped: str) -> bool:
 
 
 def _forwards_to(page: Index, body: Element, resolver: Resolver) -> str:
-    for meta in page.root.iter("meta"):
+    for meta in page.by_tag("meta"):
         if (href := refresh_target(meta)) and _QUICK_REFRESH.match(meta.get("content", "")):
             url = resolver.page(href)
             room = 0 if is_in(meta, "noscript") else _FORWARDING_NOTICE
@@ -66,7 +64,7 @@ def _forwards_to(page: Index, body: Element, resolver: Resolver) -> str:
 
 
 def _is_shell(page: Index, body: Element) -> bool:
-    if not any(_PROGRAM.fullmatch(script.get("type", "")) for script in page.root.iter("script")):
+    if not any(_PROGRAM.fullmatch(script.get("type", "")) for script in page.by_tag("script")):
         return False
     if not _says_at_most(_SHELL_NOTICE, body):
         return False

@@ -1,6 +1,7 @@
 """Code blocks as exact text with their language, and API signatures as code."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from lxml import etree
@@ -27,6 +28,7 @@ _NAMED_LANGUAGE = re.compile(
 )
 _BARE_LANGUAGE = re.compile(markup.BARE_LANGUAGES, re.VERBOSE)
 _LANGUAGE_ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "data-enlighter-language")
+_NAMING = frozenset({"class", "lang", *_LANGUAGE_ATTRIBUTES})
 _WRAPPERS = 8  # how far above a block its language may be named, as in a table with line numbers
 _LINES = ("div", "p", "li", "tr", "pre")
 # Where a line's element starts and ends. Private to this module: `parse` lets no control character through.
@@ -87,16 +89,18 @@ def _language(pre: Element) -> str:
     for node in (*own, *islice(pre.iterancestors(), _WRAPPERS)):
         if node.tag in ("body", "section", "article", "main", "li", "dd"):
             break
-        if name := _named_language(node, is_own=node in own):
+        is_own = node in own
+        naming = tuple([pair for pair in node.items() if pair[0] in _NAMING])
+        if name := _named_language(naming, is_own):
             return markup.LANGUAGE_ALIASES.get(name, name)
-        if node not in own and is_crowded(node):
+        if not is_own and is_crowded(node):
             break
     return ""
 
 
-def _named_language(node: Element, is_own: bool) -> str:
-    if not (attributes := dict(node.items())):
-        return ""
+@lru_cache(256)  # a site marks up all its blocks in a few ways
+def _named_language(naming: tuple[tuple[str, str], ...], is_own: bool) -> str:
+    attributes = dict(naming)
     classes = attributes.get("class", "")
     names = [*_NAMED_LANGUAGE.findall(classes), *(attributes.get(name, "") for name in _LANGUAGE_ATTRIBUTES)]
     if is_own or "highlight" in classes:

@@ -28,10 +28,10 @@ _HEADING_LENGTH = 300
 
 
 def reduce_tags(page: Index, body: Element) -> None:
-    for node in body.iter(*_AROUND):
+    for node in body.iter(*_AROUND) if page.had(*_AROUND) else ():
         opening, closing = _AROUND[str(node.tag)]
         node.text, node.tail = opening + (node.text or ""), closing + (node.tail or "")
-    for aside in body.iter("aside"):
+    for aside in page.by_tag("aside"):
         if aside.get("data-note") is None:
             aside.tag = "div"
     for tag in sorted(page.tags - _KNOWN - {"html", "head"}):
@@ -55,7 +55,7 @@ def _unknown(node: Element) -> str:
 def close_headings(body: Element) -> None:
     """Where a heading's end tag was forgotten, only its start is the heading."""
     for heading in list(body.iter(*HEADINGS)):
-        block = next(heading.iterchildren(*_BLOCKS), None)
+        block = next((child for child in heading if child.tag in _BLOCKS), None)
         if block is not None and (
             has(heading, "pre", "table", "li") or len(text_of(heading)) > _HEADING_LENGTH
         ):

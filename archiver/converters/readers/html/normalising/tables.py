@@ -28,10 +28,11 @@ def normalise_tables(page: Index, body: Element) -> None:
     for label in page.select("tbody > tr > th[scope=row]"):
         if next(label.itersiblings("td"), None) is not None:
             label.tag = "td"  # or its row, if otherwise empty, would pass for a header
-    for group in list(body.iter(*_GROUPS)):
-        if name := group.get("id"):
-            group.addprevious(element("span", id=name))
-    etree.strip_tags(body, *_GROUPS)
+    if groups := list(body.iter(*_GROUPS)):
+        for group in groups:
+            if name := group.get("id"):
+                group.addprevious(element("span", id=name))
+        etree.strip_tags(body, *_GROUPS)
 
 
 def _lift_heading(table: Element, rows: list[Element]) -> None:

@@ -123,7 +123,7 @@ def _drop_controls(page: Index, body: Element) -> None:
             button.tail = f" {button.tail or ''}"
         else:
             become(button, "span", "" if is_in(button, "pre") else " ")
-    for control in list(body.iter(*_CONTROLS)):
+    for control in list(body.iter(*_CONTROLS)) if page.had(*_CONTROLS) else ():
         become(control, "span", "" if control.tag == "rp" else " ")
 
 
