@@ -9,7 +9,7 @@ from itertools import groupby
 from archiver.converters.document import Document, Source
 from archiver.converters.readers.pdf.anchors import Anchors
 from archiver.converters.readers.pdf.blocks import Page
-from archiver.converters.readers.pdf.flow import flow
+from archiver.converters.readers.pdf.flow import flow, without_overlays
 from archiver.converters.readers.pdf.metadata import metadata_of
 from archiver.converters.readers.pdf.outline import bookmarks_by_page
 from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batch
@@ -25,7 +25,8 @@ def read(source: Source) -> Document:
     pdf = opened(file)
     document, survey = Document(metadata=metadata_of(pdf)), survey_of(pdf)
     tree = Tree(lambda picture: document.add_image(picture.data, picture.extension, source))
-    document.blocks = tree.elements(flow(_received(_pages(file, survey, source), document), survey.words))
+    pages = _received(without_overlays(_pages(file, survey, source)), document)
+    document.blocks = tree.elements(flow(pages, survey.words))
     return document
 
 

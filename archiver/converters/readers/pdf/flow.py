@@ -11,6 +11,31 @@ _FLOATS = ("table", "figure", "caption", "loose note")
 _LONGEST_WAIT = 12  # floats that may stand between the halves of a paragraph
 
 
+def without_overlays(pages: Iterable[Page]) -> Iterator[Page]:
+    """A slide that is uncovered step by step has a page for each step. All but the last are emptied."""
+    held = None
+    for page in pages:
+        if held:
+            if _is_step_toward(held.blocks, page.blocks):
+                page.blocks[0].level = page.blocks[0].level or held.blocks[0].level
+                held.blocks = []
+            yield held
+        held = page
+    if held:
+        yield held
+
+
+def _is_step_toward(step: list[Block], slide: list[Block]) -> bool:
+    if not 0 < len(step) < len(slide) or step[0].corners != slide[0].corners:
+        return False
+    is_titled = step[0].kind == "heading"
+    return is_titled and all(any(_is_same(block, other) for other in slide) for block in step)
+
+
+def _is_same(a: Block, b: Block) -> bool:
+    return a.corners == b.corners and (a.runs, a.table, a.picture) == (b.runs, b.table, b.picture)
+
+
 def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
     held: list[Block] = []  # the last block of the text, and the floats after it
     notes: list[Block] = []

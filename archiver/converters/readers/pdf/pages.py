@@ -10,9 +10,11 @@ from uuid import UUID, uuid4
 from archiver.blob import Blob
 from archiver.converters.readers.pdf.blocks import Block, Page
 from archiver.converters.readers.pdf.content import scans
+from archiver.converters.readers.pdf.content.fonts import even_fonts
 from archiver.converters.readers.pdf.content.forms import place_fields
 from archiver.converters.readers.pdf.content.links import Linker
 from archiver.converters.readers.pdf.content.sheet import sheet_of
+from archiver.converters.readers.pdf.content.text import MONO
 from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_pdf, pymupdf
 from archiver.converters.readers.pdf.layout.figures import images_on, picture_of
 from archiver.converters.readers.pdf.layout.page import PageLayout
@@ -81,6 +83,11 @@ def _without_cycle_collection() -> Iterator[None]:
 def _read_page(page: pymupdf.Page, batch: Batch, linker: Linker) -> Page:
     number, survey = page.number + 1, batch.survey
     sheet = sheet_of(page, survey.mono_fonts)
+    strangers = [
+        piece for piece in sheet.pieces if piece.lead.font != survey.body.font and not piece.style & MONO
+    ]
+    if more := even_fonts(strangers):  # those of a listing, in a font that the survey did not meet
+        sheet = sheet_of(page, survey.mono_fonts | more)
     sheet.images = images_on(page, has_text=bool(sheet.pieces))
     if sum(image.area for image in sheet.images) > sheet.box.area / 10:
         pymupdf.TOOLS.store_shrink(100)  # or every decoded image would stay in memory

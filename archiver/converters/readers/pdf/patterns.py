@@ -12,6 +12,8 @@ MONO_FONT = re.compile(
     re.IGNORECASE,
 )
 MATH_FONT = re.compile(r"^(cm|lm|tx|px)(mi|sy|ex)|math|^ms[ab]m|symbol", re.IGNORECASE)
+TALL_SIGN_FONT = re.compile(r"^(cm|tx|px)ex|MathExtension", re.IGNORECASE)
+DRAWING_FONT = re.compile(r"^(lcircle|line)w?10$|^xy(dash|[ab]tip|circ)", re.IGNORECASE)  # LaTeX's pictures
 DINGBAT_FONT = re.compile(r"dingbat|wingding|webding|^zadb", re.IGNORECASE)
 
 BULLETS = "•◦▪▫‣⁃●○■□◆◇♦❖►▶▸▹➢➤➔✦∙·・∗⋆★"
@@ -20,6 +22,7 @@ _ORDINAL = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
 _MARKER = rf"[{DASHES}]|{_ORDINAL}[.)]|\({_ORDINAL}\)|\[\d{{1,3}}\]"
 LIST_MARKER = re.compile(rf"([{BULLETS}]|(?:{_MARKER})(?=\s))\s*(?=\S)")
 LONE_MARKER = re.compile(rf"[{BULLETS}]|{_MARKER}")
+CODE_MARK = re.compile(r"←.?|[↩↵↪]|\d+ \[\d+\]")  # beside a line of code: it wraps, or has a callout
 NOTE_MARK = re.compile(r"\d{1,3}|[*∗†‡§¶]{1,3}|[a-z]")
 
 _DIVISION = (

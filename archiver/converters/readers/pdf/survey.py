@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from statistics import median
 
-from archiver.converters.readers.pdf.content.fonts import OCR_FONT
+from archiver.converters.readers.pdf.content.fonts import even_fonts
 from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
 from archiver.converters.readers.pdf.engine import FAILURES, pymupdf
@@ -47,7 +46,7 @@ def survey_of(pdf: pymupdf.Document) -> Survey:
     text = _BROKEN_WORD.sub(" ", "\n".join([piece.text for piece in pieces]).lower())
     words = frozenset(_WORD.findall(text))
     margins = find_margins(sheets, body.size)
-    return Survey(body, margins, _mono_fonts(pieces), words, _left_edges(sheets))
+    return Survey(body, margins, even_fonts(pieces), words, _left_edges(sheets))
 
 
 def body_of(pieces: Iterable[Line]) -> Body:
@@ -76,21 +75,6 @@ def _sample(count: int) -> list[int]:
         return list(range(count))
     starts = ((2 * run + 1) * (count - _RUN_PAGES) // (2 * _SAMPLE_RUNS) for run in range(_SAMPLE_RUNS))
     return sorted({start + step for start in starts for step in range(1, _RUN_PAGES + 1)})
-
-
-def _mono_fonts(pieces: list[Line]) -> frozenset[str]:
-    pitches: dict[str, dict[str, float]] = defaultdict(dict)
-    for piece in pieces:
-        for span in piece.spans:
-            if len(span.text) > 3 and span.text.isascii() and span.text.islower():
-                pitches[span.font][span.text] = (span.x1 - span.x0) / len(span.text) / span.size
-    found = set()
-    for font, pitch_by_text in pitches.items():
-        usual = median(pitch_by_text.values())
-        even = sum(abs(pitch - usual) < 0.001 for pitch in pitch_by_text.values())
-        if even >= max(5, 0.7 * len(pitch_by_text)) and font != OCR_FONT:
-            found.add(font)
-    return frozenset(found)
 
 
 def _left_edges(sheets: Mapping[int, Sheet]) -> dict[int, float]:

@@ -71,3 +71,12 @@ def test_a_table_of_contents_is_not_a_table():
     pdf = Pdf()
     pdf.table(200, [72, 400], [["Herons", "1"], ["Egrets", "5"], ["Bitterns", "12"]], header=REGULAR)
     assert pdf.markdown() == "Herons 1\n\nEgrets 5\n\nBitterns 12\n"
+
+
+def test_a_heavy_rule_may_part_the_header_from_the_rows():
+    pdf, xs = Pdf(), [72, 250, 450]
+    rows = [["Bird", "Nests"], ["Heron", "4"], ["Coot", "12"], ["Swan", "2"]]
+    ys = pdf.table(200, xs, rows, step=36, header="helv")
+    pdf.page.draw_rect((xs[0], ys[1] - 12, xs[-1], ys[1] - 7.5), color=None, fill=(0, 0, 0))
+    pdf.rules(xs, [y - 10 for y in ys[2:]], down=False)
+    assert pdf.markdown() == "| Bird | Nests |\n| --- | --- |\n| Heron | 4 |\n| Coot | 12 |\n| Swan | 2 |\n"

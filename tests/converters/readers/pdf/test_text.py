@@ -157,3 +157,48 @@ def test_no_word_is_lost_or_repeated_wherever_it_stands(seed):
             pdf.rules([x - 5 for x in xs], [y - 11, y + 3], down=seed % 3 == 0)
     text = pdf.markdown()
     assert [word for word in words if text.count(word) != 1] == []
+
+
+def test_authors_and_dates_under_a_title_are_not_headings():
+    pdf = Pdf().line(100, "Nests of the river valley", x=180, size=22)
+    pdf.line(135, "Ada Sample and Bo Example", x=210, size=14).line(165, "Marsh Society", x=255, size=14)
+    pdf.line(210, "Method", size=14, font=BOLD).prose(230).prose(280)
+    front = "# Nests of the river valley\n\nAda Sample and Bo Example\n\nMarsh Society"
+    assert pdf.markdown() == f"{front}\n\n## Method\n\n{PARAGRAPH}\n\n{PARAGRAPH}\n"
+
+
+def test_a_bold_numbered_line_over_its_first_subsection_is_a_heading():
+    pdf = Pdf().prose(150).line(210, "3. Results", font=BOLD).line(235, "3.1. Herons", font=BOLD).prose(252)
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n# 3. Results\n\n## 3.1. Herons\n\n{PARAGRAPH}\n"
+
+
+def test_a_slide_that_is_uncovered_in_steps_is_written_once():
+    pdf = Pdf()
+    for steps in (1, 2):
+        pdf.line(200, "Findings", size=22, font=BOLD)
+        for step in range(steps):
+            pdf.prose(240 + 60 * step)
+        pdf.turn_page()
+    assert pdf.markdown() == f"# Findings\n\n{PARAGRAPH}\n\n{PARAGRAPH}\n"
+
+
+def test_a_listing_loses_its_line_numbers():
+    pdf, code = Pdf().prose(150), ["for nest in nests:", "    count(nest)", "report()"]
+    for index, text in enumerate(code):
+        pdf.line(210 + 12 * index, str(index + 1), x=58, size=6).line(210 + 12 * index, text, font=MONO)
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n```\n" + "\n".join(code) + "\n```\n"
+
+
+def test_the_parts_of_a_displayed_formula_stay_on_one_line():
+    pdf = Pdf().prose(150).line(220, "y ", ("=", "symb"), x=250)
+    pdf.line(213, "10", x=270).line(227, "21", x=270).line(220, ("+", "symb"), " z", x=286).prose(260)
+    assert pdf.markdown() == f"{PARAGRAPH}\n\ny = 10 21 + z\n\n{PARAGRAPH}\n"
+
+
+def test_terms_with_a_common_tab_stop_each_start_a_paragraph():
+    pdf = Pdf().prose(150)
+    meanings = {"-n": PROSE[0][:70], "-r": PROSE[1][:70]}
+    for index, (term, meaning) in enumerate(meanings.items()):
+        pdf.line(210 + 12 * index, term, font=MONO).line(210 + 12 * index, meaning, x=115)
+    entries = [f"`{term}` {meaning.strip()}" for term, meaning in meanings.items()]
+    assert pdf.markdown() == "\n\n".join([PARAGRAPH, *entries]) + "\n"

@@ -5,7 +5,7 @@ from typing import Any
 
 from archiver.converters.readers.pdf.geometry import Box, bands, bounds, columns
 
-_THICKEST_RULE = 3.5
+_THICKEST_RULE, _HEAVY_RULE = 3.5, 6.5  # only a long one may be heavy
 _WHITE = 0xFFFFFF
 
 
@@ -33,7 +33,9 @@ def drawing_of(vectors: list[dict[str, Any]], page: Box) -> Drawing:
             continue
         if x1 < 0 or y1 < 0 or x0 > page.x1 or y0 > page.y1:
             continue
-        if height <= _THICKEST_RULE and width > 2 * height:
+        if (height <= _THICKEST_RULE and width > 2 * height) or (
+            height <= _HEAVY_RULE and width > 40 * height
+        ):
             drawing.across.append(Box(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2))
         elif width <= _THICKEST_RULE and height > 2 * width:
             drawing.down.append(Box((x0 + x1) / 2, y0, (x0 + x1) / 2, y1))

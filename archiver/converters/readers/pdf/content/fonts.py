@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
+from statistics import median
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO
+from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line
 from archiver.converters.readers.pdf.engine import pymupdf
 
 OCR_FONT = "GlyphLessFont"
@@ -29,8 +32,13 @@ _TEX_LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f
 
 
 @lru_cache(maxsize=1024)
+def is_math(font: str) -> bool:
+    return bool(patterns.MATH_FONT.search(font))
+
+
+@lru_cache(maxsize=1024)
 def style_of(font: str, flags: int) -> int:
-    if font == OCR_FONT or patterns.MATH_FONT.search(font):
+    if font == OCR_FONT or is_math(font):
         return 0
     bold = flags & pymupdf.TEXT_FONT_BOLD or patterns.BOLD_FONT.search(font)
     italic = flags & pymupdf.TEXT_FONT_ITALIC or patterns.ITALIC_FONT.search(font)
@@ -38,10 +46,32 @@ def style_of(font: str, flags: int) -> int:
     return (BOLD if bold else 0) | (ITALIC if italic else 0) | (MONO if mono else 0)
 
 
+def even_fonts(pieces: Iterable[Line]) -> frozenset[str]:
+    """The fonts that are monospaced, though their names and flags do not say so."""
+    pitches: dict[str, dict[str, float]] = defaultdict(dict)
+    for piece in pieces:
+        for span in piece.spans:
+            text = span.text
+            if not span.style & MONO and len(text) > 3 and text.isascii() and not text.isdigit():
+                pitches[span.font][text] = (span.x1 - span.x0) / len(text) / span.size
+    found = set()
+    for font, pitch_by_text in pitches.items():
+        usual = median(pitch_by_text.values())
+        even = [text for text, pitch in pitch_by_text.items() if abs(pitch - usual) < 0.001]
+        # Figures have one width in most fonts, and so have lines that differ only in their figures.
+        letters = {letter for text in even for letter in text if letter.islower()}
+        is_varied = len(letters) > 7 and len(set(map(len, even))) > 2
+        if len(even) >= max(4, 0.7 * len(pitch_by_text)) and is_varied and font != OCR_FONT:
+            found.add(font)
+    return frozenset(found)
+
+
 @lru_cache(maxsize=1024)
 def readable(text: str, font: str) -> str:
     """The characters that a reader sees, where the font files them under others."""
     if len(text) <= 2 and (sign := text.strip()):
+        if patterns.DRAWING_FONT.match(font):
+            return ""
         if patterns.DINGBAT_FONT.search(font) and (sign.isascii() or _ODD.match(sign)):
             return text.replace(sign, _TICKS.get(sign, "•"))
         if text in ("o", "o ") and font.startswith("CourierNew"):

@@ -19,6 +19,7 @@ from archiver.converters.readers.pdf.content.text import (
 )
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.patterns import CJK
 
 _TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
 _FLAGS = (
@@ -125,6 +126,8 @@ class _Collector:
                 elif x0 < last.x0:
                     last.x0 = x0
             elif text and size > 0.5:
+                if last and last.text[-1] >= "℀" and x0 - last.x1 > 0.2 * size and _lacks_space(last, text):
+                    text, x0 = " " + text, last.x1
                 style = style_of(font, raw["flags"]) | (MONO if font in self.mono_fonts else 0)
                 spans.append(last := Span(text, x0, x1, baseline, size, style, font, color))
         return spans
@@ -148,6 +151,11 @@ def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.Te
     collector = _Collector(mono_fonts, Box(*page.rect))
     collector.walk(textpage.extractDICT()["blocks"])
     return textpage, collector
+
+
+def _lacks_space(last: Span, text: str) -> bool:
+    """MuPDF finds no space after a sign such as "Ω" or "≤", since it takes those for ideographs."""
+    return text[0] != " " and not CJK.match(last.text[-1]) and not CJK.match(text)
 
 
 def _ends_phrase(span: Span) -> bool:

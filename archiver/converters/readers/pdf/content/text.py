@@ -12,6 +12,7 @@ BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, STRUCK, NOTE = 1, 2, 4, 8, 16, 32, 6
 
 ASCENT, DESCENT = 0.75, 0.2  # fonts misreport their own too often
 _SPACE_WIDTH = 0.26  # ems
+_SIGNS_IN_CODE = frozenset(["'", "`", '"', "<", ">", "><", "> <", "{", "}", "|", "\\"])  # TeX borrows these
 _COMMENT_STARTS = ("#", "/*", "//", ";;")
 
 
@@ -73,7 +74,8 @@ def joined(pieces: list[Line]) -> Line:
     spans = list(pieces[0].spans)
     for piece in pieces[1:]:
         last, first = spans[-1], piece.spans[0]
-        if max(first.x0 - last.x1, last.x0 - first.x1) > 0.15 * min(last.size, first.size):
+        is_under = first.baseline - last.baseline > 0.9 * last.size and first.size == last.size  # a fraction
+        if is_under or max(first.x0 - last.x1, last.x0 - first.x1) > 0.15 * min(last.size, first.size):
             style = last.style & first.style
             target = last.target if last.target == first.target else ""
             spans.append(replace(last, text=" ", x0=last.x1, x1=first.x0, style=style, target=target))
@@ -150,14 +152,20 @@ def _type_of(spans: list[Span]) -> tuple[Span, int]:
             weight /= 5
         elif is_comment or not (text.isascii() or _is_worded(text)):
             weight /= 5
-        elif span.size > 0.85 * spans[0].size and (len(text) > 3 or any(map(str.isalnum, text))):
+        elif not _is_script(span, spans[0]) and (len(text) > 3 or any(map(str.isalnum, text))):
             shared &= style
-        elif text.strip() not in "'`\"":
-            shared &= ~MONO
+        else:
+            weight /= 5  # a bracket may be larger than the words within it
+            if text.strip() not in _SIGNS_IN_CODE:
+                shared &= ~MONO
         seen |= style
         if weight > widest:
             lead, widest = span, weight
     return lead, shared & seen
+
+
+def _is_script(span: Span, first: Span) -> bool:
+    return span.size <= (0.85 if span.baseline == first.baseline else 0.95) * first.size
 
 
 def _is_worded(text: str) -> bool:

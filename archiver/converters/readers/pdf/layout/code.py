@@ -9,12 +9,12 @@ from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing
 from archiver.converters.readers.pdf.content.glyphs import Glyph, Glyphs
 from archiver.converters.readers.pdf.content.text import MONO, Line, Span
-from archiver.converters.readers.pdf.geometry import bounds
+from archiver.converters.readers.pdf.geometry import TOP, bounds, columns
 from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
 from archiver.converters.readers.pdf.survey import Body
 
 # How the listings package and Sphinx mark a line that was too long for the page.
-_WRAPPED_END = re.compile(r"\s*(?:←[-↩]|↩|↵)$")
+_WRAPPED_END = re.compile(r"\s*(?:←[-↩\ufffd]|↩|↵)$")
 _WRAPPED_START = re.compile(r"^\s*(?:[˓,]→|↪)")
 _CODE_SIGNS = re.compile(r"[{}=<>$#|\\_]|\S {3}")
 # Typesetting curls the quotes of code, which would no longer run.
@@ -43,6 +43,25 @@ def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -
         else:
             gathered.append(paragraph)
     return gathered
+
+
+def without_line_numbers(pieces: list[Line]) -> list[Line]:
+    """Small figures that count a listing's lines are no part of its code."""
+    figures = [piece for piece in pieces if piece.text.isdecimal() and not piece.style & MONO]
+    numbers: set[Line] = set()
+    beside_code = {piece for piece, line in pairwise(pieces) if figures and _counts_line(piece, line)}
+    for column in columns(figures) if beside_code else ():
+        column.sort(key=TOP)
+        counts = [piece for piece in column if piece in beside_code]
+        steps = [int(below.text[:9]) - int(above.text[:9]) for above, below in pairwise(column)]
+        if len(counts) > max(1, len(column) / 2) and 2 * sum(step == 1 for step in steps) > len(steps):
+            numbers.update(piece for piece in column if piece.size == counts[0].size)
+    return [piece for piece in pieces if piece not in numbers] if numbers else pieces
+
+
+def _counts_line(number: Line, line: Line) -> bool:
+    is_beside = abs(line.baseline - number.baseline) < 1 and number.x1 < line.x0
+    return is_beside and bool(line.spans[0].style & MONO) and number.size < 0.9 * line.size
 
 
 def listing_text(lines: list[Line], glyphs: Glyphs) -> str:

@@ -15,12 +15,13 @@ from archiver.converters.readers.pdf.survey import Body
 _MOST_LINES, _MOST_CHARACTERS = 4, 200
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DOT_AND_FOLIO = re.compile(r"(?: \.|\.\.) ?\d+$")
+_FAMILY_END = re.compile(r"[-,]|PS|MT|Bold")
 _FORMULA = re.compile(r"[=≤≥≈∑∫→]|@|://")
 
 
 def look_of(line: Line) -> Look:
     return Look(
-        round(line.size * 2) / 2, bool(line.style & BOLD), line.text.isupper(), not line.style & ITALIC
+        round(line.size * 2) / 2, bool(line.lead.style & BOLD), line.text.isupper(), not line.style & ITALIC
     )
 
 
@@ -84,8 +85,14 @@ class _Candidate:
             return False
         if is_numbered:
             return is_bold or not is_outlined
-        if (is_outlined and self.scale < 1.08) or len(lines) > 2 or not self._is_followed():
+        if len(lines) > 2 or not self._is_followed():
             return False
+        if is_outlined and self.scale < 1.08:
+            is_flush = abs(self.after.x0 - self.paragraph.x0) < 1
+            has_own_face = _family(lines[0].lead.font) != _family(self.body.font)
+            return is_bold and has_own_face and is_flush and len(lines) == 1 and self._is_set_off(self.after)
+        if is_bold and _opens_subsection(text, self.after):
+            return True
         if (
             self.after.lines
             and _type(self.after.lines[0]) == _type(lines[0])
@@ -93,6 +100,12 @@ class _Candidate:
         ):
             return self.after.text.isupper() < text.isupper() and self._is_spaced()
         return is_bold or self._is_spaced()
+
+    def _is_set_off(self, after: Paragraph) -> bool:
+        is_text = bool(after.lines) and not after.lines[0].style & BOLD
+        text, gap = self.paragraph.text, after.y0 - self.paragraph.y1
+        is_worded = text[0].isalpha() and text[-1].isalpha()
+        return is_text and is_worded and (after.is_code or gap > 0.5 * self.body.size)
 
     def _is_followed(self) -> bool:
         """A line that is alone on a cover heads nothing."""
@@ -111,6 +124,34 @@ class _Candidate:
         above = paragraph.y0 - before.y1 if before and before.y0 < paragraph.y0 else 3 * size
         opens_text = bool(after.block or after.is_code) or len(after.text) > 40
         return opens_text and above > max(0.7 * size, after.y0 - paragraph.y1 - 1) and paragraph.y0 < after.y1
+
+
+def _family(font: str) -> str:
+    return font[:2] if font.isupper() else _FAMILY_END.split(font)[0]  # TeX's are CMR10, CMBX12 and so on
+
+
+def _opens_subsection(text: str, after: Paragraph) -> bool:
+    """Whether "3. Results" stands over "3.1 Speed"."""
+    number = text.partition(" ")[0].rstrip(".")
+    return number.isdecimal() and after.text.startswith(f"{number}.1")
+
+
+def bylines(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> set[Paragraph]:
+    """Authors, places and dates: large type centred under a title, with no text of its own."""
+    title = max(headings, key=lambda heading: (heading.lines[0].size, -heading.y0))
+    found: set[Paragraph] = set()
+    rest = paragraphs[paragraphs.index(title) + 1 :]
+    for paragraph, after in zip(rest, [*rest[1:], None], strict=False):
+        line = paragraph.lines[0] if paragraph.lines else None
+        if not line or line.level or line.size > 0.9 * title.lines[0].size or _is_prose(paragraph):
+            break
+        is_flush = abs(paragraph.x0 - title.x0) < body.size
+        if is_flush or patterns.SECTION_NUMBER.match(line.text):
+            break
+        if after and after.lines and _is_prose(after) and (line.style & BOLD or " " not in line.text):
+            break
+        found.add(paragraph)
+    return found if any(abs(paragraph.x - title.x) < body.size for paragraph in found) else set()
 
 
 def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Paragraph | None) -> bool:

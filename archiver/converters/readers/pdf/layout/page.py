@@ -10,6 +10,7 @@ from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Lin
 from archiver.converters.readers.pdf.geometry import Box, bounds
 from archiver.converters.readers.pdf.layout import code, figures, footnotes, headings
 from archiver.converters.readers.pdf.layout.alerts import mark_alerts
+from archiver.converters.readers.pdf.layout.formulas import with_formulas_joined
 from archiver.converters.readers.pdf.layout.lines import add_drawn_bullets, lines_of
 from archiver.converters.readers.pdf.layout.order import reading_order
 from archiver.converters.readers.pdf.layout.paragraphs import Paragraph, Splitter, fills_line
@@ -36,6 +37,7 @@ class PageLayout:
         grids = tables.take_ruled(sheet)
         places = figures.find_figures(sheet, body.size)
         pictures = [self._figure(box) for box in places if self.number == 1 or not is_letterhead(box, sheet)]
+        sheet.pieces = code.without_line_numbers(with_formulas_joined(sheet.pieces))
         grids += tables.take_unruled(sheet)
 
         lines = lines_of(sheet.pieces, sheet.glyphs)
@@ -62,6 +64,8 @@ class PageLayout:
             for paragraph in code.gather_listings(splitter.paragraphs(column), self.sheet.drawing, body)
         ]
         titles = headings.find_headings(paragraphs, self.sheet, body, self.bookmarks is not None)
+        if self.number == 1 and titles:
+            titles -= headings.bylines(paragraphs, titles, body)
         paragraphs = headings.join_labels(paragraphs, titles, body)
         return [self._block(paragraph, paragraph in titles) for paragraph in paragraphs]
 

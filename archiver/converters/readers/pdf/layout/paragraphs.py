@@ -81,7 +81,7 @@ class Splitter:
         if abs(last.size - line.size) > (0.16 if (last.lead.style | line.lead.style) & MONO else 0.06) * size:
             return False
         is_full = fills_line(last, line, paragraph.right)
-        if _starts_item(paragraph, line, is_full):
+        if _starts_item(paragraph, line, is_full) or _shares_tab_stop(paragraph.lines[0], line):
             return False
         if paragraph.is_code or line.style & MONO:
             is_aligned = abs(line.x0 - last.x0) < 1 or (not paragraph.is_code and len(paragraph.lines) == 1)
@@ -116,6 +116,17 @@ def _starts_item(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     if patterns.LIST_MARKER.match(first.text):
         return line.x0 < first.x0 + line.size or last.text[-1] == "."
     return abs(line.x0 - last.x0) > 0.5 * line.size or (last.text[-1] == ":" and line.text[1] != ")")
+
+
+def _shares_tab_stop(first: Line, line: Line) -> bool:
+    """Whether both are a term and then, at the same place, its definition or value."""
+    if len(line.spans) < 3 or abs(first.x0 - line.x0) > 1:
+        return False
+    stops = [
+        next((gap.x1 for gap in each.spans if gap.text == " " and gap.x1 - gap.x0 > 0.8 * gap.size), None)
+        for each in (first, line)
+    ]
+    return stops[0] is not None and stops[1] is not None and abs(stops[0] - stops[1]) < 0.2
 
 
 def _changes_type(paragraph: Paragraph, line: Line, is_full: bool) -> bool:

@@ -144,7 +144,7 @@ def _extends(row: list[Line], pieces: list[Line], sides: list[Box]) -> bool:
     if any(sum(side.shares_x(piece) for side in sides) > 1 for piece in row):
         return False
     if len(columns(row, 4)) >= max(2, len(sides) / 2):
-        return box.touches(first, 2 * first.size)
+        return box.touches(first, 3 * first.size)
     last = max(piece.order for piece in pieces)
     is_wrap = first.order < last or (first.order == last + 1 and first.x0 > sides[0].x1)
     return is_wrap and 0 < first.y - box.y1 < first.size
@@ -194,7 +194,7 @@ def _table_end(rows: list[_Row], start: int) -> int:
         row, gap = rows[index], rows[index].y0 - rows[index - 1].y1
         if not -size < gap < 1.8 * widest_gap or patterns.CAPTION.match(row.pieces[0].text):
             break
-        if not 0.75 < max(piece.size for piece in row.pieces) / size < 1.33:
+        if not 0.75 < max(piece.size for piece in row.pieces) / size < 1.18:
             break
         merged = [around(side) for side in columns([*sides, *row.pieces], 0.4 * size)]
         if any(piece.x0 < sides[0].x1 and piece.x1 > sides[-1].x1 for piece in row.pieces):

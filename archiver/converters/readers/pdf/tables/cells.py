@@ -1,5 +1,6 @@
 """A grid's slots into cells, which may span several."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from archiver.converters.readers.pdf.runs import extend, line_runs, without_styl
 from archiver.converters.readers.pdf.tables.grid import Grid
 
 _SLACK = 3.5
+_NUMBERED = re.compile(r"\d{1,2}[.)] +\w")
 
 
 @dataclass(slots=True)
@@ -39,8 +41,7 @@ def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> Block:
         )
     if bidi.is_right_to_left("".join(piece.text for piece in grid.sources)):
         rows = [row[::-1] for row in rows]
-    is_bold = all(piece.style & BOLD for area in areas[0] for piece in area.pieces)
-    table = Table(rows, header_rows, [x - grid.box.x0 for x in grid.xs], is_bold)
+    table = Table(rows, header_rows, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
     return Block(*grid.box.corners, "table", size=grid.sources[0].size, table=table)
 
 
@@ -119,7 +120,13 @@ def _header_rows(areas: list[list[_Area]]) -> int:
         if len(row) > 1 and any(area.end - area.start > 1 for area in row):
             is_header = index < depth or sum(bool(area.pieces) for area in areas[0]) == 1
             depth = max(depth, index + 2) if is_header else depth
+    if 2 < depth <= len(areas) and _is_bold(areas[0]) and not any(map(_is_bold, areas[2:depth])):
+        depth = max(2, *(area.rows for area in areas[0] if area.pieces))  # plain rows this far down are data
     return depth if depth < len(areas) and depth <= 4 else 1
+
+
+def _is_bold(row: list[_Area]) -> bool:
+    return all(piece.style & BOLD for area in row for piece in area.pieces)
 
 
 def _runs(pieces: list[Line], glyphs: Glyphs, words: Container[str]) -> list[Run]:
@@ -132,7 +139,8 @@ def _runs(pieces: list[Line], glyphs: Glyphs, words: Container[str]) -> list[Run
         lines = [bidi.logical(joined(row), glyphs) for row in rows_of(pieces)]
     for index, line in enumerate(lines):
         is_apart = index and line.baseline - lines[index - 1].baseline > 1.9 * line.size
-        if runs and line.upright and (is_apart or line.text[0] in patterns.BULLETS):
+        is_item = line.text[0] in patterns.BULLETS or _NUMBERED.match(line.text)
+        if runs and line.upright and (is_apart or is_item):
             runs += [LINE_BREAK, *line_runs(line)]
         else:
             extend(runs, line_runs(line), words)

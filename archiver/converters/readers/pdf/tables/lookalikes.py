@@ -4,6 +4,7 @@ from itertools import pairwise
 from statistics import median
 
 from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.content.fonts import is_math
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
 from archiver.converters.readers.pdf.runs import has_leader
 from archiver.converters.readers.pdf.tables.grid import Grid
@@ -17,13 +18,18 @@ def is_other_text(pieces: list[Line]) -> bool:
         return True
     if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
         return True
-    formulas = sum(any(patterns.MATH_FONT.search(span.font) for span in piece.spans) for piece in pieces)
-    return formulas > 0.5 * len(pieces) and any("=" in piece.text for piece in pieces)
+    fonts = [{span.font for span in piece.spans} for piece in pieces]
+    formulas = sum(any(map(is_math, used)) for used in fonts)
+    is_displayed = any("=" in piece.text for piece in pieces) or any(
+        map(patterns.TALL_SIGN_FONT.search, set().union(*fonts))
+    )
+    return formulas > 0.5 * len(pieces) and is_displayed
 
 
 def _is_listing(pieces: list[Line]) -> bool:
     """Code keeps to a grid of characters, and a table's columns fall where they may."""
-    code = [piece for piece in pieces if piece.style & MONO]
+    pieces = [piece for piece in pieces if not patterns.CODE_MARK.fullmatch(piece.text)] or pieces
+    code = [piece for piece in pieces if piece.style & MONO and not _is_quoted(piece)]
     if len(code) <= 0.7 * len(pieces) or pieces[0].row:
         return False
     pitches = [piece.width / len(piece.text) for piece in code]
@@ -32,19 +38,25 @@ def _is_listing(pieces: list[Line]) -> bool:
         return len(code) > 0.85 * len(pieces)
     pairs = [pair for row in rows_of(code) for pair in pairwise(row)]
     offsets = [(right.x0 - left.x0) / pitch for left, right in pairs]
-    is_on_grid = 2 * sum(abs(offset - round(offset)) < 0.05 for offset in offsets) > len(offsets)
-    return is_on_grid and len(code) > 0.85 * len(pieces)
+    on_grid = sum(abs(offset - round(offset)) < 0.05 for offset in offsets)
+    return (2 * on_grid > len(offsets) or not offsets) and len(code) > 0.85 * len(pieces)
+
+
+def _is_quoted(piece: Line) -> bool:
+    """Whether the text's own quotes mark it as a term."""
+    return piece.text[0] == "‘" and not piece.spans[0].style & MONO
 
 
 def _is_justified(pieces: list[Line]) -> bool:
     """Whether they are the words of narrow lines, spread to both edges."""
     rows = rows_of(pieces)
     gaps = [[right.x0 - left.x1 for left, right in pairwise(row)] for row in rows if len(row) > 1]
-    is_even = all(max(row) - min(row) < 1 and max(row) < 4 * pieces[0].size for row in gaps)
-    ends = [row[-1].x1 for row in rows[:-1] or rows]
-    return (
-        is_even and max(ends) - min(ends) < 2 and 2 * sum(p.text[0].islower() for p in pieces) > len(pieces)
-    )
+    ends = [row[-1].x1 for row in rows]
+    # Where the last line is full too, the wider spaces after punctuation are allowed for.
+    play = 0.6 * pieces[0].size if max(ends) - min(ends) < 2 else 1
+    is_even = all(max(row) - min(row) < play and max(row) < 4 * pieces[0].size for row in gaps)
+    is_flush = max(ends[:-1] or ends) - min(ends[:-1] or ends) < 2
+    return is_even and is_flush and 2 * sum(piece.text[0].islower() for piece in pieces) > len(pieces)
 
 
 def _is_labelled(pieces: list[Line]) -> bool:
