@@ -14,6 +14,7 @@ from archiver.blob import Blob
 
 LINK, IMAGE, TARGET_END = "\x01", "\x02", "\x03"
 ANCHOR, ANCHOR_GAP, ANCHOR_END = "\x04", "\x05", "\x06"
+DISPLACED = ":2"  # ends the written name of an anchor whose id a heading has as its slug
 ASSET = "asset:"  # an image target that names one of the document's own assets
 
 _TARGET = re.compile(f"([{LINK}{IMAGE}])([^{TARGET_END}]*){TARGET_END}")
@@ -35,13 +36,14 @@ def image(target: str) -> str:
     return f"{IMAGE}{_UNSAFE_IN_MARK.sub(_percent, target)}{TARGET_END}"
 
 
-def anchor(ids: list[str], gap: str = "") -> str:
+def anchor(ids: list[str], gap: str = "", displaced: Container[str] = ()) -> str:
     """A place that links may land on. It vanishes, with its `gap`, unless something links to it.
 
     An anchor that needs a paragraph of its own has a blank line as its gap; whatever indentation
     is later put into that gap vanishes with it.
     """
-    return f"{ANCHOR}{' '.join(map(anchor_name, ids))}{ANCHOR_GAP}{gap}{ANCHOR_END}"
+    names = (anchor_name(name) + "#" * (name in displaced) for name in ids)  # no name holds a "#"
+    return f"{ANCHOR}{' '.join(names)}{ANCHOR_GAP}{gap}{ANCHOR_END}"
 
 
 def anchor_name(source_id: str) -> str:
@@ -83,7 +85,8 @@ def resolve(text: str, destination: Callable[[str, str], str], linked_ids: Conta
     """Finished Markdown. `destination` is given each mark's kind and target."""
 
     def write_anchor(match: re.Match[str]) -> str:
-        tags = "".join(f'<a id="{name}"></a>' for name in match[1].split() if name in linked_ids)
+        names = (name.replace("#", DISPLACED) for name in match[1].split() if name.rstrip("#") in linked_ids)
+        tags = "".join(f'<a id="{name}"></a>' for name in names)
         return tags and tags + match[2]
 
     if ANCHOR in text:

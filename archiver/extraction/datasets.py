@@ -6,18 +6,17 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
+from archiver.json_text import json_line, json_text
 from archiver.spreadsheet import text_cell
 
 SOURCE = "_source"  # the key under which each record names its page
 
-# JSON allows these raw, but terminals obey the first range, and some readers break lines at the rest.
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 _CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(0x7F, 0xA0)), " ")
 
 
 def write_jsonl(records: Iterable[Mapping[str, Any]], file: TextIO) -> None:
     for record in records:
-        file.write(_json(record) + "\n")
+        file.write(json_line(record))
 
 
 def write_csv(records: Iterable[Mapping[str, Any]], file: TextIO) -> None:
@@ -27,7 +26,7 @@ def write_csv(records: Iterable[Mapping[str, Any]], file: TextIO) -> None:
     with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
         for record in records:
             keys.update(dict.fromkeys(record))
-            waiting.write(_json(record) + "\n")
+            waiting.write(json_line(record))
         if not keys:
             return
         columns = sorted(keys, key=lambda key: key == SOURCE)
@@ -38,11 +37,7 @@ def write_csv(records: Iterable[Mapping[str, Any]], file: TextIO) -> None:
             writer.writerow(_cell(record.get(column)) for column in columns)
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).translate(_ESCAPES)
-
-
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return text_cell(value.translate(_CONTROLS))
-    return "" if value is None else _json(value)
+    return "" if value is None else json_text(value)

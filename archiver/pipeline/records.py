@@ -24,7 +24,8 @@ from archiver.options import StrPath, settings_of, start_url
 from archiver.page import Metadata
 from archiver.settings import ConvertOptions
 from archiver.store import index
-from archiver.store.archive import ANSWERS_FILE, STATE_FILE, read_archive
+from archiver.store.archive import ANSWERS_FILE, STATE_FILE, Archive, require_state
+from archiver.store.readback.state import read_state
 
 if TYPE_CHECKING:
     from archiver.extraction.learning.lessons import Learned
@@ -146,7 +147,11 @@ def _is_archive(path: StrPath) -> bool:
 
 
 def _replayed(router: Router, root: Path) -> Iterator[tuple[str, Outcome]]:
-    with read_archive(root) as archive:
+    require_state(root)
+    with read_state(root) as state:
+        if state is None:  # its first run has only just begun
+            return
+        archive = Archive(root, state)
 
         def load(url: str) -> Page:
             page = archive.pages.get(urls.key(url))

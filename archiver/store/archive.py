@@ -96,12 +96,11 @@ def open_archive(root: Path) -> Iterator[Archive]:
     private = root / STATE_FOLDER
     made = [folder for folder in (private, root) if not folder.exists()]
     with database.disk_errors(root), ExitStack() as stack:
-        private.mkdir(parents=True, exist_ok=True)
+        make_state_folder(root)
         if not (lock := database.lock(private / "lock")):
             raise ArchiverError(f"another run is using {root}")
         stack.callback(_remove_if_unused, made)
         stack.enter_context(closing(lock))
-        (private / ".gitignore").write_bytes(b"*\n")
         archive = Archive(root, stack.enter_context(closing(database.connect(root / STATE_FILE))))
         shutil.rmtree(archive.scratch, ignore_errors=True)
         archive.scratch.mkdir(exist_ok=True)
@@ -115,12 +114,11 @@ def open_archive(root: Path) -> Iterator[Archive]:
                 made.clear()
 
 
-@contextmanager
-def read_archive(root: Path) -> Iterator[Archive]:
-    """An archive to read from, even while a run is using it."""
-    require_state(root)
-    with database.disk_errors(root), closing(database.connect(root / STATE_FILE)) as state:
-        yield Archive(root, state)
+def make_state_folder(root: Path) -> None:
+    """Git is told to ignore it."""
+    (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    if not _has_content(ignore := root / STATE_FOLDER / ".gitignore"):
+        ignore.write_bytes(b"*\n")
 
 
 def require_state(root: Path) -> None:

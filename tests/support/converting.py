@@ -29,4 +29,4 @@ def resolved(text, anchors):
         name = ids.get(target)
         return f"#{anchors[name] or name}" if name in anchors else target
 
-    return marks.resolve(text, destination, {name for name in ids.values() if anchors.get(name) == ""})
+    return marks.resolve(text, destination, set(ids.values()))

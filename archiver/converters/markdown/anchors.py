@@ -31,12 +31,9 @@ class Anchors:
             return ""
         waiting, self._waiting = self._waiting, []
         # A link would stop at an earlier heading of the same name, so such an id stands under another.
-        renamed = {name: f"{name}:2" for name in waiting if name in self._slugs and name != self._section}
-        if not renamed:
-            return marks.anchor(waiting, gap)
-        self._landings.update(renamed)
-        tags = "".join(f'<a id="{name}"></a>' for name in renamed.values())
-        return tags + marks.anchor([name for name in waiting if name not in renamed]) + gap
+        displaced = {name for name in waiting if name in self._slugs and name != self._section}
+        self._landings.update({name: name + marks.DISPLACED for name in displaced})
+        return marks.anchor(waiting, gap, displaced)
 
     def heading(self, text: str, is_plain: bool = True) -> str:
         """Give the waiting ids this heading's slug or, where that is not dependable, return their mark.

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from archiver.json_text import json_line
 from archiver.store.export.site import Site
-from archiver.store.export.tables import json_line
 from archiver.store.readback import inline
 from archiver.store.readback.blocks import Block, unindented
 from archiver.store.readback.headings import Headings

@@ -2,10 +2,10 @@
 
 import csv
 import io
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 
+from archiver.json_text import json_line
 from archiver.spreadsheet import text_cell
 from archiver.store.export.site import Site
 
@@ -21,13 +21,6 @@ def csv_rows(site: Site) -> Iterator[str]:
         line = io.StringIO()
         csv.writer(line, lineterminator="\n").writerow(text_cell(value or "") for value in row)
         yield line.getvalue()
-
-
-def json_line(values: Mapping[str, object]) -> str:
-    line = json.dumps(values, ensure_ascii=False)
-    for separator in "\x85\u2028\u2029":  # JSON allows these, but some readers end a line there
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
-    return line + "\n"
 
 
 def _rows(site: Site) -> Iterator[tuple[str | None, ...]]:

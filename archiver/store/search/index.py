@@ -20,7 +20,7 @@ import zstandard
 
 from archiver.errors import ArchiverError
 from archiver.store import index
-from archiver.store.archive import STATE_FOLDER
+from archiver.store.archive import STATE_FOLDER, make_state_folder
 from archiver.store.readback.pages import is_page, open_page
 from archiver.store.search.passages import Passage, Section, read_passages
 from archiver.store.search.terms import Term
@@ -70,9 +70,7 @@ def with_index(root: Path, use: Callable[["SearchIndex"], _Result]) -> _Result:
 
     path = root / FILE
     with suppress(OSError):
-        path.parent.mkdir(exist_ok=True)
-        with (path.parent / ".gitignore").open("xb") as file:
-            file.write(b"*\n")
+        make_state_folder(root)
     for _ in range(2):
         try:
             return attempt(path)

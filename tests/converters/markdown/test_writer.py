@@ -213,6 +213,7 @@ def test_an_id_that_an_earlier_heading_has_as_its_slug_lands_in_its_own_place():
     assert written(tree('<h2>Use</h2><h2>More</h2><p id="use"><a href="#use">a</a></p>')) == (
         '## Use\n\n## More\n\n<a id="use:2"></a>[a](#use:2)\n'
     )
+    assert written(tree('<h2>Use</h2><h2>More</h2><p id="use">a</p>')) == "## Use\n\n## More\n\na\n"
 
 
 def test_an_anchor_is_written_only_where_a_link_leads():
