@@ -129,9 +129,11 @@ def _is_content(row: list[Line], sheet: Sheet) -> bool:
 
 
 def _opens_chapter(row: list[Line], body_size: float) -> bool:
-    return (
-        row[0].size > 1.1 * body_size and len(row[0].text) > 4 and bool(DIVISION_LABEL.fullmatch(row[0].text))
-    )
+    text = row[0].text
+    is_prominent = row[0].size > 1.1 * body_size or (
+        len(row) == 1 and text.isalpha()
+    )  # its number is under it
+    return is_prominent and len(text) > 4 and bool(DIVISION_LABEL.fullmatch(text))
 
 
 def _numbered(rows_by_page: Mapping[int, list[Line]]) -> set[int]:

@@ -22,7 +22,7 @@ _ORDINAL = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
 _MARKER = rf"[{DASHES}]|{_ORDINAL}[.)]|\({_ORDINAL}\)|\[\d{{1,3}}\]"
 LIST_MARKER = re.compile(rf"([{BULLETS}]|(?:{_MARKER})(?=\s))\s*(?=\S)")
 LONE_MARKER = re.compile(rf"[{BULLETS}]|{_MARKER}")
-CODE_MARK = re.compile(r"←.?|[↩↵↪]|\d+ \[\d+\]")  # beside a line of code: it wraps, or has a callout
+CODE_MARK = re.compile(r"←[-↩\ufffd]|[↩↪]|\d+ \[\d+\]")  # beside code: it wraps, or has a callout
 NOTE_MARK = re.compile(r"\d{1,3}|[*∗†‡§¶]{1,3}|[a-z]")
 
 _DIVISION = (

@@ -202,3 +202,15 @@ def test_terms_with_a_common_tab_stop_each_start_a_paragraph():
         pdf.line(210 + 12 * index, term, font=MONO).line(210 + 12 * index, meaning, x=115)
     entries = [f"`{term}` {meaning.strip()}" for term, meaning in meanings.items()]
     assert pdf.markdown() == "\n\n".join([PARAGRAPH, *entries]) + "\n"
+
+
+def test_words_that_are_placed_with_spaces_keep_all_their_letters():
+    pdf = (
+        Pdf().prose(150).line(220, " " * 40 + "First" + " " * 50 + "Middle" + " " * 50 + "Last", font="tiro")
+    )
+    assert pdf.markdown().split() == [*PARAGRAPH.split(), "First", "Middle", "Last"]
+
+
+def test_terms_that_share_a_definition_each_keep_their_line():
+    pdf = Pdf().prose(150).lines(210, "--nests", "--eggs", font=MONO).lines(234, *PROSE, x=110)
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n`--nests`  \n`--eggs`\n\n{PARAGRAPH}\n"

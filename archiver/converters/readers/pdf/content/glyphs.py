@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from archiver.converters.readers.pdf.content.fonts import readable
-from archiver.converters.readers.pdf.content.text import Line, Span, respanned, strip
+from archiver.converters.readers.pdf.content.text import MONO, Line, Span, respanned, strip
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import Box
 
@@ -44,7 +44,22 @@ class Glyphs:
 
     def ink(self, piece: Line) -> list[Glyph]:
         """The piece's characters, less its spaces."""
-        return [glyph for span in piece.spans for glyph in self.of(span) if glyph.text.strip()]
+        return [glyph for span in piece.spans for glyph in self._ink(span)]
+
+    def _ink(self, span: Span) -> list[Glyph]:
+        return [glyph for glyph in self.of(span) if glyph.text.strip()]
+
+    def strip(self, spans: list[Span]) -> bool:
+        """As `text.strip`, whose guess at the width of many spaces would leave letters outside their span."""
+        inks = [(span, self._ink(span)) for span in spans if _is_padded(span)]
+        if not strip(spans):
+            return False
+        for span, ink in inks:
+            if ink and span is spans[0]:
+                span.x0 = ink[0].x0
+            if ink and span is spans[-1]:
+                span.x1 = ink[-1].x1
+        return True
 
     def cut_span(self, span: Span, x: float) -> tuple[list[Span], list[Span]]:
         """What lies left of x, and what lies right of it."""
@@ -81,7 +96,12 @@ class Glyphs:
             left += before
             right += after
         halves = [[replace(span) for span in half] for half in (left, right)]
-        return [respanned(piece, half) for half in halves] if all(map(strip, halves)) else [piece]
+        return [respanned(piece, half) for half in halves] if all(map(self.strip, halves)) else [piece]
+
+
+def _is_padded(span: Span) -> bool:
+    text = span.text
+    return "  " in text and "  " in (text[:2], text[-2:]) and not span.style & MONO and not text.isspace()
 
 
 def _is_covered(span: Span, area: Box) -> bool:

@@ -15,7 +15,6 @@ from archiver.converters.readers.pdf.content.text import (
     Line,
     Span,
     line_of,
-    strip,
 )
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import Box
@@ -53,6 +52,7 @@ class _Collector:
 
     mono_fonts: Container[str]
     page: Box
+    glyphs: Glyphs
     pieces: list[Line] = field(default_factory=list)
     vectors: list[dict[str, Any]] = field(default_factory=list)
     turned: Counter[int] = field(default_factory=Counter)  # characters, by the turn that would right them
@@ -75,7 +75,7 @@ class _Collector:
 
     def _add_line(self, raw: dict[str, Any], level: int, row: tuple[int, int] | None) -> None:
         spans = self._spans(raw["spans"])
-        if not strip(spans):
+        if not self.glyphs.strip(spans):
             return
         piece = line_of(spans, len(self.pieces))
         if not self._is_on_page(raw["bbox"], piece):
@@ -135,22 +135,21 @@ class _Collector:
 
 def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
     """Reads the page, and rotates it in memory if its text lies on its side."""
-    textpage, found = _collect(page, mono_fonts)
+    found = _collect(page, mono_fonts)
     for turn, characters in found.turned.most_common(1):
         if 2 * characters > sum(len(piece.text) for piece in found.pieces):
             page.set_rotation((page.rotation + turn) % 360)
-            textpage, found = _collect(page, mono_fonts)
-    box, glyphs = found.page, Glyphs(textpage)
-    drawing = drawing_of(found.vectors, box)
-    return Sheet(box, mended(found.pieces, drawing, glyphs), drawing, glyphs)
+            found = _collect(page, mono_fonts)
+    drawing = drawing_of(found.vectors, found.page)
+    return Sheet(found.page, mended(found.pieces, drawing, found.glyphs), drawing, found.glyphs)
 
 
-def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> tuple[pymupdf.TextPage, _Collector]:
+def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> _Collector:
     # Page.get_textpage undoes the page's rotation. Without a clip it cuts lines that run off the page.
     textpage = page.get_textpage(pymupdf.INFINITE_RECT(), _FLAGS, page.rotation_matrix)
-    collector = _Collector(mono_fonts, Box(*page.rect))
+    collector = _Collector(mono_fonts, Box(*page.rect), Glyphs(textpage))
     collector.walk(textpage.extractDICT()["blocks"])
-    return textpage, collector
+    return collector
 
 
 def _lacks_space(last: Span, text: str) -> bool:

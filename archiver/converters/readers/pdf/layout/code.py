@@ -16,6 +16,7 @@ from archiver.converters.readers.pdf.survey import Body
 # How the listings package and Sphinx mark a line that was too long for the page.
 _WRAPPED_END = re.compile(r"\s*(?:←[-↩\ufffd]|↩|↵)$")
 _WRAPPED_START = re.compile(r"^\s*(?:[˓,]→|↪)")
+_MOST_TERMS = 6  # that share a definition
 _CODE_SIGNS = re.compile(r"[{}=<>$#|\\_]|\S {3}")
 # Typesetting curls the quotes of code, which would no longer run.
 _STRAIGHT = str.maketrans("‘’”“␣−∗ˆ˜", "''\"\" -*^~")
@@ -43,6 +44,13 @@ def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -
         else:
             gathered.append(paragraph)
     return gathered
+
+
+def are_terms(paragraph: Paragraph, body: Body) -> bool:
+    """Whether it is short monospaced lines that are no listing, and so must each keep a line."""
+    return not body.style & MONO and all(
+        line.style & MONO and line.x1 < paragraph.right - 15 * line.size for line in paragraph.lines
+    )
 
 
 def without_line_numbers(pieces: list[Line]) -> list[Line]:
@@ -124,7 +132,7 @@ def _is_text(paragraph: Paragraph, following: Paragraph | None, drawing: Drawing
     if body.style & MONO:
         text = paragraph.text
         return len(_CODE_SIGNS.findall(text)) <= len(text) / 100 and not _is_shaded(first, drawing)
-    if not following or not following.lines or following.is_code or len(paragraph.lines) > 4:
+    if not following or not following.lines or following.is_code or len(paragraph.lines) > _MOST_TERMS:
         return False
     is_flush = paragraph.lines[-1].x0 - first.x0 < 1 and following.lines[0].x0 > first.x0 + first.size
     start = following.lines[0]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import outline, patterns, tables
-from archiver.converters.readers.pdf.blocks import Block, Picture, Run
+from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Picture, Run
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line, rows_of
 from archiver.converters.readers.pdf.geometry import Box, bounds
@@ -87,6 +87,8 @@ class PageLayout:
             block.marker, block.runs = marker[1], without_start(block.runs, marker.end())
         elif _is_caption(first):
             block.kind = "caption"
+        elif code.are_terms(paragraph, self.survey.body):
+            block.runs = [run for line in paragraph.lines for run in (LINE_BREAK, *self._runs([line]))][1:]
         block.may_continue = fills_line(last, None, paragraph.right) and len(last.text) > 20
         block.may_follow = not block.marker and first.x0 < last.x0 + 0.5 * first.size
         return block

@@ -11,7 +11,7 @@ from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import BOLD, Line, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, Box, ByHeight, around, bands, bounds, columns
 from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
-from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table
+from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table, is_text_row
 from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
 
 _TALLEST_ROW = 14  # ems
@@ -165,7 +165,8 @@ def _drawn_by_rows(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line],
     rows = _rows_as_drawn(sheet.pieces)
     start = 0
     while start < len(rows):
-        end = _table_end(rows, start) if len(rows[start].pieces) > 1 else start + 1
+        first = rows[start].pieces
+        end = _table_end(rows, start) if len(first) > 1 and not is_text_row(first) else start + 1
         if end - start > 1:
             if start and _is_crowded_header(rows[start - 1], rows[start]):
                 start -= 1
@@ -194,7 +195,7 @@ def _table_end(rows: list[_Row], start: int) -> int:
         row, gap = rows[index], rows[index].y0 - rows[index - 1].y1
         if not -size < gap < 1.8 * widest_gap or patterns.CAPTION.match(row.pieces[0].text):
             break
-        if not 0.75 < max(piece.size for piece in row.pieces) / size < 1.18:
+        if is_text_row(row.pieces) or not 0.75 < max(piece.size for piece in row.pieces) / size < 1.18:
             break
         merged = [around(side) for side in columns([*sides, *row.pieces], 0.4 * size)]
         if any(piece.x0 < sides[0].x1 and piece.x1 > sides[-1].x1 for piece in row.pieces):

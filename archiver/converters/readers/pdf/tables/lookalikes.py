@@ -1,13 +1,17 @@
 """Telling a table from other text that happens to line up."""
 
+import re
 from itertools import pairwise
 from statistics import median
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.fonts import is_math
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
+from archiver.converters.readers.pdf.geometry import LEFT
 from archiver.converters.readers.pdf.runs import has_leader
 from archiver.converters.readers.pdf.tables.grid import Grid
+
+_KIND = re.compile(r"\[[A-Z][A-Za-z -]{3,}\]")
 
 
 def is_other_text(pieces: list[Line]) -> bool:
@@ -28,7 +32,8 @@ def is_other_text(pieces: list[Line]) -> bool:
 
 def _is_listing(pieces: list[Line]) -> bool:
     """Code keeps to a grid of characters, and a table's columns fall where they may."""
-    pieces = [piece for piece in pieces if not patterns.CODE_MARK.fullmatch(piece.text)] or pieces
+    if any(patterns.CODE_MARK.fullmatch(piece.text) for piece in pieces):
+        return 2 * sum(bool(piece.spans[0].style & MONO) for piece in pieces) >= len(pieces)
     code = [piece for piece in pieces if piece.style & MONO and not _is_quoted(piece)]
     if len(code) <= 0.7 * len(pieces) or pieces[0].row:
         return False
@@ -39,7 +44,7 @@ def _is_listing(pieces: list[Line]) -> bool:
     pairs = [pair for row in rows_of(code) for pair in pairwise(row)]
     offsets = [(right.x0 - left.x0) / pitch for left, right in pairs]
     on_grid = sum(abs(offset - round(offset)) < 0.05 for offset in offsets)
-    return (2 * on_grid > len(offsets) or not offsets) and len(code) > 0.85 * len(pieces)
+    return 2 * on_grid > len(offsets) and len(code) > 0.85 * len(pieces)
 
 
 def _is_quoted(piece: Line) -> bool:
@@ -57,6 +62,18 @@ def _is_justified(pieces: list[Line]) -> bool:
     is_even = all(max(row) - min(row) < play and max(row) < 4 * pieces[0].size for row in gaps)
     is_flush = max(ends[:-1] or ends) - min(ends[:-1] or ends) < 2
     return is_even and is_flush and 2 * sum(piece.text[0].islower() for piece in pieces) > len(pieces)
+
+
+def is_text_row(pieces: list[Line]) -> bool:
+    """Whether it opens a definition with "[Function]", or is a line whose words are spread to fill it."""
+    if _KIND.fullmatch(max(pieces, key=LEFT).text):
+        return True
+    if len(pieces) < 3 or any(abs(piece.baseline - pieces[0].baseline) > 1 for piece in pieces):
+        return False
+    gaps = [(right.x0 - left.x1) / right.size for left, right in pairwise(pieces)]
+    words = sum(piece.text[0].islower() and not piece.style & MONO for piece in pieces[1:])
+    is_long = sum(len(piece.text) for piece in pieces) > 45
+    return is_long and max(gaps) < min(2.5, min(gaps) + 0.6) and 3 * words >= len(pieces)
 
 
 def _is_labelled(pieces: list[Line]) -> bool:

@@ -79,6 +79,10 @@ def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) 
     return struck > 0.15 * min(len(pieces), 40)
 
 
+def _is_code(piece: Line) -> bool:
+    return bool(piece.spans[0].style & MONO or patterns.CODE_MARK.fullmatch(piece.text))
+
+
 def _is_table(grid: Grid, sheet: Sheet) -> bool:
     rows, columns = grid.shape
     if columns < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
@@ -87,9 +91,7 @@ def _is_table(grid: Grid, sheet: Sheet) -> bool:
         return False  # columns of text in a frame
     is_drawn = any(rule in sheet.drawing.down for rule in grid.down)
     is_form = rows > 2 and sum(rule in sheet.drawing.across for rule in grid.across) > 2
-    if not is_drawn and (
-        (grid.full_rows < 2 and not is_form) or all(piece.style & MONO for piece in grid.sources)
-    ):
+    if not is_drawn and ((grid.full_rows < 2 and not is_form) or all(map(_is_code, grid.sources))):
         return False
     if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in grid.sources):
         return False  # the labels of a chart's bars
