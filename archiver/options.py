@@ -1,6 +1,5 @@
 """From options as people give them (flags, TOML, keyword arguments) to checked Settings."""
 
-import math
 import os
 import re
 import sys
@@ -9,14 +8,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from archiver import urls
+from archiver import checks, urls
 from archiver.errors import UsageError
 from archiver.settings import ConvertOptions, Identity, Settings
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Strings: TypeAlias = str | Sequence[str]
-
-_LARGEST = 1_000_000_000
 
 
 class ContentOptions(TypedDict, total=False):
@@ -144,8 +141,8 @@ def _from_config(path: Path) -> dict[str, Any]:
         table = tomllib.loads("\n".join(read_text(path).splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from error
-    checks = {name: check for name, check in _CHECKS.items() if name != "config"}
-    values = _checked(table, checks, lambda name: f"{name} in {path}")
+    known = {name: check for name, check in _CHECKS.items() if name != "config"}
+    values = _checked(table, known, lambda name: f"{name} in {path}")
     for group in (values, *values.get("identity", ())):
         for name, value in group.items():
             if isinstance(value, Path) and value != Path("-"):
@@ -162,104 +159,23 @@ def _flag(name: str) -> str:
 
 
 def _checked(
-    given: Mapping[str, Any], checks: Mapping[str, Callable[[Any], Any]], label: Callable[[str], str]
+    given: Mapping[str, Any], known: Mapping[str, Callable[[Any], Any]], label: Callable[[str], str]
 ) -> dict[str, Any]:
     values = {}
     for spelling, value in given.items():
         name = spelling.lower().lstrip("-").replace("-", "_")
         name = _ALIASES.get(name, name)
-        if name not in checks:
+        if name not in known:
             from difflib import get_close_matches
 
-            close = "".join(f"; did you mean {match}?" for match in get_close_matches(name, checks, 1))
+            close = "".join(f"; did you mean {match}?" for match in get_close_matches(name, known, 1))
             raise UsageError(f"unknown option {label(spelling)}{close}")
         if value is not None:
             try:
-                values[name] = checks[name](value)
+                values[name] = known[name](value)
             except ValueError as error:
                 raise UsageError(f"{label(spelling)} {error}") from None
     return values
-
-
-def _switch(value: Any) -> bool:
-    if str(value).lower() not in ("true", "false"):
-        raise ValueError(f"must be true or false, not {value!r}")
-    return str(value).lower() == "true"
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise ValueError("must be text")
-    return str(value).strip()
-
-
-def _texts(value: Any) -> tuple[str, ...]:
-    return tuple(map(_text, value)) if isinstance(value, list | tuple | set) else (_text(value),)
-
-
-def _path(value: Any) -> Path:
-    if not _text(value):
-        raise ValueError("must not be empty")
-    return Path(_text(value)).expanduser()
-
-
-def _number(kind: type[int] | type[float], least: float) -> Callable[[Any], float]:
-    def check(value: Any) -> float:
-        try:
-            number = float(str(value))
-        except ValueError:
-            number = math.nan
-        if not (math.isfinite(number) and number >= least and number == kind(number)):
-            noun = "a whole number" if kind is int else "a number"
-            raise ValueError(f"must be {noun} of at least {least:g}, not {value!r}")
-        if number > _LARGEST:
-            raise ValueError(f"must be at most {_LARGEST:,}")
-        return kind(number)
-
-    return check
-
-
-def _choice(*choices: str) -> Callable[[Any], str]:
-    def check(value: Any) -> str:
-        if (choice := _text(value).lower()) not in choices:
-            raise ValueError(f"must be one of {', '.join(choices)}, not {value!r}")
-        return choice
-
-    return check
-
-
-def _size(value: Any) -> int:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) *([kmgt]?)(i?)b?", str(value).strip().lower())
-    if not match or not float(match[1]):
-        raise ValueError(f"must be a size such as 500MB, not {value!r}")
-    base = 1024 if match[3] else 1000
-    return int(float(match[1]) * base ** " kmgt".index(match[2] or " "))
-
-
-def _words(value: Any) -> tuple[str, ...]:
-    words = (word.lstrip("*.") for text in _texts(value) for word in re.split(r"[,;\s]+", text.lower()))
-    return tuple(sorted(set(filter(None, words))))
-
-
-def _selector(value: Any) -> str:
-    from cssselect import HTMLTranslator, SelectorError
-
-    if selector := ", ".join(filter(None, _texts(value))):
-        try:
-            HTMLTranslator().css_to_xpath(selector)
-        except SelectorError as error:
-            raise ValueError(f"is not a CSS selector: {selector!r}: {error}") from None
-    return selector
-
-
-def _headers(value: Any) -> tuple[tuple[str, str], ...]:
-    lines = (
-        [f"{name}: {text}" for name, text in value.items()] if isinstance(value, Mapping) else _texts(value)
-    )
-    matches = [re.fullmatch(r"([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\r\n\0]*)", line, re.ASCII) for line in lines]
-    if not all(matches):
-        raise ValueError("must look like 'Name: value'")  # the value may be a secret, so it is not shown
-    return tuple((match[1], match[2]) for match in matches if match)
 
 
 def _identities(value: Any) -> list[dict[str, Any]]:
@@ -267,37 +183,40 @@ def _identities(value: Any) -> list[dict[str, Any]]:
     if not all(isinstance(entry, Mapping) for entry in entries):
         raise ValueError("must be a list of tables")
     return [
-        _checked(entry, _IDENTITY_CHECKS | {"hosts": _words}, "{} of an identity".format) for entry in entries
+        _checked(entry, _IDENTITY_CHECKS | {"hosts": checks.as_words}, "{} of an identity".format)
+        for entry in entries
     ]
 
 
 _OPPOSITES = (("types", "exclude_types"), ("single", "sitemap"), ("verbose", "quiet"))
 _ALIASES = {"include_types": "types", "headers": "header", "host": "hosts", "url": "urls"}
 _IDENTITY_CHECKS: dict[str, Callable[[Any], Any]] = {
-    "header": _headers,
-    "cookies": _path,
-    "proxy": _text,
-    "user_agent": _text,
-    "ca_bundle": _path,
+    "header": checks.as_headers,
+    "cookies": checks.as_path,
+    "proxy": checks.as_text,
+    "user_agent": checks.as_text,
+    "ca_bundle": checks.as_path,
 }
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     **_IDENTITY_CHECKS,
-    **dict.fromkeys(("output", "input", "config", "recipe"), _path),
-    **dict.fromkeys(("single", "subdomains", "no_scope", "attachments", "sitemap", "prune"), _switch),
+    **dict.fromkeys(("output", "input", "config", "recipe"), checks.as_path),
     **dict.fromkeys(
-        ("ignore_robots", "full_page", "no_doc_conversion", "strict", "verbose", "quiet"), _switch
+        ("single", "subdomains", "no_scope", "attachments", "sitemap", "prune"), checks.as_switch
     ),
-    **dict.fromkeys(("include", "exclude", "prefer"), _texts),
-    **dict.fromkeys(("types", "exclude_types"), _words),
-    **dict.fromkeys(("select", "drop"), _selector),
-    **dict.fromkeys(("ocr_language", "browser", "cluster", "model_url", "model"), _text),
-    **dict.fromkeys(("max_depth", "retries", "max_model_calls"), _number(int, 0)),
-    **dict.fromkeys(("concurrency", "workers", "max_pages"), _number(int, 1)),
-    **dict.fromkeys(("timeout", "max_time"), _number(float, 0.001)),
-    "delay_ms": _number(float, 0),
-    "max_size": _size,
-    "images": _choice("site", "all", "none"),
-    "render": _choice("never", "auto", "always"),
+    **dict.fromkeys(
+        ("ignore_robots", "full_page", "no_doc_conversion", "strict", "verbose", "quiet"), checks.as_switch
+    ),
+    **dict.fromkeys(("include", "exclude", "prefer"), checks.as_texts),
+    **dict.fromkeys(("types", "exclude_types"), checks.as_words),
+    **dict.fromkeys(("select", "drop"), checks.as_selector),
+    **dict.fromkeys(("ocr_language", "browser", "cluster", "model_url", "model"), checks.as_text),
+    **dict.fromkeys(("max_depth", "retries", "max_model_calls"), checks.as_number(int, 0)),
+    **dict.fromkeys(("concurrency", "workers", "max_pages"), checks.as_number(int, 1)),
+    **dict.fromkeys(("timeout", "max_time"), checks.as_number(float, 0.001)),
+    "delay_ms": checks.as_number(float, 0),
+    "max_size": checks.as_size,
+    "images": checks.as_choice("site", "all", "none"),
+    "render": checks.as_choice("never", "auto", "always"),
     "identity": _identities,
-    "urls": lambda value: tuple(map(start_url, _texts(value))),
+    "urls": lambda value: tuple(map(start_url, checks.as_texts(value))),
 }

@@ -90,8 +90,8 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
     """
     from archiver.cli.progress import reporter, summary_lines
     from archiver.options import settings_of
-    from archiver.pipeline.crawl.loop import Hooks, run_to_end
     from archiver.pipeline.crawl.printing import print_pages
+    from archiver.pipeline.crawl.running import Hooks, run_to_end
     from archiver.pipeline.workers import claim_process
 
     _refuse_likely_mistakes(urls)

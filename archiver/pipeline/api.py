@@ -35,7 +35,7 @@ def archive(
     `score` ranks each Link, highest first. `fetcher` replaces the HTTP fetcher or, if it is a function,
     wraps it; robots.txt, pacing and retries still apply.
     """
-    from archiver.pipeline.crawl.loop import Hooks, run_to_end
+    from archiver.pipeline.crawl.running import Hooks, run_to_end
 
     settings = _settings(urls, options)
     return _checked(run_to_end(settings, Hooks(router=router, score=score, fetcher=fetcher)), settings)
@@ -50,7 +50,7 @@ def crawl(
     **options: Unpack[Options],
 ) -> Iterator[Any]:
     """Crawl, and yield what the router's handlers yield. An archive is kept only if `output` is given."""
-    from archiver.pipeline.crawl import loop
+    from archiver.pipeline.crawl import running
 
     settings = _settings(urls, options)
     router.check()
@@ -60,7 +60,9 @@ def crawl(
             if not settings.output:
                 folder = stack.enter_context(tempfile.TemporaryDirectory())
                 settings = replace(settings, output=Path(folder, "crawl"), images="none")
-            summary = yield from loop.crawl(settings, loop.Hooks(router=router, score=score, fetcher=fetcher))
+            summary = yield from running.crawl(
+                settings, running.Hooks(router=router, score=score, fetcher=fetcher)
+            )
             _checked(summary, settings)
 
     return records(settings)

@@ -1,1 +1,1 @@
-"""One run: `collector` gathers outcomes, `effects` applies them in order, and `loop` drives both."""
+"""One run. `running` sets it up; in `loop`, `collector` gathers outcomes and `effects` applies them."""

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from archiver.blob import spool
 from archiver.errors import UsageError
 from archiver.page import Draft
-from archiver.pipeline.crawl.loop import Hooks, run_to_end
+from archiver.pipeline.crawl.running import Hooks, run_to_end
 from archiver.pipeline.crawl.summary import Summary
 from archiver.settings import Settings
 from archiver.store import standalone
