@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LINE_SECONDS = 10
 _MOST_ERRORS_SHOWN = 20
+_URL_WIDTH = 32  # a full line would wrap at the "^C" of an interrupt, and stay on the screen
 _LONG_AT_USUAL_PACE = 120
 _STOPS = {
     "interrupt": "Interrupted",
@@ -95,7 +96,7 @@ class _Bar(_Lines):
 
     def visited(self, url: str) -> None:
         super().visited(url)
-        self._latest = url.partition("://")[2]
+        self._latest = url[url.index("/", len("https://")) :][-_URL_WIDTH:]
 
     def show(self, done: int, pending: int) -> None:
         errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""
@@ -123,13 +124,12 @@ def _bar() -> "Progress":
     from rich.table import Column
 
     return progress.Progress(
-        progress.BarColumn(24),
+        progress.BarColumn(12),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+        progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True)),
         console=Console(stderr=True),
         transient=True,
-        expand=True,
         auto_refresh=False,
         redirect_stdout=False,
         redirect_stderr=False,

@@ -10,7 +10,7 @@ from archiver.errors import one_line
 from archiver.page import IMAGE_TYPES
 
 NAME = "index.md"
-_FOLDER_PAGE = re.compile(r"/(index|default)\.\w+$", re.IGNORECASE)
+_FOLDER_PAGE = re.compile(r"/(index|default)(\.[a-z]{2}(-\w+)?)?\.\w+$", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]<>~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LISTED = f"FROM pages WHERE file != '' AND type NOT IN {tuple(IMAGE_TYPES)}"
 
