@@ -85,6 +85,8 @@ def suspect_cells(text: str) -> Iterable[re.Match[str]]:
 
 def collapse(text: str) -> str:
     """One space for each stretch of HTML white space, and none at the ends."""
+    if text.isprintable() and "  " not in text:
+        return text.strip(" ")
     return b" ".join(text.encode().split()).decode()  # bytes know no other spaces, such as U+00A0
 
 

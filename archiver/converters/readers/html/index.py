@@ -63,6 +63,8 @@ class Index:
     def select(self, selectors: str) -> list[Element]:
         """The elements, still in the page, that match any of the comma-separated selectors. In order."""
         by_key, keys = _compiled(selectors)
+        if self._keys.isdisjoint(keys):
+            return []
         found = set()
         for key in keys & self._keys:
             for steps, needed in by_key[key]:
@@ -70,8 +72,6 @@ class Index:
                     for place in self._candidates(key, steps[-1]):
                         if _matches(self._elements[place], steps):
                             found.add(place)
-        if not found:
-            return []
         return [element for place in sorted(found) if self.holds(element := self._elements[place])]
 
     def _candidates(self, key: str, step: _Step) -> list[int]:

@@ -12,6 +12,7 @@ _ANCHOR_TEXT_LENGTH = 100
 _LONGEST_REMEMBERED = 300
 _IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_FOLDER = re.compile(r"https?://[^/?#]+/(?:[^?#]*/)?")
 _SAME_THROUGHOUT_A_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
 _NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
@@ -25,7 +26,7 @@ class Resolver:
         base = urls.resolve(declared, url) if declared else None
         self.url = url
         self._base = base if base and urls.is_web(base) else url
-        self._folder = (urls.is_web(self._base) and urls.resolve("./", self._base)) or self._base
+        self._folder = folder[0] if (folder := _FOLDER.match(self._base)) else self._base
         self._known: dict[str, str] = {}
 
     def target(self, href: str) -> str:

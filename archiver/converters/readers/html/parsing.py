@@ -74,9 +74,13 @@ def _refuse_deep_nesting_early(text: str) -> None:
             depth -= 1
 
 
-def _tree(text: str, may_be_deep: bool) -> Element:
+def _tidied(text: str) -> bytes:
     tidy = (LexborHTMLParser(text).html or "").replace("\ufffe", " ").replace("\uffff", " ")
-    markup = _VOID_UNKNOWN_TO_LXML.sub(rb"\1/>", tidy.encode().translate(_CONTROLS_TO_SPACES))
+    return _VOID_UNKNOWN_TO_LXML.sub(rb"\1/>", tidy.encode().translate(_CONTROLS_TO_SPACES))
+
+
+def _tree(text: str, may_be_deep: bool) -> Element:
+    markup = _tidied(text)
     root, is_faithful = _load(markup)
     if not is_faithful:
         root = _load_disguised(markup)

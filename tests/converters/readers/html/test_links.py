@@ -34,6 +34,16 @@ def test_links_honour_the_base():
     ]
 
 
+def test_pages_of_one_folder_each_resolve_a_bare_query_against_themselves():
+    page = '<a href="?p=2">query</a> <a href="http:?p=3">scheme</a> <a href="next">file</a>'
+    for name in ("one", "two"):
+        assert [link.url for link in links_of(page, f"{URL}{name}?from=/x/y")] == [
+            f"{URL}{name}?p=2",
+            f"{URL}{name}?p=3",
+            f"{URL}next",
+        ]
+
+
 def test_a_frameset_links_to_its_frames():
     assert [link.url for link in links_of('<frameset><frame src="x"><frame src="y">')] == [
         f"{URL}x",
