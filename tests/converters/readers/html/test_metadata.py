@@ -87,10 +87,24 @@ def test_the_title_is_the_pages_own(page, title):
         "<p class=author><a href=/a><img src=a.png></a><a href=/a>Ada Sample</a></p><i>2024-03-05</i>",
         "<p>By&nbsp;Ada&nbsp;Sample,\n 5&nbsp;March&nbsp;2024</p>",
         "<p>Von Ada Sample am 5. März 2024</p>",
+        "<p>5 March 2024 — by Ada Sample</p>",
+        "<p>著者：Ada Sample　2024年3月5日</p>",
+        "<h2>Birds of the marsh</h2><p>By Ada Sample, 5 March 2024</p>",
+        "By Ada Sample, 5 March 2024",
     ],
 )
 def test_a_visible_byline_gives_author_and_date(byline):
     assert metadata_of(f"<h1>Herons</h1>{byline}{PROSE}") == Metadata("Herons", "Ada Sample", "2024-03-05")
+
+
+def test_a_byline_is_found_below_a_title_that_is_no_heading():
+    page = f"<title>Herons</title><table><tr><td><b>Herons</b><br>By Ada Sample, 5 March 2024{PROSE}"
+    assert metadata_of(page) == Metadata("Herons", "Ada Sample", "2024-03-05")
+
+
+@pytest.mark.parametrize(("language", "date"), [("de-AT", "2024-03-05"), ("en", "")])
+def test_the_pages_language_can_settle_the_order_of_day_and_month(language, date):
+    assert metadata_of(f"<html lang={language}><h1>Herons</h1><p>05.03.2024</p>").date == date
 
 
 def test_a_visible_name_wins_over_a_site_that_calls_itself_the_author():
@@ -104,6 +118,8 @@ def test_a_visible_name_wins_over_a_site_that_calls_itself_the_author():
     [
         "<p>© 2024 Marsh Trust</p>",
         "<p>01/02/2024</p>",
+        "<p>The fair opens on 5 March 2024.</p>",
+        "<p>Sale ends 5 March 2024</p>",
         "<p>By default, nothing is counted.</p>",
         "<p>Generated on March 5, 2024</p>",
         "<p>Short.</p><p>This page last modified on 2024-03-05 10:04:17 UTC</p>",

@@ -18,14 +18,15 @@ def read_metadata(root: Element, url: str) -> Metadata:
     declared = Declared(root)
     title, headline = choose_title(root, declared, url)
     byline = Byline(headline, is_publication=declared.is_publication)
+    language = next(filter(None, map(_language_tag, declared.languages())), "")
     return Metadata(
         title=title,
         author=_author(declared, byline),
         date=first_date(declared.published())
-        or first_date(byline.dates())
+        or first_date(byline.dates(), language)
         or first_date(declared.modified()),
         description=next(declared.descriptions(), ""),
-        language=next(filter(None, map(_language_tag, declared.languages())), ""),
+        language=language,
     )
 
 

@@ -7,7 +7,8 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.metadata.names import BY
+from archiver.converters.readers.html.metadata.dates import before_date
+from archiver.converters.readers.html.metadata.names import BY, CJK_BY
 from archiver.converters.readers.html.metadata.text import shown_text
 
 _AUTHOR = re.compile(r"author(?!i[tz])|byline|by-line|user-?name|(?<![a-z])(?:writer|creator)\b")
@@ -18,8 +19,19 @@ _DATE = re.compile(
 _ELSEWHERE = re.compile(
     r"(?<!\S)(?:(?:site-|page-)?footer|sidebar|comments(?:-area)?|side)(?!\S)|related|testimonial|(?<!p)reviews"
 )
-_BY = re.compile(rf"(?:^|[|•·,\d] |^(?:Posted|Published) .{{0,25}} )(?i:{BY}|authors?:)(?::? (?=[A-Z])|:?$)")
-_DATED = re.compile(r"(?:first |originally |last )?(?:published|posted|updated|(?:release )?date)\b", re.I)
+_BY = re.compile(
+    rf"(?:^|[|•·,–—\d] |^(?:Posted|Published) .{{0,25}} )(?i:{BY}|(?:authors?|autor(?:in)?):)"
+    rf"(?::? (?=[A-ZÀ-Þ])|:?$)|(?<!\S){CJK_BY}"
+)
+_DATED = re.compile(
+    r"(?:first |originally |last )?(?:published|posted|updated|(?:release )?date)\b"
+    r"|(?:veröffentlicht|aktualisiert|datum|publié|publicado|pubblicato)\b|公開|投稿日|更新|发布",
+    re.IGNORECASE,
+)
+# Other words before a date, as in "Sale ends", make it that of something else.
+_NO_SUBJECT = re.compile(
+    r"(?:^|[|•·,/–—-])[\W\d]*(?:on|am|le|[ap]m|\w+(?:day|tag)|mittwoch)?\W*$", re.IGNORECASE
+)
 _BUILD_STAMP = re.compile(r"generated|built|copyright|©|last (?:modified|updated|changed).*\d:\d\d", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORK = re.compile("Article|Posting|Recipe|Question|CreativeWork")
@@ -71,7 +83,7 @@ class Byline:
         """The elements around the headline, up to where the headline of another page is listed."""
         if self._headline is None:
             return []
-        lines = []
+        lines = [_Line(self._headline, "", _tidy(self._headline.tail), True)]
         paragraphs = 0
         for element in islice(_following(self._headline), self._reach):
             tag, text = element.tag, _tidy(element.text)
@@ -81,7 +93,10 @@ class Byline:
             is_foot = (paragraphs or not self._is_publication) and _BUILD_STAMP.search(text, 0, _LINE)
             if is_foot or paragraphs > self._paragraphs:
                 break
-            lines.append(_Line(element, _labels(element), text, paragraphs < self._paragraphs))
+            is_opening = paragraphs < self._paragraphs or _is_signature(text)
+            lines.append(_Line(element, _labels(element), text, is_opening))
+            if tag == "br" and is_opening:
+                lines.append(_Line(element, "", _tidy(element.tail), is_opening))
         above = takewhile(_is_brief, islice(_preceding(self._headline), 30))
         return lines + [_Line(element, _labels(element), _tidy(element.text), True) for element in above]
 
@@ -107,8 +122,14 @@ def _states_a_date(text: str, labels: str, is_opening: bool) -> bool:
     if len(text) > _LINE or not _YEAR.search(text) or _BUILD_STAMP.search(text):
         return False
     is_bare = len(text) < _BARE_DATE and not text.startswith("(")  # brackets belong to a sentence
+    is_bare = is_bare and bool(_NO_SUBJECT.search(before_date(text)))
     is_labelled = bool(_DATE.search(labels) or _DATED.match(text))
     return is_labelled or (is_opening and (is_bare or bool(_BY.search(text))))
+
+
+def _is_signature(text: str) -> bool:
+    """A name and a date are a byline even below a subtitle or a lead."""
+    return len(text) < _LINE and bool(_BY.match(text) and _YEAR.search(text)) and not text.endswith(".")
 
 
 def _is_brief(element: Element) -> bool:

@@ -31,25 +31,36 @@ _FORMS = (
     rf"(?<![\d.])(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark){_YEAR}(?!\d)",
     rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:T|$)",
 )
+_DAY_FIRST = frozenset("cs da de fi fr it nb nl no pl pt ro ru tr uk".split())  # languages
 _EPOCH = "1970-01-01"  # what software prints when it has no date
 
 
-def first_date(texts: Iterable[str]) -> str:
+def first_date(texts: Iterable[str], language: str = "") -> str:
     """The first date in any of the texts, as YYYY-MM-DD."""
-    return next(filter(None, map(date_in, texts)), "")
+    return next(filter(None, (date_in(text, language) for text in texts)), "")
 
 
-def date_in(text: str) -> str:
+def date_in(text: str, language: str = "") -> str:
+    is_day_first = language.partition("-")[0] in _DAY_FIRST
+    return next(filter(None, (_read(match, is_day_first) for match in _candidates(text))), "")
+
+
+def before_date(text: str) -> str:
+    """The words that lead up to what looks like a date."""
+    return next((text[: match.start()] for match in _candidates(text)), text)
+
+
+def _candidates(text: str) -> list[re.Match[str]]:
     if not _HAS_YEAR.search(text):
-        return ""
+        return []
     matches = (match for form in _FORMS for match in re.finditer(form, text[:200], re.IGNORECASE))
-    return next(filter(None, map(_read, sorted(matches, key=re.Match.start))), "")
+    return sorted(matches, key=re.Match.start)
 
 
-def _read(match: re.Match[str]) -> str:
+def _read(match: re.Match[str], is_day_first: bool) -> str:
     day = int(match["day"])
     month = int(match["month"]) if match["month"].isdecimal() else _MONTHS.get(match["month"].lower(), 0)
-    if "mark" in match.re.groupindex:
+    if "mark" in match.re.groupindex and not (is_day_first and month <= 12):
         if day != month and max(day, month) <= 12:
             return ""
         month, day = sorted((day, month))

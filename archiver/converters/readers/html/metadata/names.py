@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 _MADE = "written|posted|published|authored|submitted|started|created|words|story|article|recipe"
 BY = rf"(?:(?:{_MADE}) )?by|von|par|por"
+CJK_BY = r"(?:著者|筆者|執筆者?|投稿者|作者|文)\s?[:：]"
 _WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 
 _LABEL = re.compile(
-    rf"^(?:.{{0,40}}?\bby\b|(?:{BY}|(?:about the |post )?authors?|autor|auteur)\b)[:\s]*", re.IGNORECASE
+    rf"^(?:.{{0,40}}?\bby\b|(?:{BY}|(?:about the |post )?authors?|autor(?:in)?|auteur)\b|{CJK_BY})[:：\s]*",
+    re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
     r"[|•·»<]|\((?![A-Z]\w+\) )|\s[-–—/]\s|\s(?:on|in|at|am|is)\s|\s\d"

@@ -13,6 +13,7 @@ _SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*
 _NUMBERED = re.compile(r"\d+\. ")
 _WORD = re.compile(r"\w+")
 _MOST_HEADLINES = 6
+_MOST_CANDIDATES = 200
 _MOST_PARTS = 8
 
 
@@ -30,7 +31,14 @@ def choose_title(root: Element, declared: Declared, url: str) -> tuple[str, Elem
     if headlines:
         text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
         return text if not titles or _restates(text, titles) else titles[0], heading
-    return next(iter(titles + stated), ""), None
+    title = next(iter(titles + stated), "")
+    return title, _styled_headline(root, title)
+
+
+def _styled_headline(root: Element, title: str) -> Element | None:
+    """A page without headings may still show its title, in bold or in a box."""
+    candidates = islice(root.iter("div", "p", "b", "strong", "font", "span", "td"), _MOST_CANDIDATES)
+    return next((node for node in candidates if title and (node.text or "").strip() == title), None)
 
 
 def _title_tag(root: Element) -> str:
