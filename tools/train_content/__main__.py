@@ -54,7 +54,10 @@ def _cross_validate(examples: Sequence[Example], folds: int) -> None:
 
 def _score(example: Example, network: Network) -> tuple[float, float, float, bool]:
     page = PlainPage(example.boxes)
-    kept = page.choose() if page.is_plain() else learned.choose(example.boxes, example.head, network)
+    if page.is_plain():
+        kept = page.choose()
+    else:
+        kept = page.without_panels(learned.choose(example.boxes, example.head, network))
     found = Counter(word for box in example.boxes if kept[box.index] for word in words(box.text))
     shared = (found & example.content).total()
     precision, recall = shared / max(found.total(), 1), shared / max(example.content.total(), 1)

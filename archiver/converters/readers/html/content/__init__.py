@@ -19,4 +19,4 @@ def keep_main(root: Element) -> None:
     else:
         from archiver.converters.readers.html.content import learned  # loads numpy
 
-        prune(boxes, learned.choose(boxes, read_head(root)))
+        prune(boxes, page.without_panels(learned.choose(boxes, read_head(root))))

@@ -1,21 +1,25 @@
-"""The tags, names and phrases by which rules know a site's frame."""
+"""The tags, names and phrases by which rules know a site's frame, and some kinds of content."""
 
 import re
 
+from archiver.converters.readers.html.metadata.names import BY, CJK_BY
+
 LANDMARKS = {"navigation": "nav", "banner": "header", "contentinfo": "footer", "complementary": "aside"}
 
-# Words of a class or id. These mark a box as frame when it is mostly links, or stands outside `main`...
+# Words of a class or id. These mark a box as frame when it is mostly links...
 NAVIGATION = frozenset(
     "nav navbar navigation navheader navfooter topnav sidenav subnav mainnav navlinks menu menubar mainmenu "
     "submenu sidebar breadcrumb breadcrumbs crumbs pager pagination share sharing social skip "
-    "header masthead footer toolbar".split()
+    "masthead footer toolbar".split()
 )
 # ...these even when it is not...
 ALWAYS_NAVIGATION = frozenset({"navheader", "navfooter", "navbar", "breadcrumb", "breadcrumbs"})
 # ...and these when it stands above the headline.
 TOP = frozenset({"header", "masthead", "topbar", "tagline"})
 # These mark a box as frame when it stands outside `main`.
-OVERLAYS = frozenset("<dialog dialog modal popup drawer cookie consent promo announcement newsletter".split())
+OUTSIDE_MAIN = NAVIGATION | frozenset(
+    "header <dialog dialog modal popup drawer cookie consent promo announcement newsletter".split()
+)
 NOTES = frozenset({"footnote", "footnotes", "endnotes"})
 
 # What a manual's page does not have, and a blog's or a shop's does.
@@ -33,6 +37,32 @@ COOKIE_NOTICE = re.compile(
     r"cookies?.?(?:banner|bar|notice|consent|popup|law|dialog|message)|consent.?(?:banner|manager)",
     re.IGNORECASE,
 )
+# Where nothing is named, a notice, a footer and a box of links are known by how they begin.
+COOKIE_WORDING = re.compile(
+    r"\b(?:uses?|verwende[nt]|nutz(?:en|t)|utili[sz]\w+|usa\w*|gebruik\w*) (?:\w+ ){0,2}cookies"
+    r"|(?:cookie|クッキー).{0,12}(?:使用|利用)",
+    re.IGNORECASE,
+)
+COPYRIGHT = re.compile(r"©|(?:copyright|\(c\)) (?:©|\(c\)|\d{4})", re.IGNORECASE)
+LINK_BOX_TITLE = re.compile(
+    r"(?:(?:related|similar) (?:articles|posts|stories|news|products|threads)|you (?:may|might) also like"
+    r"|follow us|(?:ähnliche|verwandte) (?:artikel|beiträge|produkte)|articles similaires"
+    r"|artículos relacionados|関連記事|関連商品):?",
+    re.IGNORECASE,
+)
+# Right beside a headline, these head the content of a home page.
+SIDEBAR_TITLE = re.compile(
+    r"(?:(?:recent|popular|latest|more) (?:articles|posts|stories|news)|most (?:read|popular)|popular|related"
+    r"|categories|archives?|(?:weitere|neueste) (?:artikel|beiträge)|meistgelesen|kategorien|archiv"
+    r"|articles récents|catégories|categorías|人気記事|最新記事|カテゴリー?|アーカイブ):?",
+    re.IGNORECASE,
+)
+
+BYLINE = re.compile(rf"(?i:{BY}) [A-ZÀ-Þ]|{CJK_BY}")
+PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[€円]|kr|zł)")
+_APPENDIX = r"(?<![a-z])(?:reviews|specs|specifications?)(?![a-z])"
+APPENDIX = re.compile(_APPENDIX, re.IGNORECASE)
+APPENDIX_OR_COMMENTS = re.compile(rf"{_APPENDIX}|(?<![a-z])comments?(?![a-z])", re.IGNORECASE)
 
 _STEP = "next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top"
 PAGE_TURNER = re.compile(

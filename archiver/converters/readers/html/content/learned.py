@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from archiver.converters.readers.html.content.additions import with_additions
 from archiver.converters.readers.html.content.inputs import Inputs
 from archiver.converters.readers.html.content.mending import mend
 from archiver.converters.readers.html.content.network import Network, shipped
@@ -20,7 +21,7 @@ def choose(boxes: Sequence[Box], head: Head, network: Network | None = None) -> 
     chances = (network or shipped()).chances(page)
     kept = np.zeros(len(boxes), dtype=bool)
     kept[page.tree.blocks] = chances >= _threshold(chances, page.tree.words)
-    return mend(boxes, kept.tolist())
+    return mend(boxes, with_additions(boxes, kept.tolist()))
 
 
 def _threshold(chances: Array, words: Array) -> float:

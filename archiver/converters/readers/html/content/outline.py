@@ -23,7 +23,7 @@ _INDIVISIBLE = HEADINGS | {"p", "pre", "button", "math"}
 _LAYOUT = ("div", "section", "article", "nav", "form", "table", "h1", "h2", "h3")
 _NAMING = frozenset({"class", "id", "role", "itemprop", "aria-label", "data-testid", "data-test", "itemtype"})
 
-_LONGEST_WORD = 8  # on average; Chinese, Japanese and Thai have no spaces to count
+_LONGEST_WORD = 8  # on average
 
 
 @dataclass(slots=True)
@@ -123,7 +123,7 @@ def outline(body: Element) -> list[Box]:
                 box.end = len(boxes)
                 if words := "".join(pieces).split():
                     box.text = " ".join(words)
-                    box.words = max(len(words), len(box.text) // _LONGEST_WORD)
+                    box.words = _count_words(box.text, len(words))
                 box = boxes[box.parent]
                 pieces = texts[box.index]
                 pieces.append(" ")
@@ -136,6 +136,11 @@ def outline(body: Element) -> list[Box]:
             if open_links:
                 box.linked += len(text.strip())
     return boxes
+
+
+def _count_words(text: str, spaced: int) -> int:
+    """Chinese, Japanese and Thai have no spaces to count, but take as many bytes to say as much."""
+    return len(text.encode()) // _LONGEST_WORD if len(text) >= _LONGEST_WORD * (spaced + 1) else spaced
 
 
 def _names(element: Element) -> tuple[str, str]:

@@ -1,8 +1,8 @@
 """Plain pages, where all is content but what is clearly the site's frame."""
 
 import math
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from archiver.converters.readers.html.content import clues
 from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums
@@ -12,9 +12,12 @@ from archiver.converters.readers.html.content.terms import name_terms
 _PLAIN_BODY = ((10, math.inf), (20, 1))
 _PLAIN_MAIN = ((4, math.inf), (6, 1), (12, 0))
 _PLAIN_WITH_CODE = (math.inf, 1)
+_SMALL_BOXES, _SMALL_WORDS = 70, 300
 _CONTAINERS = frozenset({"div", "section", "article", "aside", "form", "header", "footer"})
+_PANELS = _CONTAINERS | {"td"}
 _NEVER_ALONE = HEADINGS | {"li", "dt", "dd", "th"}  # these go only with the box around them
 _EDGE_WORDS = 100  # a header, footer or notice is no longer than this
+_IMPRINT_WORDS = 30
 _SITE_MAP_LINKS = 10
 
 
@@ -24,12 +27,15 @@ class PlainPage:
         self._words = Sums(box.words for box in boxes)
         self._linked = Sums(map(_linked_words, boxes))
         self._code = Sums(box.tag == "pre" for box in boxes)
+        self._controls = Sums(box.controls for box in boxes)
         self._main = self._only_main()
         self._scope = self._main or boxes[0]
         self._headline = self._find_headline()
 
     def is_plain(self) -> bool:
-        """Whether the page, or its one `main`, has few styles of container, or is an uncluttered manual."""
+        """Whether the page is small or an uncluttered manual, or it or its `main` has few styles of box."""
+        if len(self._boxes) <= _SMALL_BOXES and self._words.within(self._boxes[0]) <= _SMALL_WORDS:
+            return True
         containers = [box for box in self._boxes[self._scope.span] if box.tag in _CONTAINERS]
         styles = len({box.first_class for box in containers})
         limits = [*(_PLAIN_MAIN if self._main else _PLAIN_BODY)]
@@ -50,10 +56,22 @@ class PlainPage:
             framed[box.index] = framed[box.parent] or self._is_frame(box, box.parent in headed)
             if box.tag in HEADINGS:
                 headed.add(box.parent)
-        kept = [not framed[box.index] and self._is_in_scope(box) for box in self._boxes]
+        strays = (box for box in self._boxes if not (framed[box.index] or self._scope.holds(box)))
+        is_main_a_part = sum(box.words for box in strays if box.is_prose) > self._words.within(self._scope)
+        kept = [not framed[box.index] and (is_main_a_part or self._is_in_scope(box)) for box in self._boxes]
         if not any(kept[box.index] and box.text and box is not self._headline for box in self._boxes):
             return [self._is_in_scope(box) for box in self._boxes]  # its links are all that it has
         return kept
+
+    def without_panels(self, kept: Sequence[bool]) -> list[bool]:
+        """Another method's choice, less the panels whose wording shows them to be frame."""
+        rest, count = list(kept), Sums(kept)
+        for box in self._boxes:
+            if box.tag in _PANELS and count.within(box) and self._words.within(box) < _EDGE_WORDS:
+                is_panel = self._asks_for_consent(box) or self._is_link_box(box) or self._is_imprint(box)
+                if is_panel and not box.holds(self._headline or self._scope):
+                    rest[box.span] = [False] * (box.end - box.index)
+        return rest if any(rest[box.index] and box.text for box in self._boxes) else list(kept)
 
     def _only_main(self) -> Box | None:
         mains = [box for box in self._boxes if box.tag == "main" or box.element.get("role") == "main"]
@@ -83,11 +101,13 @@ class PlainPage:
         if not clues.NOTES.isdisjoint(terms):
             return False
         if not self._scope.holds(box):
-            is_named = not (clues.NAVIGATION.isdisjoint(terms) and clues.OVERLAYS.isdisjoint(terms))
+            is_named = not clues.OUTSIDE_MAIN.isdisjoint(terms)
             return is_named or landmark in clues.LANDMARKS.values() or self._is_notice(box)
         if self._code.within(box):
             return False
         if self._is_notice(box) or (not self._main and self._is_edge(box, {landmark, *terms})):
+            return True
+        if self._is_link_box(box):
             return True
         return self._is_navigation(box, landmark, terms) and not self._is_index(box, terms, follows_heading)
 
@@ -110,7 +130,20 @@ class PlainPage:
         if self._linked.within(box) <= 0.55 * self._words.within(box):
             return False
         is_named = landmark == "aside" or (box.tag != "section" and not clues.NAVIGATION.isdisjoint(terms))
+        is_named |= "header" in terms and not self._is_below_headline(box)  # or it holds a card's title
         return is_named or self._is_top_menu(box) or ("related" in terms and self._is_last(box))
+
+    def _is_link_box(self, box: Box) -> bool:
+        """Links under a title such as "Related articles", in a box of their own and beside other content."""
+        if box.tag not in _PANELS or 2 * self._linked.within(box) <= self._words.within(box):
+            return False
+        if 2 * self._words.within(box) >= self._words.within(self._scope):
+            return False
+        title = next(self._texts(box))
+        is_apart = self._headline is not None and not self._boxes[self._headline.parent].holds(box)
+        return bool(
+            clues.LINK_BOX_TITLE.fullmatch(title) or (is_apart and clues.SIDEBAR_TITLE.fullmatch(title))
+        )
 
     def _is_top_menu(self, box: Box) -> bool:
         """An unnamed row of short links to other pages, above the headline and most of the text."""
@@ -123,18 +156,35 @@ class PlainPage:
         is_site_map = box.tag == "footer" and box.links >= _SITE_MAP_LINKS
         if self._words.within(box) > _EDGE_WORDS and not is_site_map:
             return False
-        if "footer" in names:
+        if "footer" in names or self._is_imprint(box):
             owners = box.element.iterancestors("article", "blockquote", "figure")
             return self._is_last(box) and next(owners, None) is None
         return not clues.TOP.isdisjoint(names) and self._is_above_headline(box)
 
-    def _is_notice(self, box: Box) -> bool:
-        if not box.name:
+    def _is_imprint(self, box: Box) -> bool:
+        """A copyright line and perhaps some links, in a box of their own."""
+        if box.tag not in _PANELS or self._words.within(box) > _IMPRINT_WORDS or not self._is_last(box):
             return False
-        is_short = self._words.within(box) < _EDGE_WORDS
-        return bool(
-            clues.CONSENT_TOOL.search(box.name) or (is_short and clues.COOKIE_NOTICE.search(box.name))
+        parts = [part for part in self._boxes[box.span] if 2 * part.linked < len(part.text)]
+        return len(parts) == 1 and bool(clues.COPYRIGHT.match(parts[0].text))
+
+    def _is_notice(self, box: Box) -> bool:
+        if box.name and clues.CONSENT_TOOL.search(box.name):
+            return True
+        if self._words.within(box) >= _EDGE_WORDS:
+            return False
+        return bool(box.name and clues.COOKIE_NOTICE.search(box.name)) or self._asks_for_consent(box)
+
+    def _asks_for_consent(self, box: Box) -> bool:
+        """Unlike a text about cookies, a notice has a button or comes before the headline."""
+        if box.tag not in _PANELS or not (self._controls.within(box) or self._is_above_headline(box)):
+            return False
+        return any(map(clues.COOKIE_WORDING.search, islice(self._texts(box), 2))) and (
+            sum(part.is_prose for part in self._boxes[box.span]) <= 1
         )
+
+    def _texts(self, box: Box) -> Iterator[str]:
+        return filter(None, (self._boxes[index].text for index in range(box.index, box.end)))
 
     def _is_terse(self, box: Box) -> bool:
         if self._words.within(box) > _EDGE_WORDS:
@@ -145,8 +195,13 @@ class PlainPage:
     def _is_above_headline(self, box: Box) -> bool:
         return self._headline is not None and box.end <= self._headline.index
 
+    def _is_below_headline(self, box: Box) -> bool:
+        return self._headline is not None and box.index > self._headline.index
+
     def _is_last(self, box: Box) -> bool:
-        return self._words.through(self._scope) - self._words.through(box) < _EDGE_WORDS / 2
+        """Whether little but links follows it."""
+        words = self._words.through(self._scope) - self._words.through(box)
+        return words - self._linked.through(self._scope) + self._linked.through(box) < _EDGE_WORDS / 2
 
     def _unlinked(self, box: Box) -> float:
         return self._words.within(box) - self._linked.within(box)

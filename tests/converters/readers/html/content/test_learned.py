@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from archiver.converters.readers.html.content.additions import with_additions
 from archiver.converters.readers.html.content.mending import mend
 from archiver.converters.readers.html.content.outline import outline
 from archiver.converters.readers.html.content.plain import PlainPage
@@ -21,6 +22,19 @@ def article(*parts):
 
 def boxes_of(page):
     return outline(parse(page.encode()).find("body"))
+
+
+def words_with_additions(page):
+    boxes = boxes_of(f"<meta charset=utf-8>{page}")
+    prune(boxes, with_additions(boxes, [box.is_prose or box.tag == "h1" for box in boxes]))
+    return words_in(boxes[0].element)
+
+
+def test_a_notice_in_another_language_goes_and_a_byline_stays():
+    text = "<p>アオサギは湿原の端で単独で狩りをし、一時間近くもじっと立っていることができます。</p>" * 20
+    content = f"<h1>サギ</h1><p>著者：見本花子</p>{text}"
+    notice = "<div><p>当サイトではクッキーを使用しています。</p><button>同意する</button></div>"
+    assert words_in(pruned(framed(f"<div>{content}{notice}</div>", "サギ"))) == all_words(content)
 
 
 def test_an_article_keeps_all_its_parts_and_loses_its_frame():
@@ -106,3 +120,25 @@ def test_any_page_keeps_some_words_in_order_and_cuts_no_paragraph_or_code(seed):
 def test_the_deepest_page_that_parses_is_pruned():
     content = "<div>" * 900 + article(paragraph(1), paragraph(2)) + "</div>" * 900
     assert " ".join(all_words(content)) in " ".join(words_in(pruned(framed(content))))
+
+
+def test_a_grid_stays_though_only_its_introduction_was_chosen():
+    cards = "".join(f"<div><h3><a href=/{n}>Glasses {n}</a></h3><p>{n},00 €</p></div>" for n in range(8))
+    content = f"<h1>Field glasses</h1>{paragraph(1)}<div>{cards}</div>"
+    assert words_with_additions(content) == all_words(content)
+
+
+def test_the_cards_below_a_products_price_are_other_products():
+    cards = "".join(f"<div><h3><a href=/{n}>Glasses {n}</a></h3><p>${n}</p></div>" for n in range(8))
+    product = f"<h1>Field glasses</h1><p>$40</p>{paragraph(1)}"
+    boxes = boxes_of(f"{product}<div>{cards}</div>")
+    prune(boxes, with_additions(boxes, [box.index <= 3 for box in boxes]))
+    assert words_in(boxes[0].element) == all_words(product)
+
+
+@pytest.mark.parametrize("name", ["product-reviews", "tech-specs", "comments"])
+def test_reviews_specifications_and_a_discussion_stay_without_their_forms(name):
+    opening = f"<h1>Field glasses</h1><p>By Ada Sample</p>{paragraph(1)}"
+    entries = "<div>Bo Example</div><div>Light and sharp.</div>" * 3
+    page = f"{opening}<div class={name}>{entries}<form><p>Write your own</p></form></div><p>Imprint</p>"
+    assert words_with_additions(page) == all_words(opening + entries)

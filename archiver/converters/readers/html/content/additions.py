@@ -1,0 +1,100 @@
+"""Content that the network's labels undervalue: bylines, prices, grids, reviews and specifications."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from archiver.converters.readers.html.content import clues
+from archiver.converters.readers.html.content.outline import HEADINGS, PROSE_WORDS, Box, Sums
+
+_FEWEST_CARDS = 6
+_CARD_WORDS = 120
+_INTRODUCTION_WORDS = 300
+_NOT_TEXT = frozenset({"form", "button", "nav", "aside", "dialog"})
+
+
+def with_additions(boxes: Sequence[Box], chosen: Sequence[bool]) -> list[bool]:
+    """The chosen blocks, of which there is at least one, and such content after the first of them."""
+    finder = _Finder(boxes, chosen)
+    kept = list(chosen)
+    for block in (*finder.opening(), *finder.grid(), *finder.appendices()):
+        kept[block.index] = True
+    return kept
+
+
+class _Finder:
+    def __init__(self, boxes: Sequence[Box], chosen: Sequence[bool]) -> None:
+        self._boxes = boxes
+        self._kept = [box for box in boxes if box.text and chosen[box.index]]
+        self._words = Sums(box.words for box in boxes)
+        candidates = chain(self._kept, reversed(boxes[: self._kept[0].index]))
+        self._headline = next((box for box in candidates if box.tag == "h1"), None)
+
+    def opening(self) -> Iterator[Box]:
+        """The byline or the price right below the headline."""
+        if self._headline is not None:
+            blocks = (box for box in self._boxes[self._headline.end :] if box.text)
+            for box in islice(blocks, 2):
+                if box.words < PROSE_WORDS and (_has_price(box) or clues.BYLINE.match(box.text)):
+                    yield box
+
+    def grid(self) -> Iterator[Box]:
+        """Names and prices of the cards below a headline. After a price, cards are other products."""
+        headline = self._headline
+        if headline is None or not (cards := self._first_cards(headline)):
+            return
+        introduction = [box for box in self._kept if headline.index <= box.index < cards[0].index]
+        is_product = any(_has_price(box) and not box.is_prose for box in introduction)
+        if is_product or sum(box.words for box in introduction) > _INTRODUCTION_WORDS:
+            return
+        for card in cards:
+            for part in self._boxes[card.span]:
+                if (
+                    part.text
+                    and part.tag != "button"
+                    and (part.linked or part.tag in HEADINGS or _has_price(part))
+                ):
+                    yield part
+
+    def _first_cards(self, headline: Box) -> list[Box]:
+        siblings = defaultdict(list)
+        for box in self._boxes[headline.end :]:
+            siblings[box.parent, box.tag, box.first_class].append(box)
+        return next((run for run in siblings.values() if self._are_cards(run)), [])
+
+    def _are_cards(self, run: list[Box]) -> bool:
+        if len(run) < _FEWEST_CARDS:
+            return False
+        short = (box for box in run if self._words.within(box) < _CARD_WORDS)
+        priced = sum(any(map(_has_price, self._boxes[box.span])) for box in short)
+        return priced >= _FEWEST_CARDS and priced >= 0.8 * sum(self._words.within(box) > 0 for box in run)
+
+    def appendices(self) -> Iterator[Box]:
+        """Reviews and specifications; and comments, where the text above them only opens the discussion."""
+        is_brief = sum(box.words for box in self._kept) < _INTRODUCTION_WORDS
+        names = clues.APPENDIX_OR_COMMENTS if is_brief else clues.APPENDIX
+        index = self._kept[0].index + 1
+        while index < len(self._boxes):
+            box = self._boxes[index]
+            if box.tag in _NOT_TEXT or not self._words.within(box):
+                index = box.end
+            elif box.name and names.search(box.name):
+                yield from self._text_of(box)
+                index = box.end
+            else:
+                index += 1
+
+    def _text_of(self, whole: Box) -> list[Box]:
+        """Its blocks outside forms and menus, unless they are mostly links."""
+        blocks, index = [], whole.index
+        while index < whole.end:
+            box = self._boxes[index]
+            index = box.end if box.tag in _NOT_TEXT else index + 1
+            if box.text and box.tag not in _NOT_TEXT:
+                blocks.append(box)
+        is_text = 2 * sum(box.linked for box in blocks) < sum(len(box.text) for box in blocks)
+        return blocks if is_text and sum(box.words for box in blocks) >= 10 else []
+
+
+def _has_price(box: Box) -> bool:
+    return bool(box.text and clues.PRICE.search(box.text, 0, 80))
