@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from archiver import marks, urls
 from archiver.page import Link
@@ -33,12 +34,12 @@ _DATE_URL = re.compile(
 )
 _LIST_URL = re.compile(r"[?&](p|pg|page|paged|offset|start|skip|from)=\d", re.IGNORECASE)
 _ID_URL = re.compile(r"[?&]\w*id=\d|[/?&](article|post|node|item|story|topic|thread)s?[-=/]\d", re.IGNORECASE)
-_NOT_NEWS = re.compile(
-    f"[{marks.LINK}{marks.ANCHOR}][^{marks.TARGET_END}{marks.ANCHOR_END}]*"
-    r"|\b(?:\d+(?:st|nd|rd|th)?|(?=[a-f]*\d)[0-9a-f-]{8,}"  # numbers, and ids of requests
-    rf"|(?:{_MONTHS})[a-z]{{0,6}}|[a-z]{{3,6}}day|mon|tue|wed|thu|fri|sat|sun)\b|[\W_]+",
-    re.IGNORECASE,
-)
+_MARK = re.compile(f"[{marks.LINK}{marks.ANCHOR}][^{marks.TARGET_END}{marks.ANCHOR_END}]*")
+_PUNCTUATION_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_DATE_NAMES = b"""january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday""".split()
+_DATE_WORDS = frozenset(word for name in _DATE_NAMES for word in (name, name[:3]))
+_NUMBER_OR_ID = re.compile(rb"\d+(st|nd|rd|th)?|[0-9a-f]{4,}")  # such as a request's
 _NUMBER = re.compile(r"-?\d+")
 
 
@@ -124,4 +125,7 @@ def _is_numbered(url: str) -> bool:
 
 
 def _gist(text: str) -> str:
-    return hashlib.sha256(_NOT_NEWS.sub("", text).encode()).hexdigest()[:16]
+    """Equal for texts that differ only in link targets, numbers and dates."""
+    words = _MARK.sub("", text).encode().lower().translate(_PUNCTUATION_TO_SPACES).split()
+    dull = _DATE_WORDS.union(filter(_NUMBER_OR_ID.fullmatch, filterfalse(bytes.isalpha, words)))
+    return hashlib.sha256(b" ".join(filterfalse(dull.__contains__, words))).hexdigest()[:16]
