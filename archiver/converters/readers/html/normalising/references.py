@@ -1,12 +1,14 @@
 """The targets of the content's links and images. A link that only marks its own place goes."""
 
 from collections.abc import Container
+from itertools import islice
 
 from archiver import marks
 from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import HEADINGS, become, has, text_of
+from archiver.converters.readers.html.editing import HEADINGS, become, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.links import Resolver
 
+_CARD_PARTS = 40
 _PILCROWS = "¶#§🔗⚓︎\u200b\xa0 \n\t"
 
 
@@ -33,7 +35,19 @@ def resolve_links(body: Element, resolver: Resolver) -> None:
     # An icon or an overlay shows its label, if nothing else leads where it does.
     for target, link in wordless.items():
         if target not in shown:
-            link.text = link.get("aria-label") or link.get("title")
+            _show_label(link, target)
+
+
+def _show_label(link: Element, target: str) -> None:
+    """Where the label is the title of the card under an overlay, that title becomes the link."""
+    label = link.get("aria-label") or link.get("title") or ""
+    for card in islice(link.iterancestors(), 2) if label.strip() else ():
+        for node in islice(card.iter("p", "div", "span", *HEADINGS), _CARD_PARTS):
+            if not len(node) and (node.text or "").split() == label.split() and not is_in(node, "a"):
+                wrap_content(node, "a").set("href", target)
+                become(link, "span")
+                return
+    link.text = label
 
 
 def resolve_images(body: Element, resolver: Resolver, assets: Container[str]) -> None:
