@@ -13,7 +13,8 @@ from archiver.converters.readers.html.signals import read_signals
 def read(source: Source) -> Document:
     root = parse(source.body.read(), source.content_type, source.url)
     resolver = Resolver(root, source.url)
-    document = Document(metadata=read_metadata(root, source.url), links=find_links(root, resolver))
+    links = find_links(root, resolver) if source.url else []  # nothing crawls on from a local file
+    document = Document(metadata=read_metadata(root, source.url), links=links)
     body = body_of(root)
     open_inline_frames(body)
     names_to_ids(body)
