@@ -47,26 +47,21 @@ class _Finder:
         is_product = any(_has_price(box) and not box.is_prose for box in introduction)
         if is_product or sum(box.words for box in introduction) > _INTRODUCTION_WORDS:
             return
-        for card in cards:
-            for part in self._boxes[card.span]:
-                if (
-                    part.text
-                    and part.tag != "button"
-                    and (part.linked or part.tag in HEADINGS or _has_price(part))
-                ):
-                    yield part
+        parts = (part for card in cards for part in self._boxes[card.span] if part.tag != "button")
+        yield from (part for part in parts if part.linked or part.tag in HEADINGS or _has_price(part))
 
     def _first_cards(self, headline: Box) -> list[Box]:
+        prices = Sums(map(_has_price, self._boxes))
+        if prices.within(self._boxes[0]) < _FEWEST_CARDS:
+            return []
         siblings = defaultdict(list)
         for box in self._boxes[headline.end :]:
             siblings[box.parent, box.tag, box.first_class].append(box)
-        return next((run for run in siblings.values() if self._are_cards(run)), [])
+        runs = (run for run in siblings.values() if len(run) >= _FEWEST_CARDS)
+        return next((run for run in runs if self._are_cards(run, prices)), [])
 
-    def _are_cards(self, run: list[Box]) -> bool:
-        if len(run) < _FEWEST_CARDS:
-            return False
-        short = (box for box in run if self._words.within(box) < _CARD_WORDS)
-        priced = sum(any(map(_has_price, self._boxes[box.span])) for box in short)
+    def _are_cards(self, run: list[Box], prices: Sums) -> bool:
+        priced = sum(prices.within(box) > 0 and self._words.within(box) < _CARD_WORDS for box in run)
         return priced >= _FEWEST_CARDS and priced >= 0.8 * sum(self._words.within(box) > 0 for box in run)
 
     def appendices(self) -> Iterator[Box]:
