@@ -8,18 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from markdownify import ATX, MarkdownConverter
+
 from archiver.converters.document import Element
 from archiver.converters.markdown import flow, lists, tables
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, joined
-from archiver.converters.markdown.deferring import deferred
 from archiver.converters.markdown.escaping import without_controls
 from archiver.converters.markdown.flow import HEADINGS, LEAF_BLOCKS, Nested, Part
 from archiver.converters.markdown.inline import InlineWriter
 from archiver.converters.markdown.notes import Notes
-
-with deferred("soupsieve"):  # a quarter of a worker's start, for CSS selectors that markdownify never uses
-    from markdownify import ATX, MarkdownConverter
 
 _DEEPEST = 20  # viewers drop what is nested much deeper, so such content is written flat
 _ALERTS = ("note", "tip", "important", "warning", "caution")
