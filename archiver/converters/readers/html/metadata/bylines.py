@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -144,8 +144,14 @@ def _labels(element: Element) -> str:
     return " ".join([value for key, value in element.items() if key in ("class", "itemprop", "rel")]).lower()
 
 
+@lru_cache(maxsize=1024)  # a site's pages share their classes
 def _is_author(labels: str) -> bool:
     return any(_AUTHOR.search(label) and not _NOT_AUTHOR.search(label) for label in labels.split())
+
+
+@lru_cache(maxsize=1024)
+def _is_elsewhere(place: str) -> bool:
+    return bool(_ELSEWHERE.search(place))
 
 
 def _leads_elsewhere(heading: Element) -> bool:
@@ -197,7 +203,7 @@ def _readable(top: Element) -> Iterator[Element]:
     while waiting:
         element = waiting.pop()
         place = element.get("class") or element.get("id")
-        if element.tag in _UNREAD or (place and _ELSEWHERE.search(place)):
+        if element.tag in _UNREAD or (place and _is_elsewhere(place)):
             continue
         if element.tag != "footer" or next(element.iterancestors("article"), None) is not None:
             yield element
