@@ -18,7 +18,8 @@ _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|keygen|link|meta|par
 _ENDS_ITSELF = "p|li|dt|dd|tr|td|th|option"
 _ATTRIBUTES = r"""(?:\s+[^\s<>="'/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'))?)*+\s*"""
 _EMPTY_TAG = re.compile(rf"<(?!(?:{_VOID})\b)([a-z][\w:.-]*){_ATTRIBUTES}", re.IGNORECASE)
-_SWALLOWS_THE_PAGE = {"title", "script", "style", "textarea", "iframe", "noscript", "template", "select"}
+_SWALLOWS_THE_PAGE = "title|script|style|textarea|iframe|noscript|template|select"
+_EMPTY_SWALLOWER = re.compile(rf"<({_SWALLOWS_THE_PAGE}){_ATTRIBUTES}", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_VOID}|{_ENDS_ITSELF})\b)[a-z]", re.IGNORECASE)
 _TAGS_QUICK_AT_ANY_DEPTH = 12_000
@@ -53,11 +54,11 @@ def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
 
 def _with_end_tags(text: str, is_xhtml: bool) -> str:
     """Spell `<title/>` out: HTML5 takes it for a start tag."""
+    empty_tag = _EMPTY_TAG if is_xhtml else _EMPTY_SWALLOWER
     *pieces, last = text.split("/>")
     for index, piece in enumerate(pieces):
-        tag = _EMPTY_TAG.fullmatch(piece, max(piece.rfind("<"), 0))
-        is_empty = tag and (is_xhtml or tag[1].lower() in _SWALLOWS_THE_PAGE)
-        pieces[index] = f"{piece}></{tag[1]}>" if tag and is_empty else f"{piece}/>"
+        tag = empty_tag.fullmatch(piece, max(piece.rfind("<"), 0))
+        pieces[index] = f"{piece}></{tag[1]}>" if tag else f"{piece}/>"
     return "".join([*pieces, last])
 
 
