@@ -147,7 +147,7 @@ class HttpFetcher:
 
     def _resolve(self, url: str) -> Sequence[str]:
         name = addresses.hostname(url)
-        if name == addresses.literal_address(name):
+        if ":" in name or name == addresses.literal_address(name):  # IPv6 has several spellings
             return [name]
         found = self._resolver(name, None, type=socket.SOCK_STREAM)
         return list(dict.fromkeys(address[0] for *_, address in found))

@@ -62,7 +62,7 @@ def with_index(root: Path, use: Callable[["SearchIndex"], _Result]) -> _Result:
     """Call `use` with an up-to-date index: the archive's own or, failing that, a temporary one."""
 
     def attempt(path: Path | str) -> _Result:
-        with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
             search_index = SearchIndex(root, database)
             search_index.update()
             database.execute("BEGIN")
