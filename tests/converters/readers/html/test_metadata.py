@@ -97,6 +97,18 @@ def test_a_visible_byline_gives_author_and_date(byline):
     assert metadata_of(f"<h1>Herons</h1>{byline}{PROSE}") == Metadata("Herons", "Ada Sample", "2024-03-05")
 
 
+@pytest.mark.parametrize(
+    ("opening", "author"),
+    [
+        ("<p>By Ada Sample</p><h1>Herons</h1>", "Ada Sample"),
+        ("<h1>Herons</h1><p>By Ada Sample.</p>", "Ada Sample"),
+        ("<h1>Herons</h1><p>By Monday the water falls.</p>", ""),
+    ],
+)
+def test_a_byline_may_stand_above_the_headline_or_end_in_a_full_stop(opening, author):
+    assert metadata_of(opening + PROSE) == Metadata("Herons", author)
+
+
 def test_a_byline_is_found_below_a_title_that_is_no_heading():
     page = f"<title>Herons</title><table><tr><td><b>Herons</b><br>By Ada Sample, 5 March 2024{PROSE}"
     assert metadata_of(page) == Metadata("Herons", "Ada Sample", "2024-03-05")

@@ -23,6 +23,7 @@ _BY = re.compile(
     rf"(?:^|[|•·,–—\d] |^(?:Posted|Published) .{{0,25}} )(?i:{BY}|(?:authors?|autor(?:in)?):)"
     rf"(?::? (?=[A-ZÀ-Þ])|:?$)|(?<!\S){CJK_BY}"
 )
+_BARE_BYLINE = re.compile(rf"(?i:{BY})(?: [A-ZÀ-Þ][\w.'’-]*){{2,4}}")
 _DATED = re.compile(
     r"(?:first |originally |last )?(?:published|posted|updated|(?:release )?date)\b"
     r"|(?:veröffentlicht|aktualisiert|datum|publié|publicado|pubblicato)\b|公開|投稿日|更新|发布",
@@ -106,6 +107,7 @@ class Byline:
         if self._is_publication or len(text) > _LINE:
             return len(text) > _LINE
         is_sentence = element.tag == "p" and text.endswith(".") and not _YEAR.search(text)
+        is_sentence = is_sentence and not _BARE_BYLINE.fullmatch(text)
         return is_sentence or element.tag in _MANUAL_BODY
 
     def _microdata(self, name: str) -> Iterator[Element]:
@@ -192,7 +194,11 @@ def _following(start: Element) -> Iterator[Element]:
 def _preceding(start: Element) -> Iterator[Element]:
     for ancestor in islice(chain([start], start.iterancestors()), 3):
         parent = ancestor.getparent()
-        if parent is None or parent.tag == "body" or ancestor.tag in ("main", "article"):
+        if (
+            parent is None
+            or (parent.tag == "body" and ancestor is not start)
+            or ancestor.tag in ("main", "article")
+        ):
             return
         for sibling in ancestor.itersiblings(preceding=True):
             yield from _readable(sibling)

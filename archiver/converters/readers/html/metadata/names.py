@@ -37,4 +37,5 @@ def first_name(sources: Iterable[list[str]]) -> str:
 
 def _name_in(text: str) -> str:
     name = _AFTER_NAME.split(_LABEL.sub("", " ".join(text[:200].split())), maxsplit=1)[0].strip(" ,:;-–—@")
+    name = re.sub(r"(?<=[a-z]{3})\.$", "", name)  # a full stop, unlike that of "Jr." or "Inc."
     return "" if _NOT_A_NAME.search(name) or len(name.split()) > _MOST_WORDS else name
