@@ -86,6 +86,9 @@ class Pages:
         }
         page.id = self._database.execute(_REPLACE, vars(page) | encoded).lastrowid
 
+    def count_stale(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM pages WHERE stale").fetchone()[0])
+
     def twin_of(self, twin: str) -> str:
         """The key of the first saved page that has this content, or ""."""
         query = "SELECT key FROM pages WHERE twin = ? AND file != '' AND NOT gone ORDER BY id LIMIT 1"

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from archiver.extraction.router import Router
     from archiver.pipeline.crawl.handling import Handlers
 
+_LONG_LINK_STEP = 5000
+
 
 @dataclass(frozen=True)
 class Hooks:
@@ -90,6 +92,8 @@ def crawl(settings: Settings, hooks: Hooks) -> Generator[Any, None, Summary]:
             except GeneratorExit:  # the caller has left its loop over the records
                 loop.stopper.stop("handler")
             busy.close()
+            if (count := archive.pages.count_stale()) > _LONG_LINK_STEP:
+                hooks.observer.note(f"Writing {count} pages with their links")
             return _finish(archive, run, settings.prune, has_records=bool(handlers))
 
 
