@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+_M_ARENA_MAX = -8
 _is_our_process = False
 
 
@@ -111,6 +112,12 @@ def claim_process() -> None:
     gc.set_threshold(20_000)  # most of what a run makes lives either a moment or to its end
     atexit.register(gc.freeze)  # spares the interpreter a last collection
     sys.setswitchinterval(0.001)  # a connection idles while its thread waits for its turn
+    if sys.platform == "linux":
+        import ctypes
+
+        # glibc would reserve 64 MB for each fetching thread, which a `ulimit -v` soon refuses.
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)
 
 
 class _Process(SpawnProcess):
