@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePath
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -95,6 +95,9 @@ class _Batch:
     scratch: Path
     stream: BinaryIO
     alone: bool  # one file is quickest converted in this process
+    becomes_markdown: Callable[[str, str], bool] = field(
+        default_factory=lambda: lru_cache(4096)(_becomes_markdown)
+    )
 
     def start(self, item: _Input) -> Callable[[], list[str]]:
         """Set a file's conversion going. The result finishes it, and returns its warnings."""
@@ -130,7 +133,9 @@ class _Batch:
     def _write(self, item: _Input, format: str, draft: Draft) -> list[str]:
         if output := self.settings.output:
             root = "../" * (len(item.place.parts) - 1)
-            text = standalone.markdown(draft, format, root=root, relink=partial(_to_converted, item))
+            text = standalone.markdown(
+                draft, format, root=root, relink=partial(_to_converted, item, self.becomes_markdown)
+            )
             for name, asset in draft.assets.items():
                 write_atomically(output / ASSET_FOLDER / name, asset.chunks(), self.scratch)
             write_atomically(output / f"{item.place}.md", map(str.encode, text), self.scratch)
@@ -172,16 +177,19 @@ def _check_places(inputs: list[_Input]) -> None:
             raise UsageError(f"{taken[item.place]} and {item.path} would both become {item.place}.md")
 
 
-def _to_converted(item: _Input, target: str) -> str:
+def _to_converted(item: _Input, becomes_markdown: Callable[[str, str], bool], target: str) -> str:
     """A relative link to another file of the walked folder leads to that file's Markdown."""
     path, mark, fragment = target.partition("#")
     if not item.folder or ":" in path or path.startswith("/"):
         return target
-    file = Path(os.path.normpath(item.path.parent / unquote(path)))
-    is_walked = os.path.isfile(file) and file.absolute().is_relative_to(os.path.abspath(item.folder))
-    if is_walked and sniff(Blob(file), name=file.name) in READERS:
-        return f"{path}.md{mark}{fragment}"
-    return target
+    file = os.path.join(os.path.dirname(item.path), unquote(path))
+    return f"{path}.md{mark}{fragment}" if becomes_markdown(file, str(item.folder)) else target
+
+
+def _becomes_markdown(name: str, folder: str) -> bool:
+    file = Path(os.path.abspath(name))
+    is_walked = os.path.isfile(file) and file.is_relative_to(os.path.abspath(folder))
+    return is_walked and sniff(Blob(file), name=file.name) in READERS
 
 
 def _readable(format: str) -> str:
