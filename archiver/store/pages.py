@@ -70,6 +70,11 @@ class Pages:
         row = self._database.execute("SELECT * FROM pages WHERE key = ?", (key,)).fetchone()
         return _page(row) if row else None
 
+    def get_or_new(self, url: str) -> StoredPage:
+        """The URL's page, or else one that is not stored yet."""
+        key = urls.key(url)
+        return self.get(key) or StoredPage(None, key, urls.clean(url))
+
     def where(self, condition: str, *values: Any) -> Iterator[StoredPage]:
         """Pages in the order in which they were first saved. They may be changed on the way."""
         query = f"SELECT * FROM pages WHERE ({condition}) AND id > ? ORDER BY id LIMIT {_BATCH}"
@@ -145,9 +150,7 @@ class Pages:
         """Follow each redirect to its end. Until then they may be recorded in any order."""
         for page in self.where("leads_to != '' OR alias_of != ''"):
             if page.alias_of != (end := self._end_of(page)):
-                if page.alias_of:
-                    self.references.touch(page.alias_of, Extent.INCOMING)
-                self.references.touch(page.key, Extent.PLACE)
+                self._touch_place(page)
                 page.alias_of = end
                 self.put(page)
 
@@ -189,10 +192,14 @@ class Pages:
         elif page.file:
             self.references.remove_all(page.id)
         self._discard({page.file, *page.assets})
+        self._touch_place(page)
+        self._database.execute("DELETE FROM pages WHERE id = ?", (page.id,))
+
+    def _touch_place(self, page: StoredPage) -> None:
+        """The page's URL is about to lead elsewhere, which also takes links away from its old target."""
         self.references.touch(page.key, Extent.PLACE)
         if page.alias_of:
             self.references.touch(page.alias_of, Extent.INCOMING)
-        self._database.execute("DELETE FROM pages WHERE id = ?", (page.id,))
 
     def _name_files(self, page: StoredPage, version: Version, outline: Outline) -> None:
         raw = names.raw_file(page.key, version.extension) if outline.warnings or not version.draft else ""

@@ -58,7 +58,7 @@ class Effects:
         entry.url = outcome.url
         self._frontier.move(entry, State.DONE)
         self._archive.errors.withdraw(entry.key)
-        page = self._pages.get(entry.key) or StoredPage(None, entry.key, urls.clean(entry.url))
+        page = self._pages.get_or_new(entry.url)
         if version := outcome.version:
             outline = self._archive.blobs.outline(version.draft)
             if not self._refuse(entry, page, outcome, version, outline):
@@ -109,11 +109,7 @@ class Effects:
             return False
         elif replacement.has_become_login_form(blobs, page, outline):
             self._failures.block(entry, page)
-        elif (
-            objection := ("partial", outcome.message)
-            if outcome.message
-            else replacement.objection(blobs, page, version, outline)
-        ):
+        elif objection := replacement.objection(blobs, page, version, outline, outcome.message):
             self._pages.supersede(version.original, page.url, version.fetched_at)
             self._failures.keep_copy(entry, page, *objection)
         else:

@@ -60,7 +60,7 @@ class Redirects:
                 hop and hop.outcome and (outcome := Outcome.load(hop.outcome)).redirect
             ):
                 return
-            page = self._pages.get(key) or StoredPage(None, key, urls.clean(hop.url))
+            page = self._pages.get_or_new(hop.url)
             key = urls.key(outcome.redirect)
             if not page.file:
                 self._alias(page, hop, key)

@@ -34,8 +34,15 @@ def is_error_page(blobs: Blobs, page: StoredPage, version: Version, outline: Out
     return impostors.has_become_notice(f"{page.title}\n{before}", f"{outline.metadata.title}\n{after}")
 
 
-def objection(blobs: Blobs, page: StoredPage, version: Version, outline: Outline) -> tuple[str, str] | None:
-    """The kind and cause of what makes the new content worse than the copy, if anything does."""
+def objection(
+    blobs: Blobs, page: StoredPage, version: Version, outline: Outline, unloaded: str
+) -> tuple[str, str] | None:
+    """The kind and cause of what makes the new content worse than the copy, if anything does.
+
+    `unloaded` says what the browser could not load for it.
+    """
+    if unloaded:
+        return "partial", unloaded
     if version.original == page.sha256 and not version.failure:
         return None
     if version.failure and not page.file.startswith(ASSET_FOLDER):
