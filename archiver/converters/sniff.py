@@ -1,6 +1,8 @@
 """The type of a body, from its bytes. Header and extension only tell apart formats with no signature."""
 
 import codecs
+import csv
+import io
 import json
 import re
 
@@ -20,6 +22,7 @@ _FRAGMENT_ROOTS = re.compile(
     r"|form|iframe|main|article|section|header|nav|blockquote"
 )
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COLUMN_NAME = re.compile(r"(?![ *-])[^\t,;|:=!?<>{}()]{1,60}(?:\([^()]*\))?")
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s.*?\d+ \d+ obj", re.DOTALL)
 _FIRST_MEMBERS = re.compile(rb"PK\x03\x04.{26}(word|xl|ppt)/", re.DOTALL)
 _MIMETYPE_MEMBER = re.compile(rb"PK\x03\x04.{26}mimetype.*?application/([a-z.+-]+)", re.DOTALL)
@@ -174,4 +177,15 @@ def _text_type(text: str, media_type: str, claims: list[str]) -> str:
         return "txt"
     if re.match(r'\s*(\{\s*"|\[\s*[{"])', text):
         return _unsigned_claim(claims) or "json"
-    return _unsigned_claim(claims) or "txt"
+    is_table = not claims and any(_is_table(text, delimiter) for delimiter in "\t;,|")
+    return "csv" if is_table else _unsigned_claim(claims) or "txt"
+
+
+def _is_table(text: str, delimiter: str) -> bool:
+    """Whether short names head rows that are all as wide. Prose puts a space after its punctuation."""
+    rows = list(filter(None, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)))
+    names = list(filter(None, rows[0])) if len(rows) > 1 else []
+    if len(names) < 2 or not all(map(_COLUMN_NAME.fullmatch, names)):
+        return False
+    whole_rows = rows[:-1] if len(rows) > 2 else rows  # the head may end within the last
+    return all(len(row) == len(rows[0]) for row in whole_rows)
