@@ -8,15 +8,6 @@ from archiver.converters.readers import tex
 _TEX_ENCODINGS = {"application/x-tex", "application/x-latex", "tex", "latex"}
 _UNSEEN = {"annotation", "annotation-xml", "mphantom", "none", "mprescripts"}
 _TOKENS = {"mi", "mn", "mo", "mtext", "ms"}
-_FONTS = {
-    "bold": "mathbf",
-    "bold-italic": "boldsymbol",
-    "double-struck": "mathbb",
-    "fraktur": "mathfrak",
-    "monospace": "mathtt",
-    "sans-serif": "mathsf",
-    "script": "mathcal",
-}
 _ENCLOSURES = {"radical": "sqrt", "top": "overline", "bottom": "underline", "updiagonalstrike": "cancel"}
 _TAKES_LIMITS = re.compile(r"\\(sum|(co)?prod|i*int|oint|big\w+|lim\w*|max|min|sup|inf|(over|under)brace.*)")
 _ONE_SYMBOL = re.compile(r".|\d+|\\[a-zA-Z]+(\{[^{}]*\})?")
@@ -47,11 +38,11 @@ def _translate(node: Element, parts: list[str]) -> str:
     match name, parts:
         case "mfrac", [top, bottom]:
             has_no_line = re.fullmatch(r"0*\.?0+[a-z]*", node.get("linethickness", ""))
-            return rf"{{{top} \atop {bottom}}}" if has_no_line else rf"\frac{{{top}}}{{{bottom}}}"
+            return tex.fraction(top, bottom, not has_no_line)
         case "msqrt", _:
-            return rf"\sqrt{{{tex.joined(parts)}}}"
+            return tex.root(tex.joined(parts))
         case "mroot", [base, degree]:
-            return rf"\sqrt[{degree}]{{{base}}}"
+            return tex.root(base, degree)
         case "msub", [base, below]:
             return _scripts(base, below, "")
         case "msup", [base, above]:
@@ -67,7 +58,7 @@ def _translate(node: Element, parts: list[str]) -> str:
         case "mmultiscripts", [_, *_]:
             return _multiscripts(node, parts)
         case "mtable", _:
-            return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
+            return tex.environment("matrix", parts)
         case "mtr" | "mlabeledtr", _:
             return " & ".join(parts)
         case "mfenced", _:
@@ -93,13 +84,13 @@ def _token(node: Element, name: str) -> str:
     if tex.is_function(content):
         return tex.function(content)
     is_word = len(content) > 1 and content.isalpha()
-    font = _FONTS.get(node.get("mathvariant", ""), "mathrm" if is_word else "")
+    font = tex.FONTS.get(node.get("mathvariant", ""), "mathrm" if is_word else "")
     return rf"\{font}{{{tex.symbols(content)}}}" if font else tex.symbols(content)
 
 
 def _scripts(base: str, below: str, above: str) -> str:
     is_whole = _ONE_SYMBOL.fullmatch(base) or base.endswith(")") or _TAKES_LIMITS.fullmatch(base)
-    return (base if is_whole else f"{{{base}}}") + (below and f"_{{{below}}}") + (above and f"^{{{above}}}")
+    return (base if is_whole else f"{{{base}}}") + tex.scripts(below, above)
 
 
 def _accented(node: Element, base: str, accents: dict[str, str]) -> str:

@@ -33,12 +33,18 @@ ACCENTS = _commands("""
     \u0300grave ⏞overbrace ⏟underbrace \u0332underline
 """)
 ACCENTS_BELOW = _commands("_underline ¯underline ‾underline \u0332underline ⏟underbrace")
+FONTS = {
+    "bold": "mathbf",
+    "bold-italic": "boldsymbol",
+    "double-struck": "mathbb",
+    "fraktur": "mathfrak",
+    "monospace": "mathtt",
+    "sans-serif": "mathsf",
+    "script": "mathcal",
+}
 _FUNCTIONS = frozenset(
-    re.findall(
-        r"\w+",
-        """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf
-        limsup ln log max min Pr sec sin sinh sup tan tanh""",
-    )
+    """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf
+    limsup ln log max min Pr sec sin sinh sup tan tanh""".split()
 )
 
 OPENING, CLOSING = frozenset("([{|‖⟨⌊⌈"), frozenset(")]}|‖⟩⌋⌉")
@@ -74,6 +80,22 @@ def is_function(name: str) -> bool:
 
 def function(name: str) -> str:
     return f"\\{name}" if is_function(name) else rf"\operatorname{{{symbols(name)}}}"
+
+
+def fraction(above: str, below: str, has_line: bool = True) -> str:
+    return rf"\frac{{{above}}}{{{below}}}" if has_line else rf"{{{above} \atop {below}}}"
+
+
+def root(base: str, degree: str = "") -> str:
+    return rf"\sqrt[{degree}]{{{base}}}" if degree else rf"\sqrt{{{base}}}"
+
+
+def scripts(below: str, above: str) -> str:
+    return (below and f"_{{{below}}}") + (above and f"^{{{above}}}")
+
+
+def environment(name: str, rows: Iterable[str]) -> str:
+    return rf"\begin{{{name}}}" + r" \\ ".join(rows) + rf"\end{{{name}}}"
 
 
 def fenced(opening: str, inner: str, closing: str) -> str:

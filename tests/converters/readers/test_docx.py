@@ -313,3 +313,7 @@ def test_an_entity_is_never_fetched(tmp_path):
     declaration = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]>'.encode()
     members["word/document.xml"] = declaration + members["word/document.xml"]
     assert markdown_of(zipped(members), "docx") == "ab\n"
+
+
+def test_a_master_document_links_to_its_parts():
+    assert read(paragraph('<w:subDoc r:id="one"/>'), links={"one": "one.docx"}) == "[one.docx](one.docx)\n"

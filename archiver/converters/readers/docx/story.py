@@ -8,6 +8,7 @@ from archiver.converters.readers.docx.imports import imported
 from archiver.converters.readers.docx.numbering import Numbering
 from archiver.converters.readers.docx.styles import VAL, Styles, is_on, value
 from archiver.converters.readers.docx.tables import read_table
+from archiver.converters.readers.flow import symbols
 from archiver.converters.readers.flow.fields import Fields
 from archiver.converters.readers.flow.model import (
     CONTENTS,
@@ -35,6 +36,7 @@ _NOT_CONTENT = {W + name for name in ("pPr", "tcPr", "sectPr", "sdtPr", "sdtEndP
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
+    W + "br": "\n",
     W + "cr": "\n",
     W + "noBreakHyphen": "\N{NON-BREAKING HYPHEN}",
 }
@@ -113,7 +115,10 @@ class Story:
             elif tag == W + "fldSimple":
                 self._add_simple_field(child, paragraph, look, href)
             elif tag in _MATH:
-                paragraph.runs += map(Run, omml.formulas(child))
+                paragraph.runs += map(Run, omml.formulas(child) if self._fields.showing else ())
+            elif tag == W + "subDoc":
+                name = self._graphics.part.outside_target(child.get(R + "id"))
+                paragraph.runs.append(Run(name, look, self._graphics.href(child)))
             else:
                 self._add_inlines(chosen(child) if tag == _ALTERNATIVES else child, paragraph, look, href)
 
@@ -124,7 +129,7 @@ class Story:
     def _add_simple_field(self, field: Element, paragraph: Paragraph, look: Look, href: str) -> None:
         self._fields.begin()
         self._fields.instruct(field.get(W + "instr", ""))
-        if next(field.iter(_T, *_DRAWINGS, W + "sym"), None) is not None:
+        if next(field.iter(_T, *_DRAWINGS, *_MATH, W + "sym"), None) is not None:
             self._fields.separate()
             self._add_inlines(field, paragraph, look, href)
         self._show(self._fields.end(look), paragraph, href)
@@ -150,10 +155,11 @@ class Story:
         tag, runs = str(child.tag), paragraph.runs
         if tag in _CHARACTERS:
             runs.append(Run(_CHARACTERS[tag], look, href))
-        elif tag == W + "br":
-            runs.append(Run("\n", look, href))
         elif tag == W + "sym":
-            runs.append(Run(_symbol(child), look._replace(font=child.get(W + "font", "")), href))
+            symbol = symbols.from_hex(child.get(W + "char", ""))
+            runs.append(Run(symbol, look._replace(font=child.get(W + "font", "")), href))
+        elif tag in _MATH:
+            runs += map(Run, omml.formulas(child))
         elif tag in _REFERENCES:
             runs.append(self._context.note(_REFERENCES[tag], child.get(W + "id", "")))
         elif tag == W + "ruby":
@@ -220,13 +226,6 @@ def _is_gone(mark: Element) -> bool:
 def _bookmark(start: Element) -> list[Run]:
     name = start.get(W + "name", _LAST_EDIT)
     return [] if name == _LAST_EDIT else [anchor(name)]
-
-
-def _symbol(symbol: Element) -> str:
-    try:
-        return chr(int(symbol.get(W + "char", ""), 16))
-    except (ValueError, OverflowError):
-        return ""
 
 
 def _form_value(mark: Element) -> str:

@@ -50,6 +50,14 @@ def readable(text: str, font: str) -> str:
     return text.translate(table) if (table := _table(font)) else text
 
 
+def from_hex(code: str) -> str:
+    """The character with a code such as "F0B4". Empty if there is none."""
+    try:
+        return chr(int(code, 16))
+    except (ValueError, OverflowError):
+        return ""
+
+
 @lru_cache(maxsize=1024)
 def _table(font: str) -> dict[int, str]:
     symbols = _FONTS.get(font.lower(), {})

@@ -5,17 +5,11 @@ from collections.abc import Callable, Iterator
 
 from archiver.converters.document import Element, element
 from archiver.converters.readers import tex
+from archiver.converters.readers.flow import symbols
 from archiver.converters.readers.ooxml.names import OFF, M, W
 
-_ALPHABETS = {
-    "double-struck": "mathbb",
-    "script": "mathcal",
-    "fraktur": "mathfrak",
-    "sans-serif": "mathsf",
-    "monospace": "mathtt",
-}
-_STYLES = {"b": "mathbf", "bi": "boldsymbol"}
-_FIRST_MATH_LETTER = "\U0001d400"
+_STYLES = {"b": "bold", "bi": "bold-italic"}
+_REMOVED = (W + "del", W + "moveFrom")
 
 
 def formulas(math: Element, alone: bool = False) -> Iterator[Element]:
@@ -30,7 +24,7 @@ def formulas(math: Element, alone: bool = False) -> Iterator[Element]:
 def _inside(parent: Element | None) -> str:
     if parent is None:
         return ""
-    children = (child for child in parent.iterchildren("*") if child.tag not in (W + "del", W + "moveFrom"))
+    children = (child for child in parent.iterchildren("*") if child.tag not in _REMOVED)
     return tex.joined(_STRUCTURES.get(str(child.tag).removeprefix(M), _inside)(child) for child in children)
 
 
@@ -44,13 +38,25 @@ def _setting(structure: Element, name: str, default: str = "") -> str:
     return default if found is None else found.get(M + "val", "1" if default == "0" else "")
 
 
+def _characters(holder: Element) -> str:
+    if holder.tag == W + "sym":
+        return symbols.readable(symbols.from_hex(holder.get(W + "char", "")), holder.get(W + "font", ""))
+    if str(holder.tag).endswith("}t"):
+        return holder.text or ""
+    return "" if holder.tag in _REMOVED else "".join(map(_characters, holder))
+
+
+def _plain(letter: str, has_font: bool) -> str:
+    """PowerPoint spells an italic x as a letter of its own. One such as 𝔼 stays, unless a font says it."""
+    alphabet = "MATHEMATICAL" if has_font else "MATHEMATICAL ITALIC"
+    is_implied = letter == "ℎ" or unicodedata.name(letter, "").startswith(alphabet)
+    return unicodedata.normalize("NFKC", letter) if is_implied else letter
+
+
 def _run(run: Element) -> str:
-    characters = "".join(text.text or "" for text in run.iter("{*}t"))
-    # PowerPoint spells an italic x as a letter of its own.
-    characters = "".join(
-        unicodedata.normalize("NFKC", letter) if letter >= _FIRST_MATH_LETTER or letter == "ℎ" else letter
-        for letter in characters
-    )
+    style = _setting(run, "sty")
+    font = tex.FONTS.get(_setting(run, "scr")) or tex.FONTS.get(_STYLES.get(style, ""))
+    characters = "".join(_plain(letter, has_font=bool(font)) for letter in _characters(run))
     if not characters or _setting(run, "nor", "0") not in OFF:
         return characters and tex.text(characters)
     if tex.is_function(characters):
@@ -59,9 +65,8 @@ def _run(run: Element) -> str:
         source = "&".join(map(tex.symbols, characters.split("&")))
     else:
         source = tex.symbols(characters)
-    style = _setting(run, "sty")
     is_upright_word = style == "p" and len(characters) > 1 and characters.isascii() and characters.isalpha()
-    font = _ALPHABETS.get(_setting(run, "scr")) or _STYLES.get(style) or (is_upright_word and "mathrm")
+    font = font or ("mathrm" if is_upright_word else "")
     return f"\\{font}{{{source}}}" if font and any(map(str.isalnum, characters)) else source
 
 
@@ -69,23 +74,17 @@ def _fraction(fraction: Element) -> str:
     above, below, kind = _part(fraction, "num"), _part(fraction, "den"), _setting(fraction, "type")
     if kind in ("lin", "skw"):
         return f"{{{above}}}/{{{below}}}"
-    return f"{{{above} \\atop {below}}}" if kind == "noBar" else f"\\frac{{{above}}}{{{below}}}"
+    return tex.fraction(above, below, kind != "noBar")
 
 
 def _scripts(structure: Element) -> str:
-    scripts = (("_", _part(structure, "sub")), ("^", _part(structure, "sup")))
-    return "".join(f"{sign}{{{script}}}" for sign, script in scripts if script)
+    return tex.scripts(_part(structure, "sub"), _part(structure, "sup"))
 
 
 def _scripted(structure: Element) -> str:
     base = _part(structure, "e")
     is_atom = len(base) == 1 or (base.startswith("\\") and base[1:].isalpha())
     return (base if is_atom else f"{{{base}}}") + _scripts(structure)
-
-
-def _radical(radical: Element) -> str:
-    degree = _part(radical, "deg")
-    return f"\\sqrt{f'[{degree}]' if degree else ''}{{{_part(radical, 'e')}}}"
 
 
 def _large_operator(operator: Element) -> str:
@@ -126,11 +125,7 @@ def _bar(bar: Element) -> str:
 
 def _matrix(matrix: Element) -> str:
     rows = (" & ".join(map(_inside, row.iterchildren(M + "e"))) for row in matrix.iterchildren(M + "mr"))
-    return _environment("matrix", rows)
-
-
-def _environment(name: str, rows: Iterator[str]) -> str:
-    return f"\\begin{{{name}}}" + " \\\\ ".join(rows) + f"\\end{{{name}}}"
+    return tex.environment("matrix", rows)
 
 
 def _phantom(phantom: Element) -> str:
@@ -144,7 +139,7 @@ _STRUCTURES: dict[str, Callable[[Element], str]] = {
     "sSup": _scripted,
     "sSubSup": _scripted,
     "sPre": lambda structure: f"{{}}{_scripts(structure)}{_part(structure, 'e')}",
-    "rad": _radical,
+    "rad": lambda radical: tex.root(_part(radical, "e"), _part(radical, "deg")),
     "nary": _large_operator,
     "d": _delimited,
     "func": _function,
@@ -155,6 +150,6 @@ _STRUCTURES: dict[str, Callable[[Element], str]] = {
     "bar": _bar,
     "borderBox": lambda box: f"\\boxed{{{_part(box, 'e')}}}",
     "m": _matrix,
-    "eqArr": lambda array: _environment("aligned", map(_inside, array.iterchildren(M + "e"))),
+    "eqArr": lambda array: tex.environment("aligned", map(_inside, array.iterchildren(M + "e"))),
     "phant": _phantom,
 }
