@@ -109,7 +109,9 @@ class Story:
             elif tag in _NOT_CONTENT:
                 continue
             elif tag == W + "hyperlink":
-                self._add_inlines(child, paragraph, look, self._hyperlink(child) or href)
+                self._add_inlines(
+                    child, paragraph, look, self._graphics.href(child, child.get(W + "anchor")) or href
+                )
             elif tag == W + "bookmarkStart":
                 paragraph.runs += _bookmark(child)
             elif tag == W + "fldSimple":
@@ -121,10 +123,6 @@ class Story:
                 paragraph.runs.append(Run(name, look, self._graphics.href(child)))
             else:
                 self._add_inlines(chosen(child) if tag == _ALTERNATIVES else child, paragraph, look, href)
-
-    def _hyperlink(self, link: Element) -> str:
-        target, place = self._graphics.part.outside_target(link.get(R + "id")), link.get(W + "anchor")
-        return self._graphics.assembly.href(f"{target}#{place}" if place else target)
 
     def _add_simple_field(self, field: Element, paragraph: Paragraph, look: Look, href: str) -> None:
         self._fields.begin()

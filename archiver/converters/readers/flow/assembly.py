@@ -31,9 +31,9 @@ class Assembly:
     _notes: list[Item] = field(default_factory=list)
     _margins: dict[str, list[Item]] = field(default_factory=dict)
 
-    def href(self, target: str) -> str:
-        """Where a link leads; empty for one that is to become its text."""
-        target = target.strip()
+    def href(self, target: str, place: str | None = None) -> str:
+        """Where a link to a place in the target leads; empty for one that is to become its text."""
+        target = (f"{target}#{place}" if place else target).strip()
         if not target or target.startswith("#"):
             return "" if target == "#" else target
         url = urls.resolve(target, self.source.url)

@@ -47,7 +47,7 @@ class Fields:
             instruction = "".join(current.instruction)
             current.has_result = True
             current.shows_result = not is_page_number(instruction) and not current.stand_in
-            current.href = self._assembly.href(_target(instruction))
+            current.href = self._assembly.href(*_target(instruction))
             self._update()
 
     def end(self, look: Look) -> Run:
@@ -84,12 +84,13 @@ def _parsed(instruction: str) -> tuple[str, list[str], dict[str, str]]:
     return "".join(arguments[:1]).upper(), arguments[1:], switches
 
 
-def _target(instruction: str) -> str:
+def _target(instruction: str) -> tuple[str, str]:
+    """The address that it links to, and the place there."""
     name, arguments, switches = _parsed(instruction)
     first = "".join(arguments[:1])
     if name == "HYPERLINK":
-        return f"{first}#{place}" if (place := switches.get("\\l")) else first
-    return f"#{first}" if name in ("REF", "NOTEREF") and "\\h" in switches else ""
+        return first, switches.get("\\l", "")
+    return "", first if name in ("REF", "NOTEREF") and "\\h" in switches else ""
 
 
 def computed(instruction: str, look: Look) -> Run:

@@ -15,6 +15,7 @@ from archiver.converters.readers.flow.numbering import Level, SlideNumbering
 from archiver.converters.readers.flow.slides import Frame, Shape, Slide, grouped, slide_show
 from archiver.converters.readers.legacy.compound import RECORD_ERRORS, Compound
 from archiver.converters.readers.legacy.matching import Twins, correct
+from archiver.converters.readers.legacy.office_art import stored_picture
 from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.legacy.records import (
     IS_TABLE,
@@ -26,7 +27,6 @@ from archiver.converters.readers.legacy.records import (
     record_at,
 )
 from archiver.converters.readers.legacy.slide_text import list_levels, stored_paragraphs
-from archiver.converters.readers.office_art import stored_picture
 
 _SLIDES, _NOTES = 0, 2  # the kinds of slide list
 _TITLE_TEXTS = (0, 6)
@@ -90,7 +90,7 @@ class _Reader:
         """A place within the file is given as "id,number,title" of a slide."""
         target, place = strings.get(1, ""), strings.get(3, "")
         if target:
-            return self._assembly.href(f"{target}#{place}" if place and "#" not in target else target)
+            return self._assembly.href(target, "" if "#" in target else place)
         return f"#slide-{place.partition(',')[0]}" if place[:1].isdigit() else ""
 
     def _pages(self, kind: int) -> dict[int, tuple[Record, list[_Text]]]:

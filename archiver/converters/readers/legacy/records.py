@@ -96,6 +96,11 @@ class Record(NamedTuple):
         return found
 
 
+def container(data: bytes | memoryview) -> Record:
+    """Records that stand in a row with none around them, as the children of one."""
+    return Record(0, 0, True, memoryview(data))
+
+
 def record_at(data: memoryview, offset: int) -> Record:
     flags, kind, size = _HEADER.unpack_from(data, offset)
     start = offset + _HEADER.size

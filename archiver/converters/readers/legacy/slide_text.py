@@ -27,24 +27,11 @@ _LIST_STYLE_FIELDS = [
     [(0x1, 2), (0x2, 2), (0x4, 2), (0x40, 2), (0x20, 4)],
 ]
 _ONE_DOT = 0x10003  # start at 1, in the fourth scheme
-_SCHEMES = [
-    "alphaLcPeriod",
-    "alphaUcPeriod",
-    "arabicParenR",
-    "arabicPeriod",
-    "romanLcParenBoth",
-    "romanLcParenR",
-    "romanLcPeriod",
-    "romanUcPeriod",
-    "alphaLcParenBoth",
-    "alphaLcParenR",
-    "alphaUcParenBoth",
-    "alphaUcParenR",
-    "arabicParenBoth",
-    "arabicPlain",
-    "romanUcParenBoth",
-    "romanUcParenR",
-]
+_SCHEMES = """
+    alphaLcPeriod alphaUcPeriod arabicParenR arabicPeriod romanLcParenBoth romanLcParenR
+    romanLcPeriod romanUcPeriod alphaLcParenBoth alphaLcParenR alphaUcParenBoth alphaUcParenR
+    arabicParenBoth arabicPlain romanUcParenBoth romanUcParenR
+""".split()
 
 
 def stored_paragraphs(

@@ -11,11 +11,11 @@ from archiver.converters.readers.flow.fields import Fields
 from archiver.converters.readers.flow.model import Box, Item, Look, Paragraph, Run, anchor, paragraphs
 from archiver.converters.readers.legacy.compound import RECORD_ERRORS, Compound
 from archiver.converters.readers.legacy.matching import Twins, correct, drop_hidden
+from archiver.converters.readers.legacy.office_art import stored_picture
 from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.legacy.word_file import Index, WordFile
 from archiver.converters.readers.legacy.word_lists import WordLists
 from archiver.converters.readers.legacy.word_pictures import floating_pictures, inline_pictures
-from archiver.converters.readers.office_art import stored_picture
 from archiver.errors import ConversionError
 
 _CONTROL = re.compile(r"([\r\x07\x0c\x0e\x13\x14\x15])")

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from archiver.converters.readers.legacy.records import PICTURE, Kind, Record, record_at
+from archiver.converters.readers.legacy.records import PICTURE, Kind, Record, container, record_at
 from archiver.converters.readers.legacy.word_file import Index, WordFile
 
 _HEADER = struct.Struct("<IHH")
@@ -25,7 +25,7 @@ def inline_pictures(file: WordFile, data: bytes) -> Iterator[Picture]:
         size, start, kind = _HEADER.unpack_from(data, offset)
         if kind in (_SHAPE, _NAMED_SHAPE):
             start += 1 + data[offset + start] if kind == _NAMED_SHAPE else 0
-            records = Record(0, 0, True, memoryview(data)[offset + start : offset + size])
+            records = container(memoryview(data)[offset + start : offset + size])
             for shape, entry in zip(records.all(Kind.SHAPE), records.all(Kind.PICTURE_ENTRY), strict=False):
                 yield Picture(position, entry, shape)
 

@@ -1,7 +1,6 @@
 """The images, formulas, charts and form controls that an OpenDocument file embeds."""
 
 import base64
-import binascii
 from zipfile import ZipFile
 
 from archiver.blob import Blob
@@ -17,7 +16,7 @@ from archiver.converters.sniff import sniff
 from archiver.errors import ConversionError
 
 _OBJECTS = (DRAW + "object-ole", DRAW + "floating-frame")
-_PLAYERS = (DRAW + "plugin",)
+_PLAYER = DRAW + "plugin"
 _FOR_BROWSERS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
@@ -40,11 +39,11 @@ def picture(frame: Element, archive: ZipFile, assembly: Assembly, href: str) -> 
 def unread(frame: Element, assembly: Assembly) -> list[Run]:
     """A link for what the frame plays from the web. Anything else beside its picture is named as lost."""
     links = []
-    for content in frame.iterchildren(*_OBJECTS, *_PLAYERS):
+    for content in frame.iterchildren(*_OBJECTS, _PLAYER):
         target = content.get(XLINK + "href", "")
         if "://" in target and not target.startswith("file:"):
             links.append(Run(description(frame) or target, href=assembly.href(target)))
-        elif content.tag in _PLAYERS:
+        elif content.tag == _PLAYER:
             assembly.pass_media()
         else:
             assembly.pass_object()
@@ -108,5 +107,5 @@ def _text(parent: Element) -> str:
 def _inline_bytes(image: Element) -> bytes:
     try:
         return base64.b64decode(image.findtext(OFFICE + "binary-data") or "")
-    except (binascii.Error, ValueError) as error:
+    except ValueError as error:
         raise ConversionError("its data is not base64") from error

@@ -18,9 +18,9 @@ class Graphics:
     part: Part
     assembly: Assembly
 
-    def href(self, link: Element) -> str:
+    def href(self, link: Element, place: str | None = None) -> str:
         """Where an element with an r:id leads, outside the file."""
-        return self.assembly.href(self.part.outside_target(link.get(R + "id")))
+        return self.assembly.href(self.part.outside_target(link.get(R + "id")), place)
 
     def picture(self, reference: Element, alt: str = "", href: str = "") -> Run:
         """The image of an a:blip or a v:imagedata."""

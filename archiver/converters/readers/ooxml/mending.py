@@ -53,6 +53,11 @@ def mended(archive: ZipFile, warnings: list[str]) -> io.BytesIO:
     return copy
 
 
+def member_at(folder: str, target: str) -> str:
+    """The name in the zip file that a relationship's target stands for."""
+    return posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
+
+
 def transitional(xml: bytes) -> bytes:
     """The XML with Transitional namespaces in place of Strict ones."""
     return _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", xml)
@@ -75,7 +80,7 @@ def _relinked(data: bytes, name: str, spellings: dict[str, str], causes: dict[st
         if stated.get("TargetMode") == "External":
             relationship.set("TargetMode", "External")
             continue
-        member = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
+        member = member_at(folder, target)
         if found := spellings.get(member.lower()) or spellings.get(unquote(member).lower()):
             relationship.set("Target", f"/{found}")
             continue

@@ -10,9 +10,9 @@ from lxml import etree
 from archiver.converters.document import Element
 from archiver.converters.readers.container import ZIP_ERRORS, open_zip, parse_xml
 from archiver.converters.readers.flow.assembly import Assembly
+from archiver.converters.readers.flow.metadata import from_properties
 from archiver.converters.readers.ooxml import mending
 from archiver.converters.readers.ooxml.names import MC
-from archiver.converters.readers.ooxml.properties import read_properties
 from archiver.errors import ConversionError
 
 # How the libraries meet a damaged package.
@@ -77,12 +77,21 @@ def open_main_part(
             package = Part(opened or open_package(mending.mended(archive, document.warnings)))
         except refusals as error:
             raise ConversionError("the file is damaged: its parts do not fit together") from error
-    with assembly.optional("the document's properties"):
-        for part in package.of_kind("core-properties"):
-            document.metadata = read_properties(part.root())
+    take_properties(package, assembly)
     for part in package.of_kind("officeDocument"):
         return part
     raise ConversionError("the file is damaged: its main part is missing")
+
+
+def take_properties(package: Part, assembly: Assembly) -> None:
+    with assembly.optional("the document's properties"):
+        for root in map(Part.root, package.of_kind("core-properties")):
+            title, author, created, modified, description, language = (
+                root.findtext(f"{{*}}{name}") or ""
+                for name in ("title", "creator", "created", "modified", "description", "language")
+            )
+            metadata = from_properties(title, author, (created, modified), description, language)
+            assembly.document.metadata = metadata
 
 
 def chosen(alternatives: Element) -> Element:

@@ -127,4 +127,4 @@ def _href(link: Hyperlink, assembly: Assembly) -> str:
     )
     if not target:
         return link_to_sheet(link.textmark or "")
-    return assembly.href(f"{target}#{link.textmark}" if link.textmark else target)
+    return assembly.href(target, link.textmark)

@@ -4,14 +4,13 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from archiver.converters.readers.legacy.records import Kind, Record
-from archiver.converters.readers.office_art import stored_picture
+from archiver.converters.readers.legacy.office_art import stored_picture
+from archiver.converters.readers.legacy.records import PICTURE, Kind, container
 
 _BOF, _EOF, _CONTINUE, _SHEET_ENTRY = 0x809, 0x0A, 0x3C, 0x85
 _HEADER, _FOOTER, _OBJECT, _TEXT_OBJECT = 0x14, 0x15, 0x5D, 0x1B6
 _DRAWING_GROUP, _DRAWING, _CHART_TEXT, _CHART_LABEL = 0xEB, 0xEC, 0x100D, 0x1025
 _COMMENT_OBJECT = b"\x19\x00"
-_PICTURE_NUMBER, _DESCRIPTION = 0x104, 0x381
 
 
 @dataclass
@@ -41,7 +40,7 @@ def read_pictures(stream: bytes) -> dict[int, tuple[bytes, str]]:
     group = b"".join(
         b"".join([data, *more]) for kind, data, more in _records(stream, 0) if kind == _DRAWING_GROUP
     )
-    entries = enumerate(_drawing(group).all(Kind.PICTURE_ENTRY), 1)
+    entries = enumerate(container(group).all(Kind.PICTURE_ENTRY), 1)
     return {number: found for number, entry in entries if (found := stored_picture(bytes(entry.body)))}
 
 
@@ -65,14 +64,9 @@ def _gather(stream: bytes, start: int, extras: Extras) -> None:
 
 
 def _pictures_shown(data: bytes) -> Iterator[tuple[int, str]]:
-    for shape in _drawing(data).all(Kind.SHAPE):
-        options = shape.options()
-        if isinstance(number := options.get(_PICTURE_NUMBER), int):
-            yield number, str(options.get(_DESCRIPTION) or "")
-
-
-def _drawing(data: bytes) -> Record:
-    return Record(Kind.DRAWING, 0, True, memoryview(data))
+    for shape in container(data).all(Kind.SHAPE):
+        if isinstance(number := shape.options().get(PICTURE), int):
+            yield number, shape.description()
 
 
 def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes, list[bytes]]]:

@@ -44,14 +44,13 @@ class RowReader:
         value, kind = sheet.cell_value(row, column), sheet.cell_type(row, column)
         if value == "":
             return ""
-        code, font = self._styles.get(sheet.cell_xf_index(row, column)) or Style()
+        style = self._styles.get(sheet.cell_xf_index(row, column)) or Style()
         if runs := sheet.rich_text_runlist_map.get((row, column)):
-            return font._replace(tag="").applied(self._rich(str(value), font, runs))
+            return style.font._replace(tag="").applied(self._rich(str(value), style.font, runs))
         if kind == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(int(value), "#N/A")
-        return font.applied(
-            display(bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value, code, self._date1904)
-        )
+        value = bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value
+        return style.font.applied(display(value, style.number_format, self._date1904))
 
     def _rich(self, text: str, first_font: Font, runs: list[tuple[int, int]]) -> str:
         """`runs` give the place at which each later font begins."""

@@ -6,8 +6,7 @@ from archiver.converters.document import Block, Document, Element, Source
 from archiver.converters.readers.container import open_zip
 from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.ooxml.names import ON, R
-from archiver.converters.readers.ooxml.package import Part
-from archiver.converters.readers.ooxml.properties import read_properties
+from archiver.converters.readers.ooxml.package import Part, take_properties
 from archiver.converters.readers.sheets import excel
 from archiver.converters.readers.sheets.cells import Row
 from archiver.converters.readers.sheets.workbook import Sheet, link_to_sheet, sheet_blocks
@@ -27,9 +26,7 @@ def read(source: Source) -> Document:
 def _blocks(assembly: Assembly) -> Iterator[Block]:
     with open_zip(assembly.source) as archive:
         package = Part(Member(archive))
-        with assembly.optional("the document's properties"):
-            for part in package.of_kind("core-properties"):
-                assembly.document.metadata = read_properties(part.root())
+        take_properties(package, assembly)
         workbook = _Workbook(
             next(package.of_kind("officeDocument"), Part(Member(archive, "xl/workbook.xml"))), assembly
         )

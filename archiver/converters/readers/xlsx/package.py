@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from archiver.converters.document import Element
 from archiver.converters.readers.container import parse_xml, read_member
-from archiver.converters.readers.ooxml.mending import transitional
+from archiver.converters.readers.ooxml.mending import member_at, transitional
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ class Member:
         return self.partname.replace("\\", "/")
 
     def at(self, target: str) -> "Member":
-        path = posixpath.join("/", posixpath.dirname(self._path), target.replace("\\", "/"))
-        name = posixpath.normpath(path).lstrip("/")
+        name = member_at(posixpath.dirname(self._path), target)
         if name not in self.archive.NameToInfo:
             # Excel minds neither letter case nor the direction of slashes.
             spellings = name.lower(), unquote(name).lower()
