@@ -58,7 +58,7 @@ def export(
             return Exported(count, 0, missing)
         with open_site(root, include_gone) as site:
             _write(_texts(site, format, chunk_size), file, compress)
-            return Exported(len(site.pages), site.gone, site.missing)
+            return Exported(len(site.pages), site.pages.gone, site.pages.missing)
 
 
 def _texts(site: Site, format: Format, chunk_size: int) -> Iterator[str]:
@@ -67,7 +67,7 @@ def _texts(site: Site, format: Format, chunk_size: int) -> Iterator[str]:
     writers = {
         "jsonl": tables.jsonl,
         "csv": tables.csv_rows,
-        "llms-txt": llms.listing,
+        "llms-txt": llms.contents,
         "llms-full": llms.full,
     }
     return writers[format](site)

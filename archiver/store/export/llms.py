@@ -1,26 +1,28 @@
 """llms.txt, as llmstxt.org lays it out, and llms-full.txt with each page's text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, dropwhile, groupby
 
 from archiver import urls
 from archiver.store.contents import escaped
-from archiver.store.export.order import Placed, reading_order
-from archiver.store.export.site import Page, Site
+from archiver.store.export.listing import Page
+from archiver.store.export.order import reading_order
+from archiver.store.export.site import Site
 from archiver.store.readback import inline
 from archiver.store.readback.pages import open_page
 
 
-def listing(site: Site) -> Iterator[str]:
-    order = list(reading_order(site))
-    yield _opening(site, order)
+def contents(site: Site) -> Iterator[str]:
+    families = reading_order(site)
+    yield _opening(site, families)
     # Readers key the sections by name, and may skip one that is called Optional.
     seen = Counter(["Optional"])
-    for name, pages in _sections(order):
+    for name, numbers in _sections(site, families):
         seen[name] += 1
         yield f"\n## {name}{f' ({seen[name]})' if seen[name] > 1 else ''}\n\n"
-        for page in pages:
+        for number in numbers:
+            page = site.pages[number]
             note = _description(site, page) or ("" if page.type == "html" else page.type.upper())
             # The convention's own parser ends a URL at its first bracket.
             url = page.url.replace("(", "%28").replace(")", "%29")
@@ -28,9 +30,10 @@ def listing(site: Site) -> Iterator[str]:
 
 
 def full(site: Site) -> Iterator[str]:
-    order = list(reading_order(site))
-    yield _opening(site, order)
-    for page, _ in order:
+    families = reading_order(site)
+    yield _opening(site, families)
+    for number in chain.from_iterable(families):
+        page = site.pages[number]
         yield f"\n---\n\n# {_name(page)}\n\nSource: {page.url}\n\n"
         with open_page(site.root, page.file) as (_, blocks):
             first = next(blocks, None)
@@ -40,28 +43,23 @@ def full(site: Site) -> Iterator[str]:
             yield from (block.source for block in site.relinked(page, body))
 
 
-def _opening(site: Site, order: list[Placed]) -> str:
-    if not order:
+def _opening(site: Site, families: list[list[int]]) -> str:
+    if not families:
         return f"# {escaped(site.root.resolve().name)}\n"
-    start = order[0].page
-    pages = f"{len(order)} {'page' if len(order) == 1 else 'pages'}"
+    start = site.pages[families[0][0]]
+    pages = f"{len(site.pages)} {'page' if len(site.pages) == 1 else 'pages'}"
     summary = _description(site, start) or f"{pages}, starting at {start.url}"
     return f"# {escaped(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n"
 
 
-def _sections(order: Iterable[Placed]) -> Iterator[tuple[str, list[Page]]]:
+def _sections(site: Site, families: list[list[int]]) -> Iterator[tuple[str, list[int]]]:
     """Each top page heads those beneath it. Neighbours that have none share a section."""
-    families: list[list[Page]] = []
-    for page, is_top in order:
-        if is_top:
-            families.append([])
-        families[-1].append(page)
     for are_single, neighbours in groupby(families, lambda family: len(family) == 1):
         alike = list(neighbours)
         if are_single and len(alike) > 1:
             yield "Pages", list(chain.from_iterable(alike))
         else:
-            yield from ((_name(family[0]), family) for family in alike)
+            yield from ((_name(site.pages[family[0]]), family) for family in alike)
 
 
 def _name(page: Page) -> str:

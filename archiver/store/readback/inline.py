@@ -11,10 +11,10 @@ from archiver.store.readback.blocks import Block
 LITERAL = r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<ticks>`++)(?:(?P<code>(?s:.+?))(?<!`)(?P=ticks)(?!`))?"
 DESTINATION = r"""\((?:[^()\s]++|\((?:[^()\s]++|\([^()\s]*+\))*+\))*+(?:\s+(?:"[^"]*+"|'[^']*+'))?\)"""
 LABEL = r"\[((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]"
+LINK = re.compile(LABEL + DESTINATION)
 
 _LITERAL = re.compile(LITERAL)
 _IMAGE = re.compile(f"!{LABEL}{DESTINATION}")
-_LINK = re.compile(LABEL + DESTINATION)
 _NOTE_OR_ALERT = re.compile(r"\[(?:\^[^\[\]\s]++\]|![A-Z]++\](?=\n|$))")
 _TAG = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*+)(?:\s[^<>]*+)?/?>")
 _TAG_TEXT = {"sup": "^"} | dict.fromkeys(("br", "td", "th", "li", "p", "div"), " ")
@@ -67,7 +67,7 @@ def plain(text: str, image: str = r"\1") -> str:
     if "`" in text or "\\" in text:
         text = _LITERAL.sub(_hidden, text)
     if "[" in text:
-        text = _LINK.sub(_content, _IMAGE.sub(image, text) if "![" in text else text)
+        text = LINK.sub(_content, _IMAGE.sub(image, text) if "![" in text else text)
         text = _NOTE_OR_ALERT.sub("", text)
     for delimiter, pattern in _EMPHASIS:
         for _ in range(_DEEPEST_EMPHASIS):
