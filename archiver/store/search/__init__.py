@@ -15,6 +15,8 @@ from archiver.store.search.terms import Term, parse
 if TYPE_CHECKING:
     from archiver.options import StrPath
 
+_MOST_RANKED = 5000  # pages, so that a word on every page of a large site is found quickly too
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -48,6 +50,8 @@ def _hits(index: SearchIndex, terms: list[Term], limit: int) -> Iterator[Hit]:
     for page, id, passage in index.candidates(terms):
         if (score := ranker.score(passage)) > best.get(page, (0.0,))[0]:
             best[page] = score, id
+        if len(best) >= max(limit, _MOST_RANKED):
+            break
     # Equal scores go by URL, so that the order does not depend on how the index grew.
     lowest = min(heapq.nlargest(limit, (score for score, _ in best.values())), default=0.0)
     contenders = ((score, id, index.page(id)) for score, id in best.values() if score >= lowest)

@@ -22,18 +22,20 @@ from archiver.errors import ArchiverError
 from archiver.store import index
 from archiver.store.archive import STATE_FOLDER, make_state_folder
 from archiver.store.readback.pages import is_page, open_page
-from archiver.store.search.passages import Passage, Section, read_passages
+from archiver.store.search.passages import Passage, Section, as_name, read_passages
 from archiver.store.search.terms import Term
 from archiver.version import VERSION
 
 FILE = f"{STATE_FOLDER}/search.db"
-_MAKER = f"1 {VERSION} {unicodedata.unidata_version}"  # raise the number when what is stored changes
+_MAKER = f"2 {VERSION} {unicodedata.unidata_version}"  # raise the number when what is stored changes
 _SCHEMA = (
     "CREATE TABLE summary (maker TEXT, fingerprint TEXT, passages INT)",
     f"INSERT INTO summary VALUES ('{_MAKER}', '', 0)",
     "CREATE TABLE pages (id INTEGER PRIMARY KEY, file TEXT, url TEXT, title TEXT, gone INT, stamp TEXT)",
-    "CREATE TABLE passages (id INTEGER PRIMARY KEY, page INT, folded BLOB)",
+    # `topic` is the title, and `labels` the headings and names: all folded, and spelled by `as_name`.
+    "CREATE TABLE passages (id INTEGER PRIMARY KEY, page INT, topic TEXT, labels TEXT)",
     "CREATE INDEX passages_page ON passages (page)",
+    "CREATE TABLE texts (id INTEGER PRIMARY KEY, folded BLOB)",
     "CREATE TABLE shown (id INTEGER PRIMARY KEY, sections BLOB)",
     """CREATE VIRTUAL TABLE trigrams USING fts5 (
         words, content = '', detail = none, columnsize = 0, tokenize = 'trigram case_sensitive 1')""",
@@ -42,6 +44,7 @@ _SCHEMA = (
 _WAIT_SECONDS = 30  # for another search that is writing the index
 _READ_AGAIN_BYTES = 20_000  # for a snippet, a smaller page is read again, and needs no copy in `shown`
 _MOST_TRIGRAMS = 60
+_MOST_SORTING_TERMS = 10
 _SYLLABLES = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]+")
 
 _Result = TypeVar("_Result")
@@ -95,12 +98,21 @@ class SearchIndex:
     # Finding
 
     def candidates(self, terms: list[Term]) -> Iterator[tuple[int, int, Passage]]:
-        """The page, id and text of each passage that may hold all the terms."""
-        query = "SELECT page, id, folded FROM passages"
-        if expression := _expression(terms):
-            query += " WHERE id IN (SELECT rowid FROM trigrams WHERE trigrams MATCH :expression)"
-        for page, id, folded in self._database.execute(query, {"expression": expression}):
-            yield page, id, self._passage(folded)
+        """The page, id and text of each passage that may hold all the terms.
+
+        First come those with the terms in a title, which is best short, and then in a heading or name.
+        """
+        names = [as_name(term.text) for term in terms[:_MOST_SORTING_TERMS]]
+        in_title, in_labels = (
+            " + ".join([f"(instr({column}, ?) > 0)"] * len(names)) for column in ("topic", "labels")
+        )
+        expression = _expression(terms)
+        query = f"""SELECT page, passages.id, {in_title} AS in_title, {in_labels} AS in_labels
+            FROM passages JOIN pages ON pages.id = page
+            {"WHERE passages.id IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)" if expression else ""}
+            ORDER BY in_title DESC, in_title * length(topic), in_labels DESC, url, passages.id"""
+        for page, id, *_ in self._database.execute(query, [*names, *names, *filter(None, [expression])]):
+            yield page, id, self._passage(id)
 
     def rarity(self, term: Term) -> float:
         total = found = self._database.execute("SELECT passages FROM summary").fetchone()[0]
@@ -117,13 +129,14 @@ class SearchIndex:
 
     def load(self, passage: int) -> tuple[Passage, list[Section]]:
         """A passage, and its sections as they are shown."""
-        query = "SELECT folded, sections FROM passages JOIN shown USING (id) WHERE id = ?"
-        for folded, sections in self._database.execute(query, (passage,)):
-            return self._passage(folded), list(map(Section._make, json.loads(self._decompress(sections))))
+        query = "SELECT sections FROM shown WHERE id = ?"
+        for (sections,) in self._database.execute(query, (passage,)):
+            return self._passage(passage), list(map(Section._make, json.loads(self._decompress(sections))))
         with open_page(self._root, self.page(passage).file) as (fields, blocks):
             return next(read_passages(fields.get("title", ""), blocks))
 
-    def _passage(self, folded: bytes) -> Passage:
+    def _passage(self, id: int) -> Passage:
+        (folded,) = self._database.execute("SELECT folded FROM texts WHERE id = ?", (id,)).fetchone()
         return Passage._make(self._decompress(folded).decode().split("\0"))
 
     # Keeping up
@@ -171,7 +184,9 @@ class SearchIndex:
             page = execute("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
             for passage, sections in read_passages(title, blocks):
                 folded = self._compress("\0".join(part.replace("\0", " ") for part in passage).encode())
-                id = execute("INSERT INTO passages VALUES (NULL, ?, ?)", (page, folded)).lastrowid
+                labels = as_name(passage.title), as_name(f"{passage.headings} {passage.names}")
+                id = execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (page, *labels)).lastrowid
+                execute("INSERT INTO texts VALUES (?, ?)", (id, folded))
                 if size > _READ_AGAIN_BYTES:
                     shown = self._compress(json.dumps(sections, ensure_ascii=False).encode())
                     execute("INSERT INTO shown VALUES (?, ?)", (id, shown))
@@ -179,9 +194,10 @@ class SearchIndex:
 
     def _remove(self, page: int) -> None:
         execute = self._database.execute
-        for id, folded in execute("SELECT id, folded FROM passages WHERE page = ?", (page,)):
-            words = _words(self._passage(folded).text)
+        for (id,) in execute("SELECT id FROM passages WHERE page = ?", (page,)):
+            words = _words(self._passage(id).text)
             execute("INSERT INTO trigrams (trigrams, rowid, words) VALUES ('delete', ?, ?)", (id, words))
+            execute("DELETE FROM texts WHERE id = ?", (id,))
             execute("DELETE FROM shown WHERE id = ?", (id,))
         execute("DELETE FROM passages WHERE page = ?", (page,))
         execute("DELETE FROM pages WHERE id = ?", (page,))

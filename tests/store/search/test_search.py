@@ -94,6 +94,21 @@ def test_the_page_about_a_word_comes_first_and_parts_of_words_last(folder):
     assert found(root, "cat", limit=2) == ["/e-title", "/d-heading"]
 
 
+def test_of_too_many_matches_those_in_a_title_heading_or_name_are_ranked(folder, monkeypatch):
+    monkeypatch.setattr("archiver.store.search._MOST_RANKED", 3)
+    root = folder(
+        {f"/{number}": ("Page", "A grey heron.") for number in range(5)}
+        | {
+            "/w-apart": ("Heron, grey", "## Grey, and a heron"),
+            "/x-name": ("Page", '<a id="grey-heron"></a>A grey heron.'),
+            "/y-heading": ("Page", "## The grey heron"),
+            "/z-title": ("Grey heron", "A bird."),
+        }
+    )
+    assert found(root, '"grey heron"', limit=3) == ["/z-title", "/x-name", "/y-heading"]
+    assert found(root, '"grey heron"', limit=5)[3:] == ["/0", "/1"]
+
+
 def test_the_place_that_defines_a_name_comes_before_those_that_use_it(folder):
     defining = (
         '## Intro\n\nSee max_age.\n\n## Keys\n\nNot max_age.\n\n<a id="max-age"></a>`max_age` in seconds'
@@ -144,7 +159,7 @@ def test_a_file_that_is_edited_or_deleted_is_noticed_and_else_the_index_stays(fo
 
 @pytest.mark.parametrize(
     "damage",
-    ["UPDATE summary SET maker = ''", "DROP TABLE passages", "UPDATE passages SET folded = x'00'", ""],
+    ["UPDATE summary SET maker = ''", "DROP TABLE passages", "UPDATE texts SET folded = x'00'", ""],
 )
 def test_a_damaged_or_outdated_index_is_made_anew(folder, damage):
     root = folder({"/": ("Page", "heron")})
