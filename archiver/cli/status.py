@@ -70,9 +70,10 @@ def _run_lines(run: "LastRun", most: int | None) -> Iterator[str]:
         yield f"Scope: {' '.join(run.scope)}"
     ending = "finished" if run.finished else f"unfinished, with {run.pending} to go: {_STOPS[run.stopped]}"
     yield f"Last run: {ending}"
+    pruned = f"{run.pruned} pruned, " if run.pruned else ""
     yield (
         f"  {len(run.added)} added, {len(run.changed)} changed, {run.unchanged} unchanged, "
-        f"{len(run.gone)} gone, {f'{run.pruned} pruned, ' if run.pruned else ''}{run.failed} failed"
+        f"{len(run.gone) + run.gone_and_pruned} gone, {pruned}{run.failed} failed"
     )
     for name, found in (("Added", run.added), ("Changed", run.changed), ("Gone", run.gone)):
         yield from _group(name, found, most)

@@ -33,9 +33,10 @@ class LastRun:
     scope: list[str]
     added: list[str]
     changed: list[str]
-    gone: list[str]  # less those that it pruned
+    gone: list[str]  # less those that it pruned, whose URLs are forgotten
+    gone_and_pruned: int
     unchanged: int
-    pruned: int
+    pruned: int  # also those that earlier runs found gone
     failed: int
     pending: int
 
@@ -121,7 +122,7 @@ def _last_run(root: Path, state: Connection, run: Run) -> LastRun:
         [url for (url,) in state.execute(query, (run.number, change))]
         for change in ("added", "changed", "gone")
     )
-    counts = (summary.unchanged, summary.pruned, summary.failed, summary.pending)
+    counts = (run.gone_and_pruned, summary.unchanged, summary.pruned, summary.failed, summary.pending)
     return LastRun(run.finished, run.stopped, run.areas, added, changed, gone, *counts)
 
 

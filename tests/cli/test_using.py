@@ -69,6 +69,19 @@ def test_status_lists_a_few_of_each_kind(serve):
     assert len(json.loads(run("status", "out", "--json")[1])["skips"][0]["urls"]) == 7
 
 
+def test_status_counts_a_pruned_page_as_gone_in_the_run_that_found_it_so(serve):
+    mirror = serve({"/": page("Home", "a", "b"), "/a": page("A"), "/b": page("B")})
+    mirror.crawl()
+    mirror.site.pages["/a"] = None
+    mirror.crawl()
+    mirror.site.pages["/b"] = None
+    summary = mirror.crawl(prune=True)
+    assert (summary.gone, summary.pruned) == (1, 2)
+    assert run("status", "out")[1].splitlines()[5] == (
+        "  0 added, 0 changed, 1 unchanged, 1 gone, 2 pruned, 2 failed"
+    )
+
+
 @pytest.mark.parametrize("use", USES)
 def test_a_folder_that_is_no_archive_is_named_and_left_alone(tmp_path, use):
     (tmp_path / "empty").mkdir()

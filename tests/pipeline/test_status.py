@@ -41,6 +41,7 @@ def test_status_tells_what_the_last_run_changed_failed_at_and_skipped(serve):
             "added": ["/d/new"],
             "changed": ["/d/b"],
             "gone": ["/d/c"],
+            "gone_and_pruned": 0,
             "unchanged": 3,
             "pruned": 0,
             "failed": 2,
