@@ -13,7 +13,7 @@ from archiver.converters.readers.pdf.flow import flow, without_overlays
 from archiver.converters.readers.pdf.metadata import metadata_of
 from archiver.converters.readers.pdf.outline import bookmarks_by_page
 from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batch
-from archiver.converters.readers.pdf.survey import Survey, survey_of
+from archiver.converters.readers.pdf.survey import Survey
 from archiver.converters.readers.pdf.tree import Tree
 
 _BATCH_PAGES = 12
@@ -21,9 +21,8 @@ _PAGES_WORTH_SPREADING = 100
 
 
 def read(source: Source) -> Document:
-    file = File(source.body)
-    pdf = opened(file)
-    document, survey = Document(metadata=metadata_of(pdf)), survey_of(pdf)
+    file = File(source.body, source.url)
+    document, survey = Document(metadata=metadata_of(opened(file).pdf)), opened(file).survey()
     tree = Tree(lambda picture: document.add_image(picture.data, picture.extension, source))
     pages = _received(without_overlays(_pages(file, survey, source)), document)
     document.blocks = tree.elements(flow(pages, survey.words))
@@ -31,15 +30,16 @@ def read(source: Source) -> Document:
 
 
 def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
-    count, bookmarks = opened(file).page_count, bookmarks_by_page(opened(file))
+    pdf = opened(file).pdf
+    count, bookmarks = pdf.page_count, bookmarks_by_page(pdf)
     batches = []
     for start in range(1, count + 1, _BATCH_PAGES):
         numbers = range(start, min(start + _BATCH_PAGES, count + 1))
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
-        batches.append(Batch(file, numbers, survey, own, source.url, source.options.ocr_language))
+        batches.append(Batch(file, numbers, survey, own, source.options.ocr_language))
     is_long = count >= _PAGES_WORTH_SPREADING
-    if is_long:  # a forked worker would share this handle, and its place in the file
-        opened(file).close()
+    if is_long and not pdf.stream:  # forked workers would share the handle, and its place in the file
+        pdf.close()
         opened.cache_clear()
     try:
         for pages in source.map(read_batch, batches) if is_long else map(read_batch, batches):

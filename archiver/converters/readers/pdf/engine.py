@@ -4,6 +4,7 @@ import io
 import os
 import re
 
+from archiver import limits
 from archiver.blob import Blob
 from archiver.errors import ConversionError
 
@@ -19,6 +20,7 @@ __all__ = ["FAILURES", "lost_content", "mupdf", "open_pdf", "pymupdf"]
 
 # What pymupdf raises on a damaged object, and what absurd geometry makes of our arithmetic.
 FAILURES = (RuntimeError, ValueError, LookupError, ArithmeticError, mupdf.FzErrorBase)
+_LARGEST_IN_MEMORY = 16 * limits.MEGABYTE
 _LOSS = re.compile(
     r"page may not be correct|zlib error|premature end|content stream is not a stream|read error"
     r"|cannot load (?:content stream|page)|non-page object|cannot find XObject"
@@ -39,8 +41,8 @@ pymupdf.TOOLS.unset_quad_corrections(True)  # heights are taken from baselines, 
 
 def open_pdf(body: Blob) -> pymupdf.Document:
     try:
-        if isinstance(body.content, bytes):
-            pdf = pymupdf.Document(stream=body.content, filetype="pdf")
+        if isinstance(body.content, bytes) or body.size <= _LARGEST_IN_MEMORY:
+            pdf = pymupdf.Document(stream=body.read(), filetype="pdf")
         else:
             pdf = pymupdf.Document(body.content, filetype="pdf")
         if pdf.needs_pass:

@@ -42,6 +42,9 @@ class Box:
         """Whether the other's centre lies inside."""
         return self.y0 <= (other.y0 + other.y1) / 2 <= self.y1 and self.x0 <= other.x <= self.x1
 
+    def held(self, others: Iterable["Boxed"]) -> list["Boxed"]:
+        return [other for other in others if self.holds(other)]
+
     def encloses(self, other: "Box", slack: float = 1) -> bool:
         return (
             self.y0 - slack <= other.y0
@@ -63,7 +66,7 @@ class Box:
 
 
 Boxed = TypeVar("Boxed", bound=Box)
-LEFT, TOP = attrgetter("x0"), attrgetter("y0")
+LEFT, TOP, _RIGHT, _BOTTOM = map(attrgetter, ("x0", "y0", "x1", "y1"))
 
 
 class ByHeight(Generic[Boxed]):
@@ -101,12 +104,12 @@ def around(boxes: Sequence[Box]) -> Box:
 
 def bands(boxes: Iterable[Boxed], gap: float = 0) -> list[list[Boxed]]:
     """Groups, from the top, that are parted by more than `gap` of clear space."""
-    return _parted(boxes, TOP, attrgetter("y1"), gap)
+    return _parted(boxes, TOP, _BOTTOM, gap)
 
 
 def columns(boxes: Iterable[Boxed], gap: float = 0) -> list[list[Boxed]]:
     """Groups, from the left, that are parted by more than `gap` of clear space."""
-    return _parted(boxes, LEFT, attrgetter("x1"), gap)
+    return _parted(boxes, LEFT, _RIGHT, gap)
 
 
 def clusters(boxes: list[Boxed], gap: float) -> list[list[Boxed]]:

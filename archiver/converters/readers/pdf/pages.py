@@ -13,25 +13,44 @@ from archiver.converters.readers.pdf.content import scans
 from archiver.converters.readers.pdf.content.fonts import even_fonts
 from archiver.converters.readers.pdf.content.forms import place_fields
 from archiver.converters.readers.pdf.content.links import Linker
-from archiver.converters.readers.pdf.content.sheet import sheet_of
+from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
 from archiver.converters.readers.pdf.content.text import MONO
 from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_pdf, pymupdf
 from archiver.converters.readers.pdf.layout.figures import images_on, picture_of
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
-from archiver.converters.readers.pdf.survey import Survey, body_of
+from archiver.converters.readers.pdf.survey import Survey, body_of, sample, survey_of
 
 
 @dataclass(frozen=True)
 class File:
     body: Blob
+    url: str
     reading: UUID = field(default_factory=uuid4)  # a path may hold other bytes the next time
 
 
-@lru_cache(maxsize=1)
-def opened(file: File) -> pymupdf.Document:
-    """A process keeps the file open between batches: loading its fonts costs as much as ten pages."""
-    return open_pdf(file.body)
+class OpenFile:
+    """What a process keeps between batches: loading a file's fonts costs as much as ten pages."""
+
+    def __init__(self, file: File) -> None:
+        self.pdf = open_pdf(file.body)
+        self.linker = Linker(self.pdf, file.url)
+        self.ready: dict[int, Sheet] = {}  # pages that the survey read, and that need no second reading
+
+    def survey(self) -> Survey:
+        sheets = {}
+        for number in sample(self.pdf.page_count):
+            with suppress(*FAILURES):
+                sheets[number] = sheet_of(self.pdf[number - 1])
+                if not lost_content():  # damage is reported when the page's turn comes
+                    self.ready[number] = sheets[number]
+        survey = survey_of(sheets)
+        if survey.mono_fonts:
+            self.ready.clear()
+        return survey
+
+
+opened = lru_cache(maxsize=1)(OpenFile)
 
 
 @dataclass(frozen=True)
@@ -40,31 +59,29 @@ class Batch:
     numbers: range  # from 1
     survey: Survey
     bookmarks: dict[int, list[Bookmark]] | None  # None where the document has no outline
-    url: str
     ocr_language: str
 
 
 def read_batch(batch: Batch) -> list[Page]:
-    pdf = opened(batch.file)
-    linker = Linker(pdf, batch.url)
+    file = opened(batch.file)
     with _without_cycle_collection():
-        return [_read_or_salvage(pdf, number, batch, linker) for number in batch.numbers]
+        return [_read_or_salvage(file, number, batch) for number in batch.numbers]
 
 
-def _read_or_salvage(pdf: pymupdf.Document, number: int, batch: Batch, linker: Linker) -> Page:
+def _read_or_salvage(file: OpenFile, number: int, batch: Batch) -> Page:
     lost_content()  # what was lost before this page
     try:
-        page = _read_page(pdf[number - 1], batch, linker)
+        page = _read_page(file, number, batch)
     except FAILURES:
         page = Page(number, problem="damaged, and could not be read: see the original file")
         with suppress(*FAILURES):
-            texts = pdf[number - 1].get_text("blocks")
+            texts = file.pdf[number - 1].get_text("blocks")
             page.blocks = [
                 Block(x0, y0, x1, y1, "paragraph", [(text, 0, "")]) for x0, y0, x1, y1, text, *_ in texts
             ]
     if lost_content() and not page.problem:
         page.problem = "damaged, so parts may be missing: see the original file"
-    page.is_repaired = pdf.is_repaired
+    page.is_repaired = file.pdf.is_repaired
     return page
 
 
@@ -80,9 +97,9 @@ def _without_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _read_page(page: pymupdf.Page, batch: Batch, linker: Linker) -> Page:
-    number, survey = page.number + 1, batch.survey
-    sheet = sheet_of(page, survey.mono_fonts)
+def _read_page(file: OpenFile, number: int, batch: Batch) -> Page:
+    page, survey = file.pdf[number - 1], batch.survey
+    sheet = file.ready.pop(number, None) or sheet_of(page, survey.mono_fonts)
     strangers = [
         piece for piece in sheet.pieces if piece.lead.font != survey.body.font and not piece.style & MONO
     ]
@@ -99,7 +116,7 @@ def _read_page(page: pymupdf.Page, batch: Batch, linker: Linker) -> Page:
         if recognised := scans.recognise(page, batch.ocr_language):
             sheet, survey = recognised, replace(survey, body=body_of(recognised.pieces))
     place_fields(page, sheet)
-    linker.mark(page, sheet)
+    file.linker.mark(page, sheet)
     bookmarks = None if batch.bookmarks is None else batch.bookmarks.get(number, [])
     return Page(number, PageLayout(sheet, number, survey, bookmarks, photograph).blocks())
 

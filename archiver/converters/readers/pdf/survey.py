@@ -3,13 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 from archiver.converters.readers.pdf.content.fonts import even_fonts
-from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
+from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
-from archiver.converters.readers.pdf.engine import FAILURES, pymupdf
 from archiver.converters.readers.pdf.margins import Margins, find_margins
 
 _SAMPLE_RUNS, _RUN_PAGES = 5, 3  # pages are taken in runs, since a chapter's header repeats only within it
@@ -36,11 +34,7 @@ class Survey:
     left_edges: Mapping[int, float]  # of the text, on even (0) and odd (1) pages
 
 
-def survey_of(pdf: pymupdf.Document) -> Survey:
-    sheets: dict[int, Sheet] = {}
-    for index in _sample(pdf.page_count):
-        with suppress(*FAILURES):  # the page is reported when its turn comes
-            sheets[index + 1] = sheet_of(pdf[index])
+def survey_of(sheets: Mapping[int, Sheet]) -> Survey:
     pieces = [piece for sheet in sheets.values() for piece in sheet.pieces]
     body = body_of(pieces)
     text = _BROKEN_WORD.sub(" ", "\n".join([piece.text for piece in pieces]).lower())
@@ -70,11 +64,12 @@ def body_of(pieces: Iterable[Line]) -> Body:
     )
 
 
-def _sample(count: int) -> list[int]:
+def sample(count: int) -> list[int]:
+    """The numbers of the pages to survey."""
     if count <= _SAMPLE_RUNS * _RUN_PAGES:
-        return list(range(count))
+        return list(range(1, count + 1))
     starts = ((2 * run + 1) * (count - _RUN_PAGES) // (2 * _SAMPLE_RUNS) for run in range(_SAMPLE_RUNS))
-    return sorted({start + step for start in starts for step in range(1, _RUN_PAGES + 1)})
+    return sorted({start + 2 + step for start in starts for step in range(_RUN_PAGES)})
 
 
 def _left_edges(sheets: Mapping[int, Sheet]) -> dict[int, float]:

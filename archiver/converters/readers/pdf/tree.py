@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from lxml.etree import SubElement
 
-from archiver.converters.document import Element, append, element
+from archiver.converters.document import Element, append, element, xml_safe
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Picture, Run, Table, text_of
 from archiver.converters.readers.pdf.content.text import (
@@ -164,13 +164,13 @@ def _filled(parent: Element, runs: list[Run]) -> Element:
                 SubElement(parent, "sup", {"data-note": target}).tail = " " * text.endswith(" ")
                 continue
             if holder is None:
-                holder = parent
-                if target:
-                    parent.append(holder := element("a", href=target))
+                holder = SubElement(parent, "a", href=xml_safe(target)) if target else parent
             if run == LINE_BREAK:
                 SubElement(holder, "br")
+            elif style and not text.isspace():
+                _styled(holder, style).text = xml_safe(text)
             else:
-                append(_styled(holder, style) if style and not text.isspace() else holder, text)
+                append(holder, text)
     return parent
 
 

@@ -18,7 +18,9 @@ _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
 
 
 def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+    if text.isascii() or not (letters := RIGHT_TO_LEFT.findall(text)):
+        return False
+    return 2 * len(letters) > sum(map(str.isalpha, text))
 
 
 def logical(line: Line, glyphs: Glyphs) -> Line:

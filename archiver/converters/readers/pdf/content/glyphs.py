@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from archiver.converters.readers.pdf.content.fonts import readable
-from archiver.converters.readers.pdf.content.text import MONO, Line, Span, respanned, strip
+from archiver.converters.readers.pdf.content.text import MONO, Line, Span, respanned
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.geometry import Box
+
+_SPACE_WIDTH = 0.26  # ems
 
 
 class Glyph(NamedTuple):
@@ -50,16 +52,29 @@ class Glyphs:
         return [glyph for glyph in self.of(span) if glyph.text.strip()]
 
     def strip(self, spans: list[Span]) -> bool:
-        """As `text.strip`, whose guess at the width of many spaces would leave letters outside their span."""
-        inks = [(span, self._ink(span)) for span in spans if _is_padded(span)]
-        if not strip(spans):
+        """Take the spaces off both ends, and tell whether anything is left."""
+        while spans and spans[-1].text.isspace():
+            spans.pop()
+        while spans and spans[0].text.isspace():
+            del spans[0]
+        if not spans:
             return False
-        for span, ink in inks:
-            if ink and span is spans[0]:
-                span.x0 = ink[0].x0
-            if ink and span is spans[-1]:
-                span.x1 = ink[-1].x1
+        first, last = spans[0], spans[-1]
+        if first.text[0] == " ":
+            first.x0, first.text = self._trimmed_edges(first, text := first.text.lstrip(" "))[0], text
+        if last.text[-1] == " ":
+            last.x1, last.text = self._trimmed_edges(last, text := last.text.rstrip(" "))[1], text
         return True
+
+    def _trimmed_edges(self, span: Span, rest: str) -> tuple[float, float]:
+        """Where each side would be, if the spaces that `rest` lacks were taken from it."""
+        spaces, average = len(span.text) - len(rest), (span.x1 - span.x0) / len(span.text)
+        if not span.style & MONO:
+            # A guess at the width of many spaces would leave letters outside their span.
+            if spaces > 1 and (ink := self._ink(span)):
+                return ink[0].x0, ink[-1].x1
+            average = min(average, _SPACE_WIDTH * span.size)
+        return span.x0 + spaces * average, span.x1 - spaces * average
 
     def cut_span(self, span: Span, x: float) -> tuple[list[Span], list[Span]]:
         """What lies left of x, and what lies right of it."""
@@ -77,7 +92,8 @@ class Glyphs:
             if span.x1 <= area.x0 or area.x1 <= span.x0 or not _is_covered(span, area):
                 spans.append(span)
                 continue
-            left, right = (span.size * (1.1 if span.text[end] == " " else 0.3) for end in (0, -1))
+            left = span.size * (1.1 if span.text[0] == " " else 0.3)
+            right = span.size * (1.1 if span.text[-1] == " " else 0.3)
             before, inside = self.cut_span(span, area.x0) if span.x0 < area.x0 - left else ([], [span])
             after: list[Span] = []
             if inside and span.x1 > area.x1 + right:
@@ -97,11 +113,6 @@ class Glyphs:
             right += after
         halves = [[replace(span) for span in half] for half in (left, right)]
         return [respanned(piece, half) for half in halves] if all(map(self.strip, halves)) else [piece]
-
-
-def _is_padded(span: Span) -> bool:
-    text = span.text
-    return "  " in text and "  " in (text[:2], text[-2:]) and not span.style & MONO and not text.isspace()
 
 
 def _is_covered(span: Span, area: Box) -> bool:

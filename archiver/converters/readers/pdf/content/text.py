@@ -1,7 +1,7 @@
 """Text as it stands on the page."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import attrgetter
 
 from archiver.converters.readers.pdf.geometry import LEFT, Box
@@ -10,8 +10,9 @@ from archiver.converters.readers.pdf.patterns import CJK
 # Style bits. Plain integers, because enum.Flag is too slow for every span of a book.
 BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, STRUCK, NOTE = 1, 2, 4, 8, 16, 32, 64
 
-ASCENT, DESCENT = 0.75, 0.2  # fonts misreport their own too often
-_SPACE_WIDTH = 0.26  # ems
+BASELINE, ORDER = attrgetter("baseline"), attrgetter("order")
+
+_ASCENT, _DESCENT = 0.75, 0.2  # fonts misreport their own too often
 _SIGNS_IN_CODE = frozenset(["'", "`", '"', "<", ">", "><", "> <", "{", "}", "|", "\\"])  # TeX borrows these
 _COMMENT_STARTS = ("#", "/*", "//", ";;")
 
@@ -56,7 +57,7 @@ def line_of(spans: list[Span], order: int) -> Line:
         x0, x1 = min(x0, spans[-1].x0), max(x1, spans[-1].x1)
         lead, style = _type_of(spans)
     baseline, size = lead.baseline, lead.size
-    top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+    top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
     return Line(x0, top, x1, bottom, spans, text, baseline, size, lead, style, order)
 
 
@@ -78,7 +79,9 @@ def joined(pieces: list[Line]) -> Line:
         if is_under or max(first.x0 - last.x1, last.x0 - first.x1) > 0.15 * min(last.size, first.size):
             style = last.style & first.style
             target = last.target if last.target == first.target else ""
-            spans.append(replace(last, text=" ", x0=last.x1, x1=first.x0, style=style, target=target))
+            spans.append(
+                Span(" ", last.x1, first.x0, last.baseline, last.size, style, last.font, last.color, target)
+            )
         spans += piece.spans
     line = respanned(max(pieces, key=attrgetter("level")), spans)
     line.order = min(piece.order for piece in pieces)
@@ -89,7 +92,7 @@ def rows_of(pieces: Iterable[Line]) -> list[list[Line]]:
     """Pieces that stand side by side: rows from the top, each from the left."""
     rows: list[list[Line]] = []
     anchor = None
-    for piece in sorted(pieces, key=attrgetter("baseline")):
+    for piece in sorted(pieces, key=BASELINE):
         if anchor and level_with(anchor, piece):
             rows[-1].append(piece)
             if piece.size > anchor.size:
@@ -109,31 +112,6 @@ def level_with(a: Line, b: Line) -> bool:
     if shift < 0.3 * small:
         return True
     return small < 0.88 * large and shift < min(0.55 * large, 0.9 * small) and a.shares_x(b, small)
-
-
-def strip(spans: list[Span]) -> bool:
-    """Take the spaces off both ends, and tell whether anything is left."""
-    while spans and spans[-1].text.isspace():
-        spans.pop()
-    while spans and spans[0].text.isspace():
-        del spans[0]
-    if not spans:
-        return False
-    first, last = spans[0], spans[-1]
-    if first.text[0] == " ":
-        text = first.text.lstrip(" ")
-        first.x0 += _spaces_width(first, len(first.text) - len(text))
-        first.text = text
-    if last.text[-1] == " ":
-        text = last.text.rstrip(" ")
-        last.x1 -= _spaces_width(last, len(last.text) - len(text))
-        last.text = text
-    return True
-
-
-def _spaces_width(span: Span, count: int) -> float:
-    average = (span.x1 - span.x0) / len(span.text)
-    return count * (average if span.style & MONO else min(average, _SPACE_WIDTH * span.size))
 
 
 def _type_of(spans: list[Span]) -> tuple[Span, int]:

@@ -7,7 +7,7 @@ from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import Picture
 from archiver.converters.readers.pdf.content.sheet import Image, Sheet
 from archiver.converters.readers.pdf.content.text import MONO, Line
-from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.engine import mupdf, pymupdf
 from archiver.converters.readers.pdf.geometry import Box, ByHeight, around, clusters
 
 _SMALLEST = 36  # points: anything less is an icon
@@ -19,7 +19,7 @@ _PROSE = 55  # characters in a line
 
 
 def images_on(page: pymupdf.Page, has_text: bool) -> list[Image]:
-    if has_text and not page.get_images():
+    if has_text and not _lists_images(page):
         return []
     images = []
     for info in page.get_image_info():
@@ -28,6 +28,12 @@ def images_on(page: pymupdf.Page, has_text: bool) -> list[Image]:
             density = max(info["width"], info["height"]) / max(whole.width, whole.height)
             images.append(Image(shown.x0, shown.y0, shown.x1, shown.y1, density))
     return images
+
+
+def _lists_images(page: pymupdf.Page) -> bool:
+    """Most pages list no objects at all, which is much quicker to see."""
+    resources = mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this))
+    return bool(mupdf.pdf_dict_gets(resources, "XObject").m_internal and page.get_images())
 
 
 def find_figures(sheet: Sheet, body_size: float) -> list[Box]:
@@ -79,7 +85,7 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
 
 def picture_of(page: pymupdf.Page, images: list[Image], box: Box) -> Picture:
     """That part of the page as a reader sees it, with masks, tiles and overlays in place."""
-    density = max([2, *(image.density for image in images if box.holds(image))])
+    density = max([2, *(image.density for image in box.held(images))])
     zoom = min(density, _DENSEST, _LONGEST_SIDE / max(box.width, box.height))
     pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box.corners)
     png = pixels.tobytes("png")
@@ -89,7 +95,7 @@ def picture_of(page: pymupdf.Page, images: list[Image], box: Box) -> Picture:
 
 
 def _is_background(image: Box, sheet: Sheet, body_size: float) -> bool:
-    covered = [piece for piece in sheet.pieces if image.holds(piece)]
+    covered = image.held(sheet.pieces)
     if covered and image.area > 0.8 * sheet.box.area:
         return True
     if sum(piece.size > 0.9 * body_size and " " in piece.text for piece in covered) > 4:
@@ -109,7 +115,7 @@ def _is_bare(shape: Box, words: list[Line]) -> bool:
 
 
 def _has_little_text(box: Box, pieces: list[Line]) -> bool:
-    inside = [piece for piece in pieces if box.holds(piece)]
+    inside = box.held(pieces)
     long_lines = sum(len(piece.text) > _PROSE or bool(piece.style & MONO) for piece in inside)
     return long_lines < 2 and sum(piece.area for piece in inside) < 0.17 * box.area
 

@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 
-from archiver.converters.readers.pdf.content.text import MONO, NOTE, Line, Span
+from archiver.converters.readers.pdf.content.text import BASELINE, MONO, NOTE, Line, Span
 from archiver.converters.readers.pdf.geometry import Box
 
 _OPENING = re.compile(r"\[?(\d{1,3}|[*∗†‡§¶]{1,3})[.)\]]?\s*")
@@ -100,8 +99,8 @@ def _is_at_foot(line: Line, lines: list[Line]) -> bool:
 def _zones(starts: list[Line], lines: list[Line], rules: list[Box]) -> list[list[Line]]:
     """The lines at the foot of each column that has a cited note."""
     zones: list[list[Line]] = []
-    ordered = sorted(lines, key=attrgetter("baseline"))
-    for first in sorted(starts, key=attrgetter("baseline")):
+    ordered = sorted(lines, key=BASELINE)
+    for first in sorted(starts, key=BASELINE):
         taken = {line for zone in zones for line in zone}
         if first in taken:
             continue

@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from operator import attrgetter
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import MONO, Line, joined, respanned, rows_of
+from archiver.converters.readers.pdf.content.text import MONO, ORDER, Line, joined, respanned, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, Box
 
 _SHORT = 14  # ems: less than a column of text
@@ -30,7 +29,7 @@ def lines_of(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
             else:
                 groups.append([piece])
         lines += [bidi.logical(joined(group), glyphs) for group in groups]
-    return sorted(lines, key=attrgetter("order"))
+    return sorted(lines, key=ORDER)
 
 
 def add_drawn_bullets(sheet: Sheet) -> None:

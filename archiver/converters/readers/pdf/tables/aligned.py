@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import attrgetter
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import BOLD, Line, rows_of
+from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, Box, ByHeight, around, bands, bounds, columns
 from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
 from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table, is_text_row
@@ -59,7 +58,7 @@ def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line],
         near = ByHeight(sheet.pieces)
         for upper, lower in pairwise(ladder):
             band = Box(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
-            pieces = sorted(filter(band.holds, near.touching(band)), key=attrgetter("order"))
+            pieces = sorted(band.held(near.touching(band)), key=ORDER)
             if pieces and _is_table_band(pieces, band):
                 runs[-1].append(pieces)
             elif pieces or band.height > 30:
@@ -179,10 +178,9 @@ def _rows_as_drawn(pieces: list[Line]) -> list[_Row]:
     rows: list[_Row] = []
     for piece in pieces:
         row = _Row(piece.x0, piece.y0, piece.x1, piece.y1, [piece])
-        if rows and rows[-1].y1 > piece.y0 + 1 and rows[-1].y1 - piece.y0 < _TALLEST_ROW * piece.size:
-            while rows and rows[-1].y1 > row.y0 + 1 and rows[-1].y1 - piece.y0 < _TALLEST_ROW * piece.size:
-                last = rows.pop()
-                row = _Row(*bounds((last, row)), last.pieces + row.pieces)
+        while rows and rows[-1].y1 > row.y0 + 1 and rows[-1].y1 - piece.y0 < _TALLEST_ROW * piece.size:
+            last = rows.pop()
+            row = _Row(*bounds((last, row)), last.pieces + row.pieces)
         rows.append(row)
     return rows
 

@@ -8,7 +8,7 @@ from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Cell, Run, Table
 from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.text import BOLD, Line, joined, rows_of
+from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, joined, rows_of
 from archiver.converters.readers.pdf.geometry import around
 from archiver.converters.readers.pdf.runs import extend, line_runs, without_style
 from archiver.converters.readers.pdf.tables.grid import Grid
@@ -134,7 +134,7 @@ def _runs(pieces: list[Line], glyphs: Glyphs, words: Container[str]) -> list[Run
         return line_runs(bidi.logical(pieces[0], glyphs))
     runs: list[Run] = []
     if not all(piece.upright for piece in pieces):
-        lines = sorted(pieces, key=lambda piece: piece.order)
+        lines = sorted(pieces, key=ORDER)
     else:
         lines = [bidi.logical(joined(row), glyphs) for row in rows_of(pieces)]
     for index, line in enumerate(lines):

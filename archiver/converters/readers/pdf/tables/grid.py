@@ -1,7 +1,7 @@
 """A region of the page, cut into rows and columns."""
 
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
@@ -36,8 +36,7 @@ class Grid:
     @property
     def full_rows(self) -> int:
         """How many rows have text in several columns."""
-        rows = [row for row, _ in self.slots]
-        return sum(rows.count(row) > 1 for row in set(rows))
+        return sum(count > 1 for count in Counter(row for row, _ in self.slots).values())
 
     def column(self, index: int) -> list[str]:
         cells = (pieces for (_, column), pieces in sorted(self.slots.items()) if column == index)

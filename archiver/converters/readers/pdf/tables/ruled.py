@@ -19,16 +19,18 @@ def take_ruled(sheet: Sheet) -> list[Grid]:
     shades = cell_shades(drawing)
     edges = [Box(x, fill.y0, x, fill.y1) for fill in shades for x in (fill.x0, fill.x1)]
     down = drawing.down + welded_down(edges)
+    drawn = {*drawing.across, *drawing.down}
     grids = []
     for frame in _frames(drawing.across + shade_edges(shades), down):
-        box = around(frame)
-        inner = [rule for rule in frame if rule.height and box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK]
-        pieces = [piece for piece in sheet.pieces if box.holds(piece)] if inner else []
-        if len(pieces) > 1 and not _is_chart(box, frame, pieces, drawing):
-            drawn = set(drawing.across)
+        box, uprights = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
+        is_parted = any(box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK for rule in uprights)
+        pieces = box.held(sheet.pieces) if is_parted else []
+        if len(pieces) < 2 or (drawn.isdisjoint(uprights) and _is_shaded_text(pieces)):
+            continue
+        if not _is_chart(box, frame, pieces, drawing):
             across = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
-            grid = grid_of(pieces, across, sorted((rule for rule in frame if rule.height), key=LEFT), sheet)
-            if _is_table(grid, sheet):
+            grid = grid_of(pieces, across, uprights, sheet)
+            if _is_table(grid, drawn):
                 claim(grid, sheet)
                 grids.append(grid)
     return grids
@@ -79,21 +81,23 @@ def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) 
     return struck > 0.15 * min(len(pieces), 40)
 
 
+def _is_shaded_text(pieces: list[Line]) -> bool:
+    """Whether they are a listing on its background, or the labels of a chart's bars."""
+    return all(map(_is_code, pieces)) or all(patterns.NUMBER.fullmatch(piece.text) for piece in pieces)
+
+
 def _is_code(piece: Line) -> bool:
     return bool(piece.spans[0].style & MONO or patterns.CODE_MARK.fullmatch(piece.text))
 
 
-def _is_table(grid: Grid, sheet: Sheet) -> bool:
+def _is_table(grid: Grid, drawn: set[Box]) -> bool:
     rows, columns = grid.shape
     if columns < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
         return False
     if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
         return False  # columns of text in a frame
-    is_drawn = any(rule in sheet.drawing.down for rule in grid.down)
-    is_form = rows > 2 and sum(rule in sheet.drawing.across for rule in grid.across) > 2
-    if not is_drawn and ((grid.full_rows < 2 and not is_form) or all(map(_is_code, grid.sources))):
+    is_form = rows > 2 and len(drawn.intersection(grid.across)) > 2
+    if drawn.isdisjoint(grid.down) and grid.full_rows < 2 and not is_form:
         return False
-    if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in grid.sources):
-        return False  # the labels of a chart's bars
     has_header = all((0, column) in grid.slots for column in range(1, columns))
     return has_header or len(grid.slots) > 0.4 * rows * columns
