@@ -73,7 +73,8 @@ def _split_front_matter(text: str) -> tuple[Metadata, str, str]:
     starts = [key.start_mark.index for key, _ in fields.value]
     for (key, node), start, end in zip(fields.value, starts, [*starts[1:], None], strict=True):
         name = _FIELDS.get(_scalar(key).lower())
-        if name and (value := _date(_scalar(node)) if name == "date" else _scalar(node)):
+        value = _date(_scalar(node)) if name == "date" else _scalar(node)
+        if name and value and not getattr(metadata, name):
             setattr(metadata, name, value)
         else:
             others.append(match[1][start:end])

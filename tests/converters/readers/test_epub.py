@@ -114,3 +114,21 @@ def test_obfuscated_fonts_are_no_obstacle():
 def test_an_unreadable_book_says_why(data, message):
     with pytest.raises(ConversionError, match=re.escape(message)):
         draft_of(data, "epub")
+
+
+def test_a_later_rule_changes_only_what_it_names_and_a_number_in_the_margin_stands_apart():
+    page = '<p><span class="a">Ardea</span> <span class="b">flies</span><span class="n">10</span></p>'
+    first = ".a { font-style: italic } .b { font-style: italic } .n { float: right }"
+    files = {"a.xhtml": page, "s.css": first, "t.css": ".a { color: red } .b { font-style: normal }"}
+    assert markdown_of(book(files), "epub") == "*Ardea* flies 10\n"
+
+
+def test_the_parts_of_a_drawing_still_find_each_other():
+    parts = '<path id="arrow"></path><use href="#arrow"></use><text>north</text>'
+    (drawing,) = draft_of(book({"a.xhtml": f"<svg>{parts}</svg>"}), "epub").assets.values()
+    assert re.sub("</?svg[^>]*>", "", drawing.read().decode()) == parts
+
+
+def test_a_sound_is_named_as_not_saved():
+    draft = draft_of(book({"a.xhtml": '<p>Listen</p><audio src="call.mp3"></audio>'}), "epub")
+    assert draft.warnings == ["call.mp3 is left out: embedded media are not saved"]

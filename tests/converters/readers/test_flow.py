@@ -3,15 +3,19 @@ import re
 
 import pytest
 
+from archiver.blob import Blob
+from archiver.converters.document import Source
 from archiver.converters.grid import Cell, lay_out
 from archiver.converters.markdown import write
 from archiver.converters.readers.flow import layout
+from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.metadata import from_properties
 from archiver.converters.readers.flow.model import Look, Marker, Paragraph, Run, Table, plain
 from archiver.converters.readers.flow.numbering import Counter, Level, spelled
 from archiver.converters.readers.flow.slides import Frame, Shape, grouped
 from archiver.converters.readers.flow.tables import Piece, header_height, merged
 from archiver.page import Metadata
+from tests.support.converting import resolved
 
 COURIER = Look(font="Courier New")
 
@@ -127,3 +131,11 @@ def test_any_shapes_are_each_read_once(seed):
     frames = [Frame(x, y, x + chance.randrange(4), y + chance.randrange(4)) for x, y in corners]
     shapes = [Shape([plain(f"s{number}")], frame) for number, frame in enumerate(frames)]
     assert sorted(markdown(*grouped(shapes).items).split()) == sorted(f"s{number}" for number in range(12))
+
+
+def test_margins_that_differ_only_in_their_pictures_are_each_kept_once():
+    assembly = Assembly(Source(Blob()))
+    for name in ("logo.png", "seal.png", "logo.png"):
+        assembly.add_margin([Paragraph([assembly.linked_image(name)])])
+    text = "".join(write(assembly.finish([]).blocks, {}))
+    assert resolved(text, {}) == "![](logo.png)\n\n![](seal.png)\n"

@@ -49,6 +49,12 @@ def test_front_matter_becomes_metadata_and_its_other_fields_stay():
     assert markdown_of(text, "md") == "```yaml\ntags:\n  - x\n```\n\nBody\n"
 
 
+def test_a_second_field_of_one_meaning_stays():
+    text = "---\nauthor: Ann\nauthors: Bo\n---\nBody\n"
+    assert draft_of(text, "md").metadata == Metadata(author="Ann")
+    assert markdown_of(text, "md") == "```yaml\nauthors: Bo\n```\n\nBody\n"
+
+
 def test_text_between_two_rules_is_not_front_matter():
     assert markdown_of("---\nJust words\n---\n", "md") == "---\nJust words\n---\n"
 

@@ -14,6 +14,10 @@ STYLES = """
 <style:style style:name="hidden" style:family="table">
   <style:table-properties table:display="false"/></style:style>
 <style:style style:name="printed" style:family="table" style:master-page-name="Default"/>
+<style:style style:name="low" style:family="table-cell">
+  <style:text-properties style:text-position="sub"/></style:style>
+<style:style style:name="struck" style:family="table-cell">
+  <style:text-properties style:text-line-through-style="solid"/></style:style>
 <style:style style:name="up" style:family="text">
   <style:text-properties style:text-position="super"/></style:style>
 """
@@ -90,6 +94,11 @@ def test_text_keeps_its_lines_scripts_and_links():
     million = cell('10<text:span text:style-name="up">6</text:span>', before="<text:p>about</text:p>")
     links = '<text:a xlink:href="#Sheet.A1">top</text:a> <text:a xlink:href="../a.html">page</text:a>'
     assert body_lines(row(million, links)) == ["| about<br>10<sup>6</sup> | [top](#sheet) [page](a.html) |"]
+
+
+def test_a_cells_style_may_lower_or_strike_its_value():
+    cells = cell("2", 'table:style-name="low"'), cell("3", 'table:style-name="struck"')
+    assert body_lines(row(*cells)) == ["| <sub>2</sub> | ~~3~~ |"]
 
 
 def test_comments_and_text_boxes_are_kept_apart_from_the_value():

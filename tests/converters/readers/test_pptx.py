@@ -167,3 +167,10 @@ def test_a_damaged_slide_is_named_and_the_others_are_kept():
     (warning,) = draft_of(zipped(members), "pptx").warnings
     assert markdown_of(zipped(members), "pptx") == "## Slide 1\n\n## Slide 2\n\ntwo\n"
     assert warning.startswith("slide 1 could not be read: ppt/slide0.xml is not well-formed")
+
+
+def test_the_header_of_the_notes_pages_stands_once_at_the_end():
+    page = shape("Marsh Society", placeholder="hdr") + shape("1", placeholder="sldNum")
+    assert read(shape("a"), shape("b"), notesSlide=slide_xml("p:notes", page)) == (
+        "## Slide 1\n\na\n\n## Slide 2\n\nb\n\n---\n\nMarsh Society\n"
+    )

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -19,6 +20,7 @@ _XHTML = "application/xhtml+xml"
 _ABSOLUTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
 _IMAGE_SOURCES = {"img": ("src",), "image": ("xlink:href", "href"), "object": ("data",)}
 _CLASS_RULE = re.compile(r"(?:^|(?<=[}/]))\s*(?:span)?\.([\w-]+)\s*\{([^{}]*)\}")
+_IN_MARGIN = re.compile(r"float:\s*right")
 
 
 def read(source: Source) -> Document:
@@ -32,7 +34,9 @@ def read(source: Source) -> Document:
     document.blocks = [normalise(page, body, Resolver(root, ""), document, source)]
     for link in body.iter("a"):
         if not (href := link.get("href", "")).startswith("#") and not _ABSOLUTE.match(href):
-            link.tag = "span"  # to a sound or a film inside the book, which is not saved
+            link.tag = "span"
+            if href:
+                document.warnings.append(f"{href} is left out: embedded media are not saved")
     return document
 
 
@@ -74,17 +78,23 @@ class _Book:
         chapter = body_of(parse(data, _XHTML))
         chapter.tag = "div"
         names_to_ids(chapter)
+        drawn = set(chapter.iterfind(".//svg//*"))  # a drawing's parts refer to each other by id
         for node in list(chapter.iter()):
-            if name := node.get("id"):
+            if (name := node.get("id")) and node not in drawn:
                 node.set("id", f"{prefix}-{name}")
             if node.tag in ("a", "area") and (href := node.get("href")) and not _ABSOLUTE.match(href):
                 node.set("href", self._landing(href, path))
             elif node.tag in _IMAGE_SOURCES:
                 self._embed(node, path)
             elif node.tag == "span" and self._styles:
-                styles = [self._styles.get(name, "") for name in classes_of(node)]
-                node.set("style", ";".join([*styles, node.get("style", "")]))
+                self._style(node)
         return element("div", chapter, id=prefix)
+
+    def _style(self, span: Element) -> None:
+        styles = [self._styles.get(name, "") for name in classes_of(span)]
+        span.set("style", style := ";".join([*styles, span.get("style", "")]))
+        if _IN_MARGIN.search(style):  # as the number of a verse, which is no part of the word before it
+            span.text = f" {span.text or ''}"
 
     def _landing(self, href: str, chapter: str) -> str:
         path = _path(href, chapter)
@@ -124,14 +134,14 @@ class _Book:
 
     def _read_styles(self) -> dict[str, str]:
         """Each class's declarations: many books mark italics and bold with nothing else."""
-        styles: dict[str, str] = {}
+        classes: dict[str, dict[str, str]] = defaultdict(dict)
         for path, media_type in self._package.media_types.items():
             if media_type == "text/css":
                 with suppress(ConversionError):
-                    styles.update(
-                        _CLASS_RULE.findall(xml_safe(self._package.read(path).decode(errors="replace")))
-                    )
-        return styles
+                    sheet = xml_safe(self._package.read(path).decode(errors="replace"))
+                    for name, rule in _CLASS_RULE.findall(sheet):
+                        classes[name] |= {part.partition(":")[0].strip(): part for part in rule.split(";")}
+        return {name: ";".join(declarations.values()) for name, declarations in classes.items()}
 
 
 def _path(reference: str, chapter: str) -> str:

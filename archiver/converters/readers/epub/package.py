@@ -36,12 +36,9 @@ class _PackageReader(EpubReader):  # type: ignore[misc]
         names = self._archive.namelist()
         with suppress(ConversionError, etree.XMLSyntaxError, AssertionError, TypeError):
             self._load_container()
-        if (
-            found := [self.opf_file]
-            if self.opf_file in names
-            else [name for name in names if name.endswith(".opf")]
-        ):
-            return str(found[0])
+        for name in [self.opf_file, *(name for name in names if name.endswith(".opf"))]:
+            if name in names:
+                return str(name)
         raise ConversionError("the file is damaged: the book's package (.opf) is missing")
 
     def _load(self) -> None:

@@ -29,7 +29,7 @@ class Assembly:
     source: Source
     document: Document = field(default_factory=Document)
     _notes: list[Item] = field(default_factory=list)
-    _margins: dict[str, list[Item]] = field(default_factory=dict)
+    _margins: dict[tuple[str, ...], list[Item]] = field(default_factory=dict)
 
     def href(self, target: str, place: str | None = None) -> str:
         """Where a link to a place in the target leads; empty for one that is to become its text."""
@@ -63,7 +63,7 @@ class Assembly:
             if paragraph.text.strip() and PAGE_WORDS.fullmatch(paragraph.text):
                 paragraph.runs = [run for run in paragraph.runs if not isinstance(run.content, str)]
         if shows_something(items):
-            self._margins.setdefault(text_of(items), items)
+            self._margins.setdefault((text_of(items), *_pictures(items)), items)
 
     @contextmanager
     def optional(self, part: str) -> Iterator[None]:
@@ -116,6 +116,13 @@ def labelled(label: str, items: list[Item]) -> list[Item]:
 
 def comment(author: str, items: list[Item]) -> list[Item]:
     return labelled(f"Comment by {author.strip()}" if author.strip() else "Comment", items)
+
+
+def _pictures(items: list[Item]) -> Iterator[str]:
+    for paragraph in paragraphs(items):
+        for content, _, _ in paragraph.runs:
+            if not isinstance(content, str) and (src := content.get("src")):
+                yield src
 
 
 def _shown_title(body: list[Item]) -> str:

@@ -131,7 +131,8 @@ class Story:
             paragraph.runs.append(Run(_WHITE_SPACE.sub(" ", parent.text), look, href))
         for child in parent:
             if child.tag == TEXT + "span":
-                self._add_inlines(child, paragraph, self._styles.span(look, child.get(_STYLE_NAME, "")), href)
+                own = self._styles.look("text", child.get(_STYLE_NAME), look)
+                self._add_inlines(child, paragraph, own, href)
             elif isinstance(child.tag, str) and not look.hidden:
                 self._add_special(child, paragraph, look, href)
             if child.tail and not look.hidden:

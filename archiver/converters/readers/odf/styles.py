@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from archiver.converters.document import Element
-from archiver.converters.readers.flow.model import Look, heading
+from archiver.converters.readers.flow.model import PLAIN, Look, heading
 from archiver.converters.readers.flow.numbering import Level
 from archiver.converters.readers.flow.values import integer, points
 from archiver.converters.readers.flow.vocabulary import contents_level, role_of_style
@@ -65,7 +65,7 @@ class Styles:
             for face in part.iterfind(f"{OFFICE}font-face-decls/*")
         }
         self._settings: dict[str, Setting] = {}
-        self._looks: dict[tuple[Look, str], Look] = {}
+        self._looks: dict[tuple[str, str | None, Look], Look] = {}
         self._list_styles: dict[str, ListStyle] = {}
 
     def paragraph(self, name: str) -> Setting:
@@ -73,10 +73,11 @@ class Styles:
             self._settings[name] = self._setting(name)
         return self._settings[name]
 
-    def span(self, look: Look, name: str) -> Look:
-        key = look, name
+    def look(self, family: str, name: str | None, look: Look = PLAIN) -> Look:
+        """What the style of a span or a cell makes of the look around it."""
+        key = family, name, look
         if key not in self._looks:
-            for style in self._lineage("text", name):
+            for style in self._lineage(family, name):
                 look = self._applied(look, style)
                 look = look._replace(code=look.code or role_of_style(_shown_name(style)) == "code")
             self._looks[key] = look

@@ -12,7 +12,7 @@ from archiver.converters.readers.flow import inline
 from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.model import PLAIN, Box, Item, Look, Run, Table, paragraphs
 from archiver.converters.readers.flow.values import integer
-from archiver.converters.readers.odf.names import DRAW, FO, OFFICE, STYLE, TABLE, TEXT
+from archiver.converters.readers.odf.names import DRAW, OFFICE, TABLE, TEXT
 from archiver.converters.readers.odf.story import Story
 from archiver.converters.readers.odf.styles import Styles
 from archiver.converters.readers.sheets import cells
@@ -44,9 +44,8 @@ class RowReader:
             if part.tag == TABLE + "table-row":
                 repeats = _count(part, _ROW_REPEATS)
                 if row := self._row(part, number, sheet):
-                    for copy in range(
-                        self._copies(repeats, len(row) + sum(map(len, row)) if repeats > 1 else 0)
-                    ):
+                    characters = len(row) + sum(map(len, row)) if repeats > 1 else 0
+                    for copy in range(self._copies(repeats, characters)):
                         yield number + copy, row.copy()
                 number += repeats
             elif part.tag == TABLE + "table-column":
@@ -129,9 +128,8 @@ class RowReader:
 
     def _font(self, style: str | None) -> Font:
         if style not in self._fonts:
-            weight = self._styles.property("table-cell", style, FO + "font-weight")
-            line = self._styles.property("table-cell", style, STYLE + "text-line-through-style")
-            self._fonts[style] = Font(weight == "bold", "" if line in (None, "none") else "del")
+            look = self._styles.look("table-cell", style)
+            self._fonts[style] = Font(look.bold, look.script or ("del" if look.strike else ""))
         return self._fonts[style]
 
 

@@ -95,6 +95,8 @@ class _Reader:
             placeholder = placeholder_of(shape)
             if not placeholder or placeholder.kind not in (*FOOTERS, "sldImg"):
                 items += reader.content(shape, Inheritance())
+            elif placeholder.kind in ("hdr", "ftr"):
+                self._assembly.add_margin(reader.content(shape, Inheritance()))
         return items
 
     @cached_property
