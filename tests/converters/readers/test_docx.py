@@ -317,3 +317,16 @@ def test_an_entity_is_never_fetched(tmp_path):
 
 def test_a_master_document_links_to_its_parts():
     assert read(paragraph('<w:subDoc r:id="one"/>'), links={"one": "one.docx"}) == "[one.docx](one.docx)\n"
+
+
+def test_a_field_that_never_ends_hides_nothing_past_its_paragraph():
+    begin = '<w:r><w:fldChar w:fldCharType="begin"/><w:instrText>XE "heron"</w:instrText></w:r>'
+    assert read(paragraph("One", begin), paragraph("Two", field("PAGE", run("3")))) == "One\n\nTwo\n"
+
+
+def test_a_link_lands_on_a_bookmark_between_cells():
+    link = paragraph(f'<w:hyperlink w:anchor="sums">{run("See")}</w:hyperlink>')
+    cells = "".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in "ab")
+    assert read(link, f'<w:tbl><w:tr><w:bookmarkStart w:name="sums"/>{cells}</w:tr></w:tbl>') == (
+        '[See](#sums)\n\n| <a id="sums"></a>a | b |\n| --- | --- |\n'
+    )

@@ -139,3 +139,8 @@ def test_margins_that_differ_only_in_their_pictures_are_each_kept_once():
         assembly.add_margin([Paragraph([assembly.linked_image(name)])])
     text = "".join(write(assembly.finish([]).blocks, {}))
     assert resolved(text, {}) == "![](logo.png)\n\n![](seal.png)\n"
+
+
+def test_a_struck_line_of_code_stays_struck():
+    line = plain("x = 1", look=Look(strike=True, code=True))
+    assert markdown(line) == "~~`x = 1`~~\n"

@@ -133,3 +133,11 @@ def test_a_slide_has_its_footer_and_no_empty_placeholders():
         f"<draw:ellipse><svg:desc>A red ring</svg:desc>{p('Stop')}</draw:ellipse></draw:page>"
     )
     assert markdown_of(odf(body, kind="presentation"), "odp") == "## Slide 1\n\nA red ring\n\nStop\n\nMarsh\n"
+
+
+@pytest.mark.parametrize(
+    "shape", ["<draw:frame><draw:text-box>{}</draw:text-box></draw:frame>", "<draw:rect>{}</draw:rect>"]
+)
+def test_the_text_of_a_linked_shape_is_a_link(shape):
+    body = f'<draw:a xlink:href="https://example.org/">{shape.format("<text:p>Map</text:p>")}</draw:a>'
+    assert markdown_of(odf(body), "odt") == "[Map](https://example.org/)\n"

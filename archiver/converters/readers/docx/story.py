@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from archiver.converters.document import Element
 from archiver.converters.readers.docx.imports import imported
@@ -30,6 +31,7 @@ from archiver.converters.readers.ooxml.names import MC, ON, VML, WP, A, M, R, W
 from archiver.converters.readers.ooxml.package import chosen
 
 _P, _R, _T, _RPR, _PPR = (W + name for name in ("p", "r", "t", "rPr", "pPr"))
+_BOOKMARK = W + "bookmarkStart"
 _ALTERNATIVES = MC + "AlternateContent"
 _MATH = (M + "oMath", M + "oMathPara")
 _NOT_CONTENT = {W + name for name in ("pPr", "tcPr", "sectPr", "sdtPr", "sdtEndPr", "del", "moveFrom")}
@@ -60,6 +62,7 @@ class Story:
         self._styles = context.styles
         self._graphics = context.graphics
         self._fields = Fields(context.graphics.assembly)
+        self._all_fields_end = cache(_all_fields_end)
 
     def items(self, parent: Element) -> list[Item]:
         items: list[Item] = []
@@ -74,11 +77,13 @@ class Story:
             if tag == _P:
                 carried = self._add_paragraph(child, items, carried or Paragraph())
             elif tag == W + "tbl":
-                items += filter(None, [carried, read_table(child, self.items)])
+                starts = [*child.iterchildren(_BOOKMARK), *child.iterfind(f"{W}tr/{_BOOKMARK}")]
+                landings = [Paragraph(_bookmark(start)) for start in starts]
+                items += filter(None, [carried, *landings, read_table(child, self.items)])
                 carried = None
             elif tag == W + "altChunk":
                 items += imported(self._graphics.part, child.get(R + "id"), self._graphics.assembly)
-            elif tag == W + "bookmarkStart":
+            elif tag == _BOOKMARK:
                 items.append(Paragraph(_bookmark(child)))
             elif tag in _MATH:
                 items.append(Paragraph([Run(formula) for formula in omml.formulas(child, alone=True)]))
@@ -90,6 +95,8 @@ class Story:
         properties = next(source.iterchildren(_PPR), None)
         setting = self._styles.paragraph(properties)
         self._add_inlines(source, paragraph, setting.look, "")
+        if not self._fields.showing and not self._all_fields_end(source.getroottree().getroot()):
+            self._fields = Fields(self._graphics.assembly)  # or one would hide the rest of the text
         mark = None if properties is None else next(properties.iterchildren(_RPR), None)
         if mark is not None and _is_gone(mark):
             return paragraph
@@ -112,7 +119,7 @@ class Story:
                 self._add_inlines(
                     child, paragraph, look, self._graphics.href(child, child.get(W + "anchor")) or href
                 )
-            elif tag == W + "bookmarkStart":
+            elif tag == _BOOKMARK:
                 paragraph.runs += _bookmark(child)
             elif tag == W + "fldSimple":
                 self._add_simple_field(child, paragraph, look, href)
@@ -219,6 +226,11 @@ def _is_gone(mark: Element) -> bool:
     """Whether a paragraph's end is deleted or hidden. One that only parts two styles still counts."""
     is_hidden = is_on(mark, "vanish") and not is_on(mark, "specVanish")
     return is_hidden or next(mark.iterchildren(W + "del", W + "moveFrom"), None) is not None
+
+
+def _all_fields_end(root: Element) -> bool:
+    kinds = [mark.get(W + "fldCharType") for mark in root.iter(W + "fldChar")]
+    return kinds.count("begin") <= kinds.count("end")
 
 
 def _bookmark(start: Element) -> list[Run]:

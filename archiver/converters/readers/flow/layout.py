@@ -76,6 +76,7 @@ class _Layout:
                     return False
             elif (
                 look.script
+                or look.strike
                 or (href and href != content.strip())
                 or not (
                     paragraph.role or inline.is_code(look, self._monospace_is_code) or not content.strip()

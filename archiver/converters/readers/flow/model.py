@@ -120,6 +120,13 @@ def described(description: str, content: list[Item]) -> list[Item]:
     return [plain(description), *content] if description and not repeats else content
 
 
+def leading_to(href: str, items: list[Item]) -> list[Item]:
+    """The content of a shape that is a link. The links within it keep their own targets."""
+    for paragraph in paragraphs(items) if href else ():
+        paragraph.runs = [run._replace(href=run.href or href) for run in paragraph.runs]
+    return items
+
+
 def unboxed(items: Iterable[Item]) -> list[Item]:
     return [inner for item in items for inner in (unboxed(item.items) if isinstance(item, Box) else [item])]
 

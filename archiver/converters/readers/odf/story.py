@@ -17,6 +17,7 @@ from archiver.converters.readers.flow.model import (
     anchor,
     described,
     heading,
+    leading_to,
 )
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.odf import objects
@@ -174,15 +175,15 @@ class Story:
             paragraph.runs.append(Run(self._controls.get(shape.get(DRAW + "control"), "")))
         elif shape.tag != DRAW + "frame":
             items = described(objects.description(shape), self.items(shape))
-            paragraph.attached += [Box(items)] if items else []
-        elif not self._add_frame_content(shape, paragraph):
+            paragraph.attached += [Box(leading_to(href, items))] if items else []
+        elif not self._add_frame_content(shape, paragraph, href):
             paragraph.runs += objects.picture(shape, self._archive, self._assembly, href)
             paragraph.runs += objects.unread(shape, self._assembly)
             paragraph.attached += [
                 Box(self.items(image)) for image in shape.iterchildren(DRAW + "image") if len(image)
             ]
 
-    def _add_frame_content(self, frame: Element, paragraph: Paragraph) -> bool:
+    def _add_frame_content(self, frame: Element, paragraph: Paragraph, href: str) -> bool:
         """Whether the frame holds something readable, so that its image is only a preview."""
         for content in frame.iterchildren(DRAW + "text-box", TABLE + "table", DRAW + "object"):
             if content.tag == DRAW + "object":
@@ -195,7 +196,7 @@ class Story:
                 paragraph.attached.append(read_table(content, self.items))
                 return True
             else:
-                paragraph.attached.append(Box(self.items(content)))
+                paragraph.attached.append(Box(leading_to(href, self.items(content))))
                 return True
         return False
 

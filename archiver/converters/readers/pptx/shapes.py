@@ -5,14 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from archiver.converters.document import Element
-from archiver.converters.readers.flow.model import (
-    Item,
-    Paragraph,
-    Table,
-    described,
-    paragraphs,
-    text_of,
-)
+from archiver.converters.readers.flow.model import Item, Paragraph, Table, described, leading_to, text_of
 from archiver.converters.readers.flow.slides import Shape, Slide, grouped
 from archiver.converters.readers.flow.tables import Piece, merged
 from archiver.converters.readers.ooxml.drawing_text import text_items
@@ -88,10 +81,7 @@ class ShapeReader:
         if not (placeholder_of(shape) or next(shape.iter(A + "blip"), None) is not None):
             items = described(description(properties), items)
         played = [self._media_href(media) for media in shape.iter(*_MEDIA)]
-        if href := href or next(filter(None, played), ""):
-            for paragraph in paragraphs(items):
-                paragraph.runs = [run._replace(href=run.href or href) for run in paragraph.runs]
-        return items
+        return leading_to(href or next(filter(None, played), ""), items)
 
     def _table(self, table: Element) -> Table:
         rows = (map(self._piece, row.iterchildren(A + "tc")) for row in table.iterchildren(A + "tr"))
