@@ -47,7 +47,11 @@ def test_one_request_with_a_schema_fills_all_the_fields(server, run):
     (seen,) = server.requests
     request = json.loads(seen.body)
     assert (seen.method, seen.headers["authorization"], request["model"]) == ("POST", "Bearer sesame", "tiny")
-    assert request["messages"][1] == {"role": "user", "content": "# Herons\n"}
+    assert request["messages"][1] == {
+        "role": "user",
+        "content": "# Herons\n\n---\nAnswer with only this JSON object, filled in from the page above: "
+        '{"pages": <integer or null>, "topics": [<string>, ...], "published": <string or null>}',
+    }
     assert request["response_format"]["json_schema"]["schema"] == {
         "type": "object",
         "properties": {
@@ -75,9 +79,10 @@ def test_the_budget_is_exact_and_the_next_run_goes_on_from_the_cache(server, run
         (completion(ANSWER | {"pages": True}), "which is not int"),
         (completion(ANSWER | {"topics": "herons"}), "not a list of str"),
         (completion({"pages": 96}), "not a JSON object with the fields"),
-        (completion("I cannot say."), "not a JSON object"),
+        (completion("I cannot say."), "with the fields asked for: 'I cannot say.'"),
         ("<html>", "no chat completion"),
         (Reply('{"error": {"message": "too long for sesame"}}', 400), "400: 'too long for ***'"),
+        (Reply('{"detail": "no such model"}', 400), """400: '{"detail": "no such model"}'"""),
         (drop, "no answer from http://127.0.0.1"),
     ],
 )
