@@ -16,7 +16,7 @@ from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batc
 from archiver.converters.readers.pdf.survey import Survey
 from archiver.converters.readers.pdf.tree import Tree
 
-_BATCH_PAGES = 12
+_LONGEST_BATCH, _SHORTEST_BATCH = 16, 2  # pages
 _PAGES_WORTH_SPREADING = 100
 
 
@@ -33,8 +33,7 @@ def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
     pdf = opened(file).pdf
     count, bookmarks = pdf.page_count, bookmarks_by_page(pdf)
     batches = []
-    for start in range(1, count + 1, _BATCH_PAGES):
-        numbers = range(start, min(start + _BATCH_PAGES, count + 1))
+    for numbers in _batch_numbers(count):
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
         batches.append(Batch(file, numbers, survey, own, source.options.ocr_language))
     is_long = count >= _PAGES_WORTH_SPREADING
@@ -46,6 +45,15 @@ def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
             yield from pages
     finally:
         opened.cache_clear()
+
+
+def _batch_numbers(count: int) -> Iterator[range]:
+    """Batches shrink toward the end, so that the workers finish together."""
+    left = range(1, count + 1)
+    while left:
+        size = max(_SHORTEST_BATCH, min(len(left) // 4, _LONGEST_BATCH))
+        yield left[:size]
+        left = left[size:]
 
 
 def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:

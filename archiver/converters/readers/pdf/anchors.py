@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from archiver.converters.readers.pdf.blocks import Block, Page, Run
 from archiver.converters.readers.pdf.content.links import Place
-from archiver.converters.readers.pdf.geometry import Box
+
+_Spot: TypeAlias = tuple[float, float, str]  # a block's right edge, bottom and id
 
 
 class Anchors:
     """Pages stream by, so a link ahead is remembered, and a link back finds an id that is already out."""
 
     def __init__(self) -> None:
-        self._behind: dict[int, list[tuple[Box, str]]] = {}
+        self._behind: dict[int, list[_Spot]] = {}
         self._ahead: dict[int, dict[Place, None]] = defaultdict(dict)
         self._landed: dict[str, str] = {}
         self._homeless: list[str] = []  # ids of blank pages, which go to the next block
@@ -23,9 +25,9 @@ class Anchors:
         self._behind[page.number] = spots = []
         for index, block in enumerate(blocks):
             block.ids = [f"p{page.number}-{index + 1}"] if index else self._homeless
-            spots.append((Box(*block.corners), block.ids[-1]))
+            spots.append((block.x1, block.y1, block.ids[-1]))
         for place in self._ahead.pop(page.number, ()):
-            ids = blocks[_landing([box for box, _ in spots], place)].ids if blocks else self._homeless
+            ids = blocks[_landing(spots, place)].ids if blocks else self._homeless
             ids.append(place.target[1:])
         if blocks:
             self._homeless = []
@@ -42,18 +44,17 @@ class Anchors:
             self._ahead[place.page][place] = None
             return place.target
         spots = self._behind[place.page]
-        return "#" + (spots[_landing([box for box, _ in spots], place)][1] if spots else f"page={place.page}")
+        return "#" + (spots[_landing(spots, place)][2] if spots else f"page={place.page}")
 
 
-def _landing(boxes: list[Box], place: Place) -> int:
+def _landing(spots: list[_Spot], place: Place) -> int:
     """The first block that reaches below the place, in its column if there is one."""
-    below = [index for index, box in enumerate(boxes) if box.y1 > place.y + 3]
-    return next(
-        (index for index in below if boxes[index].x1 > place.x), below[0] if below else len(boxes) - 1
-    )
+    below = {index: right for index, (right, bottom, _) in enumerate(spots) if bottom > place.y + 3}
+    in_column = [index for index, right in below.items() if right > place.x]
+    return min(in_column or below, default=len(spots) - 1)
 
 
 def _all_runs(block: Block) -> Iterator[list[Run]]:
     yield block.runs
     if block.table:
-        yield from (cell.runs for row in block.table.rows for cell in row)
+        yield from (runs for row in block.table.rows for runs, _, _ in row)

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from archiver.converters.readers.pdf.geometry import Box
 
+# Plain tuples, because a book has so many, and those cross between processes quickest.
 Run: TypeAlias = tuple[str, int, str]  # text, style bits, link target or footnote key
+Cell: TypeAlias = tuple[list[Run], int, int]  # its text, and how many columns and rows it spans
 Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "note", "loose note", "caption"]
 LINE_BREAK: Run = ("\n", 0, "")
 
@@ -16,14 +18,8 @@ class Look(NamedTuple):
 
     size: float
     bold: bool = False
-    capitals: bool = False
+    capitals: bool = False  # read only when looks are compared, as is the next
     upright: bool = True
-
-
-class Cell(NamedTuple):
-    runs: list[Run]
-    columns: int = 1
-    rows: int = 1
 
 
 @dataclass(slots=True)
@@ -73,7 +69,7 @@ class Page:
     number: int  # from 1
     blocks: list[Block] = field(default_factory=list)
     problem: str = ""  # why some or all of it could not be read
-    is_repaired: bool = False  # MuPDF finds some damage to the file only when a page needs that part
+    is_repaired: bool = False  # the file, by now: MuPDF finds some damage only when a page needs that part
 
 
 def text_of(runs: list[Run]) -> str:

@@ -143,7 +143,7 @@ def _add_rows(table: Table, more: Table) -> bool:
     if len(table.cuts) != len(more.cuts):
         return False
     heads = [
-        [[text_of(cell.runs) for cell in row] for row in t.rows[: table.header_rows]] for t in (table, more)
+        [[text_of(runs) for runs, _, _ in row] for row in t.rows[: table.header_rows]] for t in (table, more)
     ]
     if heads[0] == heads[1]:
         table.rows += more.rows[table.header_rows :]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from archiver.converters.readers.pdf.content.links import place_of
@@ -54,7 +55,7 @@ def mark_headings(lines: list[Line], bookmarks: list[Bookmark], body_size: float
             _mark_opening(lines, bookmark, titles)
 
 
-def _mark_opening(lines: list[Line], bookmark: Bookmark, titles: set[str]) -> None:
+def _mark_opening(lines: list[Line], bookmark: Bookmark, titles: frozenset[str]) -> None:
     """A reference manual's bookmark gives just the name with which the entry's heading opens."""
     for line in lines:
         if 0 < line.baseline - bookmark.y < 6 * line.size and len(line.spans) > 1 and not line.level:
@@ -64,7 +65,7 @@ def _mark_opening(lines: list[Line], bookmark: Bookmark, titles: set[str]) -> No
                 return
 
 
-def _match(lines: list[Line], start: int, titles: set[str]) -> list[Line]:
+def _match(lines: list[Line], start: int, titles: frozenset[str]) -> list[Line]:
     text = ""
     for end, line in enumerate(lines[start : start + _LONGEST_HEADING], start + 1):
         text = f"{text} {line.text}".lstrip()
@@ -76,9 +77,10 @@ def _match(lines: list[Line], start: int, titles: set[str]) -> list[Line]:
     return []
 
 
-def _spellings(text: str) -> set[str]:
+@lru_cache(maxsize=256)  # a page's lines are tried for each of its bookmarks
+def _spellings(text: str) -> frozenset[str]:
     """The text's letters and digits, with and without its section number."""
     text = unicodedata.normalize("NFKC", text)
     number = SECTION_NUMBER.match(text)
     texts = (text, text[number.end() :]) if number else (text,)
-    return {key for each in texts if (key := _NOT_WORD.sub("", each).casefold())}
+    return frozenset(key for each in texts if (key := _NOT_WORD.sub("", each).casefold()))

@@ -40,7 +40,7 @@ class OpenFile:
     def survey(self) -> Survey:
         sheets = {}
         for number in sample(self.pdf.page_count):
-            with suppress(*FAILURES):
+            with suppress(*FAILURES), _without_cycle_collection():
                 sheets[number] = sheet_of(self.pdf[number - 1])
                 if not lost_content():  # damage is reported when the page's turn comes
                     self.ready[number] = sheets[number]
@@ -65,7 +65,9 @@ class Batch:
 def read_batch(batch: Batch) -> list[Page]:
     file = opened(batch.file)
     with _without_cycle_collection():
-        return [_read_or_salvage(file, number, batch) for number in batch.numbers]
+        pages = [_read_or_salvage(file, number, batch) for number in batch.numbers]
+    pages[-1].is_repaired = file.pdf.is_repaired
+    return pages
 
 
 def _read_or_salvage(file: OpenFile, number: int, batch: Batch) -> Page:
@@ -81,7 +83,6 @@ def _read_or_salvage(file: OpenFile, number: int, batch: Batch) -> Page:
             ]
     if lost_content() and not page.problem:
         page.problem = "damaged, so parts may be missing: see the original file"
-    page.is_repaired = file.pdf.is_repaired
     return page
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
 
 from lxml.etree import SubElement
 
@@ -134,12 +133,12 @@ def _table(table: Table) -> Element:
     made = element("table")
     for index, row in enumerate(table.rows):
         line = SubElement(made, "tr")
-        for cell in row:
-            slot = _filled(SubElement(line, "th" if index < table.header_rows else "td"), cell.runs)
-            if cell.columns > 1:
-                slot.set("colspan", str(cell.columns))
-            if cell.rows > 1:
-                slot.set("rowspan", str(cell.rows))
+        for runs, columns, rows in row:
+            cell = _filled(SubElement(line, "th" if index < table.header_rows else "td"), runs)
+            if columns > 1:
+                cell.set("colspan", str(columns))
+            if rows > 1:
+                cell.set("rowspan", str(rows))
     return made
 
 
@@ -153,24 +152,21 @@ def _figure(block: Block, src: str) -> Element:
 
 
 def _filled(parent: Element, runs: list[Run]) -> Element:
-    if len(runs) == 1 and runs[0][1:] == (0, ""):  # most cells and paragraphs
-        append(parent, runs[0][0])
-        return parent
-    for target, group in groupby(runs, itemgetter(2)):
-        holder = None
-        for run in group:
-            text, style, _ = run
-            if style & NOTE:
-                SubElement(parent, "sup", {"data-note": target}).tail = " " * text.endswith(" ")
-                continue
-            if holder is None:
-                holder = SubElement(parent, "a", href=xml_safe(target)) if target else parent
-            if run == LINE_BREAK:
-                SubElement(holder, "br")
-            elif style and not text.isspace():
-                _styled(holder, style).text = xml_safe(text)
-            else:
-                append(holder, text)
+    holder, href = parent, ""
+    for run in runs:
+        text, style, target = run
+        if style & NOTE:
+            SubElement(parent, "sup", {"data-note": target}).tail = " " * text.endswith(" ")
+            holder, href = parent, ""
+            continue
+        if target != href:
+            holder, href = SubElement(parent, "a", href=xml_safe(target)) if target else parent, target
+        if run == LINE_BREAK:
+            SubElement(holder, "br")
+        elif style and not text.isspace():
+            _styled(holder, style).text = xml_safe(text)
+        else:
+            append(holder, text)
     return parent
 
 

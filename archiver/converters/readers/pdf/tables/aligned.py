@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.sheet import Sheet
@@ -64,7 +64,7 @@ def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line],
             elif pieces or band.height > 30:
                 runs.append([])
         for run in runs:
-            parted = [index for index, pieces in enumerate(run) if _is_parted(pieces)]
+            parted = [index for index, pieces in enumerate(run) if _is_parted(rows_of(pieces))]
             if parted and (len(run) > 1 or _has_bold_header(run[0])):
                 pieces = [piece for band_pieces in run[parted[0] : parted[-1] + 1] for piece in band_pieces]
                 pieces = _with_outer_rows(pieces, ladder[0], sheet)
@@ -110,16 +110,15 @@ def _is_table_band(pieces: list[Line], band: Box) -> bool:
     if len(rows) == 1:
         return len(pieces) > 1 or (pieces[0].width < 0.7 * band.width and band.height < 3 * pieces[0].size)
     wide = sum(piece.width > 0.8 * band.width for piece in pieces)
-    if wide > len(rows) / 8 or not _is_parted(pieces):
+    if wide > len(rows) / 8 or not _is_parted(rows):
         return False
     return (
         len(rows) < _TALLEST_ROW or sum(len(row.pieces) > 1 for row in _rows_as_drawn(pieces)) > len(rows) / 4
     )
 
 
-def _is_parted(pieces: list[Line]) -> bool:
-    rows = rows_of(pieces)
-    return 2 * sum(len(row) > 1 for row in rows) >= len(rows) or len(columns(pieces, 4)) > 1
+def _is_parted(rows: list[list[Line]]) -> bool:
+    return 2 * sum(len(row) > 1 for row in rows) >= len(rows) or len(columns(chain(*rows), 4)) > 1
 
 
 def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Cell, Run, Table
+from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Run, Table
 from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, joined, rows_of
@@ -30,15 +30,10 @@ def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> Block:
     _join_downward(grid, areas)
     areas = [row for row in areas if row]
     header_rows = _header_rows(areas)
-    rows = []
-    for index, row in enumerate(areas):
-        unwanted = BOLD if index < header_rows else 0
-        rows.append(
-            [
-                Cell(without_style(_runs(a.pieces, glyphs, words), unwanted), a.end - a.start, a.rows)
-                for a in row
-            ]
-        )
+    rows = [[(_runs(a.pieces, glyphs, words), a.end - a.start, a.rows) for a in row] for row in areas]
+    for row in rows[:header_rows]:
+        for runs, _, _ in row:
+            runs[:] = without_style(runs, BOLD)
     if bidi.is_right_to_left("".join(piece.text for piece in grid.sources)):
         rows = [row[::-1] for row in rows]
     table = Table(rows, header_rows, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
