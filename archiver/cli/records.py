@@ -1,11 +1,12 @@
 """`archiver learn` and `archiver extract`."""
 
+import io
 import sys
 from typing import Any
 
 import click
 
-from archiver.errors import one_line
+from archiver.errors import ArchiverError, one_line
 
 
 @click.command()
@@ -56,9 +57,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml teapot.html mug.html
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
-    import io
-
-    from archiver.errors import ArchiverError
     from archiver.extraction.datasets import write_csv, write_jsonl
     from archiver.pipeline import records
 

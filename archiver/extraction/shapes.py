@@ -19,12 +19,11 @@ def fields_of(shape: type) -> dict[str, Field]:
     hints = typing.get_type_hints(shape, include_extras=True)
     fields = {}
     for member in dataclasses.fields(shape):
-        has_default = (member.default, member.default_factory) != (dataclasses.MISSING,) * 2
         try:
-            if field := _field(hints[member.name], has_default):
+            if field := _field(hints[member.name], _has_default(member)):
                 field.check()
                 fields[member.name] = field
-            elif member.init and not has_default:
+            elif member.init and not _has_default(member):
                 raise UsageError('it needs a default, or a selector as in Annotated[str, "h1"]')
         except UsageError as error:
             raise UsageError(f"{shape.__name__}.{member.name}: {error}") from error
@@ -33,11 +32,14 @@ def fields_of(shape: type) -> dict[str, Field]:
 
 def build(shape: type[Any], values: dict[str, object]) -> Any:
     """An instance, in which a member's default stands for a missing value."""
-    members = dataclasses.fields(shape)
-    defaults = {m.name for m in members if (m.default, m.default_factory) != (dataclasses.MISSING,) * 2}
+    defaults = {member.name for member in dataclasses.fields(shape) if _has_default(member)}
     return shape(
         **{name: value for name, value in values.items() if value is not None or name not in defaults}
     )
+
+
+def _has_default(member: dataclasses.Field[Any]) -> bool:
+    return member.default is not dataclasses.MISSING or member.default_factory is not dataclasses.MISSING
 
 
 def _field(hint: Any, has_default: bool) -> Field | None:
