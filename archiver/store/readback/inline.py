@@ -38,6 +38,8 @@ _LOCAL = re.compile(
     rf"""(?:(?P<file>{names.PATTERN})|(?=#))(?:#(?P<fragment>[^\s()"'<>]*))?(?=[\s)"'>]|$)"""
 )
 _TAGS = re.compile(r"<[A-Za-z][^<>]*+>(?:</a>)?")
+_OPEN_TAG = re.compile(r"(?<!\\)<[A-Za-z][^<>]*+$")
+_OPEN_DEFINITION = re.compile(r"(?:^|\n)[ >]*\[[^\[\]^][^\[\]]*$")
 
 
 def shown(block: Block) -> str:
@@ -117,10 +119,6 @@ def relinked(block: Block, destination: Callable[[str, str], str]) -> str:
     if block.kind in ("row", "header") and "`" in source:
         return "|".join(_LOCAL.sub(replacement, cell) for cell in _CELL_BORDER.split(source))
     return _LOCAL.sub(replacement, source)
-
-
-_OPEN_TAG = re.compile(r"(?<!\\)<[A-Za-z][^<>]*+$")
-_OPEN_DEFINITION = re.compile(r"(?:^|\n)[ >]*\[[^\[\]^][^\[\]]*$")
 
 
 def _leads_a_link(lead: str, before: str) -> bool:

@@ -1,14 +1,9 @@
-"""The search index: a database that holds nothing of its own, and so is made anew whenever it is unfit.
-
-FTS5 records only which three-character runs a passage has, not where. That finds parts of words and any
-punctuation, in a small fraction of the space that positions would take.
-"""
+"""The search index: a database that holds nothing of its own, and so is made anew whenever it is unfit."""
 
 import hashlib
 import json
 import math
 import os
-import re
 import sqlite3
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -22,6 +17,7 @@ from archiver.errors import ArchiverError
 from archiver.store import index
 from archiver.store.archive import STATE_FOLDER, make_state_folder
 from archiver.store.readback.pages import is_page, open_page
+from archiver.store.search import trigrams
 from archiver.store.search.passages import Passage, Section, as_name, read_passages
 from archiver.store.search.terms import Term
 from archiver.version import VERSION
@@ -43,9 +39,7 @@ _SCHEMA = (
 )
 _WAIT_SECONDS = 30  # for another search that is writing the index
 _READ_AGAIN_BYTES = 20_000  # for a snippet, a smaller page is read again, and needs no copy in `shown`
-_MOST_TRIGRAMS = 60
 _MOST_SORTING_TERMS = 10
-_SYLLABLES = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]+")
 
 _Result = TypeVar("_Result")
 
@@ -106,7 +100,7 @@ class SearchIndex:
         in_title, in_labels = (
             " + ".join([f"(instr({column}, ?) > 0)"] * len(names)) for column in ("topic", "labels")
         )
-        expression = _expression(terms)
+        expression = trigrams.expression(terms)
         query = f"""SELECT page, passages.id, {in_title} AS in_title, {in_labels} AS in_labels
             FROM passages JOIN pages ON pages.id = page
             {"WHERE passages.id IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)" if expression else ""}
@@ -116,7 +110,7 @@ class SearchIndex:
 
     def rarity(self, term: Term) -> float:
         total = found = self._database.execute("SELECT passages FROM summary").fetchone()[0]
-        if expression := _expression([term]):
+        if expression := trigrams.expression([term]):
             query = "SELECT count(*) FROM trigrams WHERE trigrams MATCH ?"
             found = self._database.execute(query, (expression,)).fetchone()[0]
         return math.log(1.2 + (total - found) / (found + 1))
@@ -190,12 +184,14 @@ class SearchIndex:
                 if size > _READ_AGAIN_BYTES:
                     shown = self._compress(json.dumps(sections, ensure_ascii=False).encode())
                     execute("INSERT INTO shown VALUES (?, ?)", (id, shown))
-                execute("INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (id, _words(passage.text)))
+                execute(
+                    "INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (id, trigrams.words(passage.text))
+                )
 
     def _remove(self, page: int) -> None:
         execute = self._database.execute
         for (id,) in execute("SELECT id FROM passages WHERE page = ?", (page,)):
-            words = _words(self._passage(id).text)
+            words = trigrams.words(self._passage(id).text)
             execute("INSERT INTO trigrams (trigrams, rowid, words) VALUES ('delete', ?, ?)", (id, words))
             execute("DELETE FROM texts WHERE id = ?", (id,))
             execute("DELETE FROM shown WHERE id = ?", (id,))
@@ -220,20 +216,3 @@ def _stamp(stat: os.stat_result) -> str:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
-
-
-def _words(text: str) -> str:
-    """What FTS5 is given: each word once."""
-    return _spread("  ".join(dict.fromkeys(text.replace("\0", " ").split())))
-
-
-def _spread(text: str) -> str:
-    """With spaces around each Chinese, Japanese and Korean character, one or two of them make a trigram."""
-    return text if text.isascii() else _SYLLABLES.sub(lambda run: f" {' '.join(run[0])} ", text)
-
-
-def _expression(terms: list[Term]) -> str:
-    """The FTS5 query for the terms' trigrams, each quoted; "" if their words are too short to have any."""
-    words = (_spread(word) for term in terms for word in term.text.split())
-    trigrams = dict.fromkeys(word[start : start + 3] for word in words for start in range(len(word) - 2))
-    return " ".join('"{}"'.format(trigram.replace('"', '""')) for trigram in list(trigrams)[:_MOST_TRIGRAMS])
