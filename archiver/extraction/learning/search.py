@@ -19,7 +19,7 @@ from archiver.extraction.learning.judge import Example, Judge, Match
 from archiver.extraction.learning.sample import Sample, Sighting
 from archiver.extraction.learning.starts import Reading
 from archiver.extraction.learning.steps import Path, Step
-from archiver.extraction.tree import Element
+from archiver.extraction.tree import Element, Node
 
 _MOST_TRIES = 4000
 _MOST_WORK = 1_500_000
@@ -246,8 +246,17 @@ class Search:
 
 
 def _labels_much_else(label: str, example: Example) -> bool:
-    lengths = (sum(map(len, tree.lines(region))) for region in example.sample.regions(label)[:3])
-    return min(lengths, default=0) > 2 * sum(map(len, example.values)) + 40
+    most = 2 * sum(map(len, example.values)) + 40
+    regions = example.sample.regions(label)[:3]
+    return bool(regions) and all(_is_longer(region, most) for region in regions)
+
+
+def _is_longer(region: Sequence[Node], most: int) -> bool:
+    """A region may be most of a page, so no more of it is read than it takes to tell."""
+    texts = itertools.chain.from_iterable(
+        [node] if isinstance(node, str) else (place.text for place in labels.places(node)) for node in region
+    )
+    return any(length > most for length in itertools.accumulate(len(tree.folded(text)) for text in texts))
 
 
 def _are_alike(label: str, other: str, sample: Sample) -> bool:

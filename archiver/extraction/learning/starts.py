@@ -50,12 +50,12 @@ def targets(sighting: Sighting, many: bool) -> Iterator[tuple[Element, float]]:
 def readings(match: Sequence[Node], value: str, attribute: str = "") -> Iterator[tuple[Reading, float, bool]]:
     """Each way to a text that holds the value, with its cost and whether that text must still be cut."""
     options = [(Reading(attribute), costs.ATTRIBUTE if attribute else 0)]
+    lines_of = {own: Field(attr=attribute, own=own).lines(match) for own in (False, True)}
     if not attribute:
         # A mere mark, such as a heading's ¶, is better cut off: other pages may have markup in the text.
-        has_words = re.search(r"\w", "".join(tree.lines(match)).replace(value, ""))
+        has_words = re.search(r"\w", "".join(lines_of[False]).replace(value, ""))
         options.append((Reading(own=True), costs.OWN_TEXT + (0 if has_words else costs.PATTERN)))
-        for own in (False, True):
-            lines = Field(own=own, split="\n").texts(match)
+        for own, lines in lines_of.items():
             number = next((n for n, line in enumerate(lines, 1) if stands_in(value, line)), 0)
             cost = costs.LINE + own * (costs.OWN_TEXT / 2 if has_words else costs.PATTERN)
             if number:
@@ -63,7 +63,7 @@ def readings(match: Sequence[Node], value: str, attribute: str = "") -> Iterator
             if lines and number == len(lines):
                 options.append((Reading("", own, -1), cost + 0.3))
     for reading, cost in options:
-        for text in map(tree.folded, reading.field().texts(match)):
+        for text in reading.field().cut(lines_of[reading.own]):
             if squeezed(text) == squeezed(value):
                 yield reading, cost, False
             elif len(text) <= LONGEST_TEXT and stands_in(value, text):
