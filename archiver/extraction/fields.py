@@ -43,6 +43,7 @@ class Field:
             'decimal must be "." or ","': self.decimal not in ("", ".", ","),
             "decimal needs the type int or float": self.decimal and self.type not in ("int", "float"),
             "format needs the type date": self.format and self.type != "date",
+            "ask takes no format: a model gives dates as YYYY-MM-DD": self.ask and self.format,
         }
         for message, is_at_fault in faults.items():
             if is_at_fault:

@@ -37,6 +37,7 @@ def load(tmp_path):
         ('[pages.a]\nfields.x = { pattern = "(" }', "is not a regular expression"),
         ('[pages.a]\nfields.x = { pattern = "(a)(b)" }', "several groups"),
         ('[pages.a]\nfields.x = { ask = "Who?" }', "ask needs --model-url"),
+        ('[pages.a]\nfields.x = { ask = "When?", type = "date", format = "%d/%m" }', "ask takes no format"),
     ],
 )
 def test_a_faulty_recipe_is_refused_with_the_place_and_cause(load, text, message):
