@@ -3,6 +3,8 @@
 import io
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from archiver import limits
 from archiver.blob import Blob
@@ -16,7 +18,7 @@ for _variable in ("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS", "OPENB
 import pymupdf  # noqa: E402
 from pymupdf import mupdf  # noqa: E402
 
-__all__ = ["FAILURES", "lost_content", "mupdf", "open_pdf", "pymupdf"]
+__all__ = ["FAILURES", "lost_content", "mupdf", "open_pdf", "pymupdf", "without_color_profiles"]
 
 # What pymupdf raises on a damaged object, and what absurd geometry makes of our arithmetic.
 FAILURES = (RuntimeError, ValueError, LookupError, ArithmeticError, mupdf.FzErrorBase)
@@ -52,6 +54,16 @@ def open_pdf(body: Blob) -> pymupdf.Document:
     except FAILURES as error:
         raise ConversionError("the PDF is damaged beyond repair") from error
     return pdf
+
+
+@contextmanager
+def without_color_profiles() -> Iterator[None]:
+    """For colours that are only compared. Setting a profile up takes as long as reading ten pages."""
+    mupdf.fz_disable_icc()
+    try:
+        yield
+    finally:
+        mupdf.fz_enable_icc()
 
 
 def lost_content() -> bool:

@@ -16,7 +16,7 @@ from archiver.converters.readers.pdf.content.text import (
     Span,
     line_of,
 )
-from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.engine import pymupdf, without_color_profiles
 from archiver.converters.readers.pdf.geometry import Box
 from archiver.converters.readers.pdf.patterns import CJK
 
@@ -27,6 +27,7 @@ _FLAGS = (
     | pymupdf.TEXT_COLLECT_VECTORS
     | pymupdf.TEXT_PRESERVE_LIGATURES
 )
+_EVERYWHERE = pymupdf.INFINITE_RECT()
 _HEADING_TAGS = {f"H{level}": level for level in range(1, 7)} | {"Title": 1}
 _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _EDGE = 0.035  # of the page's height
@@ -146,7 +147,8 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> _Collector:
     # Page.get_textpage undoes the page's rotation. Without a clip it cuts lines that run off the page.
-    textpage = page.get_textpage(pymupdf.INFINITE_RECT(), _FLAGS, page.rotation_matrix)
+    with without_color_profiles():
+        textpage = page.get_textpage(_EVERYWHERE, _FLAGS, page.rotation_matrix if page.rotation else None)
     collector = _Collector(mono_fonts, Box(*page.rect), Glyphs(textpage))
     collector.walk(textpage.extractDICT()["blocks"])
     return collector
