@@ -1,14 +1,13 @@
 """From an original to a stored draft. Crawling and rebuilding share this."""
 
 import json
-from concurrent.futures import Future
 from dataclasses import asdict, replace
 
 from archiver import database, urls
 from archiver.blob import Blob
 from archiver.converters.registry import READERS
 from archiver.errors import ConversionError
-from archiver.page import Draft
+from archiver.pipeline.batches import Converted
 from archiver.pipeline.jobs import Job
 from archiver.pipeline.workers import Workers
 from archiver.settings import Settings
@@ -37,21 +36,17 @@ class Drafter:
     def converts(self, type: str) -> bool:
         return type == "html" or (type in READERS and not self._settings.no_doc_conversion)
 
-    def start(self, url: str, version: Version, body: Blob) -> Future[Draft]:
+    def job(self, url: str, version: Version, body: Blob) -> Job:
         content_type = version.headers.get("content-type", "")
         options, scratch = self._settings.conversion, self._archive.scratch
-        job = Job(body, version.type, options, urls.clean(url), urls.file_name(url), content_type, scratch)
-        return job.submit(self.workers)
+        return Job(body, version.type, options, urls.clean(url), urls.file_name(url), content_type, scratch)
 
-    def finish(self, url: str, version: Version, future: Future[Draft] | None) -> Version:
-        """The version with its new draft, or with none: without a future, or if the conversion failed."""
+    def finish(self, version: Version, result: Converted | None) -> Version:
+        """The version with its new draft, or with none: if it is not converted, or if that failed."""
         version = replace(version, draft="", failure=[], converter=self.converter)
-        if future:
-            try:
-                draft = self.workers.result(future)
-            except ConversionError as error:
-                version.failure = [error.kind, str(error)]
-            else:
-                draft.metadata.title = draft.metadata.title or urls.file_name(url) or urls.key(url)
-                version.draft = self._archive.blobs.put_draft(draft)
+        if isinstance(result, ConversionError):
+            version.failure = [result.kind, str(result)]
+        elif result:
+            self._archive.blobs.put_draft(result)
+            version.draft = result.name
         return version

@@ -23,8 +23,10 @@ class Job:
     scratch: Path | None = None
 
     def submit(self, workers: Workers) -> Future[Draft]:
-        job = self if workers.shares_disk else replace(self, body=Blob(self.body.read()), scratch=None)
-        return workers.submit(Job.run, job)
+        return workers.submit(Job.run, self.fit_for(workers))
+
+    def fit_for(self, workers: Workers) -> "Job":
+        return self if workers.shares_disk else replace(self, body=Blob(self.body.read()), scratch=None)
 
     def run(self, helpers: Workers | None = None) -> Draft:
         """Convert in this process. A reader may hand parts of a long document to the `helpers`."""

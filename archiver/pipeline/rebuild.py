@@ -1,22 +1,25 @@
 """Converting an archive again from its originals."""
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 from archiver import database
 from archiver.blob import Blob
 from archiver.options import settings_of
-from archiver.page import Draft
+from archiver.pipeline.batches import Batches, Converted
 from archiver.pipeline.crawl.run import Run
 from archiver.pipeline.drafting import OPTIONS_FACT, Drafter
-from archiver.pipeline.workers import ahead, open_workers
+from archiver.pipeline.workers import open_workers
 from archiver.store.archive import Archive, open_archive, require_state
 from archiver.store.names import ASSET_FOLDER
-from archiver.store.pages import StoredPage
+from archiver.store.pages import StoredPage, Version
+
+_BACKLOG = 24  # originals that are read ahead, for each worker
 
 
 @dataclass
@@ -37,30 +40,41 @@ def rebuild(root: Path, options: Mapping[str, Any]) -> Rebuilt:
         with closing(open_workers(settings.workers, settings.cluster)) as workers:
             drafter = Drafter(archive, settings, workers)
             drafter.remember_options()
-            for page, body, future in ahead(_started(archive, drafter), 8 * workers.count):
-                _finish(archive, drafter, page, future, report)
-                body.discard()
+            _convert_all(archive, drafter, report)
         report.changed = archive.publish()
         if Run.latest(archive.state).finished:
             archive.tidy()
         return report
 
 
-def _started(archive: Archive, drafter: Drafter) -> Iterator[tuple[StoredPage, Blob, Future[Draft] | None]]:
+def _convert_all(archive: Archive, drafter: Drafter, report: Rebuilt) -> None:
+    arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
+    batches = Batches(drafter.workers, arrivals.put)
+
+    def finish(page: StoredPage, version: Version, body: Blob, result: Converted | None) -> None:
+        body.discard()
+        _save(archive, page, drafter.finish(version, result), report)
+
+    def wait_for(under_way: int) -> None:
+        while batches.under_way > under_way:
+            batches.send()
+            arrivals.get()()
+            archive.state.commit()
+
     for page in archive.pages.where("file != '' AND version != ''"):
-        assert page.version
-        if drafter.converts(page.version.type):
-            body = archive.blobs.original(page.version.original, archive.scratch)
-            yield page, body, drafter.start(page.url, page.version, body)
+        version = page.version
+        assert version
+        if drafter.converts(version.type):
+            body = archive.blobs.original(version.original, archive.scratch)
+            batches.add(drafter.job(page.url, version, body), partial(finish, page, version, body))
+            wait_for(_BACKLOG * drafter.workers.count)
         else:
-            yield page, Blob(), None
+            finish(page, version, Blob(), None)
+    wait_for(0)
+    report.failures.sort()
 
 
-def _finish(
-    archive: Archive, drafter: Drafter, page: StoredPage, future: Future[Draft] | None, report: Rebuilt
-) -> None:
-    assert page.version
-    version = drafter.finish(page.url, page.version, future)
+def _save(archive: Archive, page: StoredPage, version: Version, report: Rebuilt) -> None:
     report.converted += bool(version.draft)
     if version.failure:
         report.failures.append(f"{page.url}: {version.failure[1]}")
@@ -70,4 +84,3 @@ def _finish(
         archive.errors.withdraw_defects(page.key)
         archive.errors.add_defects(page.url, version.failure, outline.warnings)
         archive.pages.save(page, version, outline)
-    archive.state.commit()

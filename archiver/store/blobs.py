@@ -28,6 +28,26 @@ class Outline:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass
+class PackedDraft:
+    """A draft as it is stored. Workers pack, since the thread that stores has all else to do."""
+
+    name: str
+    outline: bytes
+    anchors: bytes
+    text: Blob
+    assets: dict[str, Blob]
+    signals: Signals
+
+
+def pack(draft: Draft) -> PackedDraft:
+    lists = (draft.links, draft.images, draft.targets, list(draft.assets), draft.warnings)
+    outline = json.dumps([vars(draft.metadata), vars(draft.signals), *lists]).encode()
+    anchors = json.dumps(draft.anchors).encode()
+    name = draft.text.sha256(outline + anchors)
+    return PackedDraft(name, outline, anchors, draft.text, draft.assets, draft.signals)
+
+
 class Blobs:
     """Each blob is a row per piece, so none has to fit in memory, and all share the state's transactions."""
 
@@ -46,21 +66,15 @@ class Blobs:
     def original(self, sha256: str, scratch: Path | None) -> Blob:
         return spool(self.original_chunks(sha256), scratch)
 
-    def put_draft(self, draft: Draft) -> str:
-        """Store the draft, and return its name."""
-        lists = (draft.links, draft.images, draft.targets, list(draft.assets), draft.warnings)
-        outline = json.dumps([vars(draft.metadata), vars(draft.signals), *lists]).encode()
-        anchors = json.dumps(draft.anchors).encode()
-        name = draft.text.sha256(outline + anchors)
-        if not self._has(name, "outline"):
-            self._put(name, "outline", [outline])
-            self._put(name, "anchors", [anchors])
-            self._put(name, "text", map(str.encode, marks.pieces(draft.text)))
+    def put_draft(self, draft: PackedDraft) -> None:
+        if not self._has(draft.name, "outline"):
+            self._put(draft.name, "outline", [draft.outline])
+            self._put(draft.name, "anchors", [draft.anchors])
+            self._put(draft.name, "text", map(str.encode, marks.pieces(draft.text)))
             for asset, content in draft.assets.items():
-                self._put(name, marks.ASSET + asset, content.chunks())
+                self._put(draft.name, marks.ASSET + asset, content.chunks())
         for blob in (draft.text, *draft.assets.values()):
             blob.discard()
-        return name
 
     def outline(self, draft: str) -> Outline:
         if not draft:

@@ -7,22 +7,23 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any
 
 from archiver import urls
 from archiver.blob import Blob
 from archiver.crawler.fetch import Fetcher
 from archiver.crawler.frontier import Entry, Frontier, State
 from archiver.crawler.scope import Scope, Skip
-from archiver.page import Draft
+from archiver.pipeline.batches import Batches, Converted
 from archiver.pipeline.crawl.download import Download, download
 from archiver.pipeline.crawl.outcome import Outcome
 from archiver.pipeline.drafting import Drafter
 from archiver.settings import Settings
 from archiver.store.archive import Archive
+from archiver.store.blobs import PackedDraft
 
 _MOST_SITES = 128  # asked at one time
-_GATHERING_SECONDS = 0.02
+_BEHIND_WORKERS_SECONDS = 0.02
+_BEHIND_CONNECTIONS_SECONDS = 0.004
 _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
@@ -53,7 +54,7 @@ class Collector:
         self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._fetching: Counter[str] = Counter()
-        self._converting = 0
+        self._batches = Batches(drafter.workers, self._arrivals.put)
         self.listener: Callable[[Entry, Outcome], None] | None = None  # told of each outcome
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency
@@ -62,8 +63,9 @@ class Collector:
 
     def dispatch(self, pages: float) -> None:
         """Start what there is room for, in turns among the sites, but at most this many pages."""
-        under_way = self._fetching.total() + self._converting
-        while self._converting < self._most_under_way and (sites := self._sites_with_room(under_way)):
+        converting = self._batches.under_way
+        under_way = self._fetching.total() + converting
+        while converting < self._most_under_way and (sites := self._sites_with_room(under_way)):
             for site in sites:
                 if entry := self._frontier.next_awaited(site):
                     pages -= entry.role != "image"
@@ -77,14 +79,15 @@ class Collector:
         self._fetch(_Visit(entry, self._settings.render == "always" and entry.role != "image"))
 
     def take_arrivals(self, wait: bool) -> None:
-        if wait and self._converting > self._ample_backlog:
-            time.sleep(_GATHERING_SECONDS)  # the workers set the pace, and arrivals cost less in bunches
         try:
-            self._arrivals.get(wait, _LONGEST_WAIT)()
+            first = self._arrivals.get(wait, _LONGEST_WAIT)
+            if wait:
+                self._gather()
+            first()
             while True:
                 self._arrivals.get_nowait()()
         except Empty:
-            pass
+            self._batches.send()
 
     def wake(self) -> None:
         """End a wait for arrivals. Safe in a signal handler."""
@@ -93,6 +96,13 @@ class Collector:
     def close(self) -> None:
         for threads in self._threads.values():
             threads.shutdown(wait=False, cancel_futures=True)
+
+    def _gather(self) -> None:
+        """Arrivals cost less in bunches, so let more come while nothing runs short of work."""
+        if self._batches.under_way > self._ample_backlog:
+            time.sleep(_BEHIND_WORKERS_SECONDS)
+        elif max(self._fetching.values(), default=0) > self._settings.concurrency:
+            time.sleep(_BEHIND_CONNECTIONS_SECONDS)  # and a thread with a reply sends its next request first
 
     def _sites_with_room(self, under_way: int) -> list[str]:
         """A site with nothing under way may start even when slow ones have used up all room."""
@@ -119,14 +129,11 @@ class Collector:
         known = self._archive.pages.get(entry.key)
         version = known.version if known and not entry.retries else None
         future = self._threads[entry.site].submit(download, self._fetcher, entry.url, version, visit.render)
-        self._when_done(future, partial(self._fetched, visit, future))
+        future.add_done_callback(lambda _: self._arrivals.put(partial(self._fetched, visit, future)))
 
     def _retire_idle_threads(self) -> None:
         for site in self._threads.keys() - self._fetching.keys() - self._frontier.sites.keys():
             self._threads.pop(site).shutdown(wait=False)
-
-    def _when_done(self, future: Future[Any], action: Callable[[], None]) -> None:
-        future.add_done_callback(lambda _: self._arrivals.put(action))
 
     def _fetched(self, visit: _Visit, future: Future[Download]) -> None:
         self._fetching[visit.entry.site] -= 1
@@ -141,37 +148,35 @@ class Collector:
                 self._archive.blobs.put_original(version.original, body)
             if self._drafter.converts(version.type):
                 body = body or self._archive.blobs.original(version.original, self._archive.scratch)
-                conversion = self._drafter.start(outcome.url, version, body)
-                self._converting += 1
-                self._when_done(conversion, partial(self._converted, visit, outcome, body, conversion))
+                job = self._drafter.job(outcome.url, version, body)
+                self._batches.add(job, partial(self._converted, visit, outcome, body))
                 return
-            outcome.version = self._drafter.finish(outcome.url, version, None)
+            outcome.version = self._drafter.finish(version, None)
         if body:
             body.discard()
         self._complete(visit.entry, outcome)
 
-    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, conversion: Future[Draft]) -> None:
+    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, result: Converted) -> None:
         assert outcome.version
-        self._converting -= 1
         body.discard()
-        outcome.version = self._drafter.finish(outcome.url, outcome.version, conversion)
-        if not conversion.exception():
-            signals = conversion.result().signals
-            if signals.needs_render and self._settings.render == "auto" and not visit.render:
+        outcome.version = self._drafter.finish(outcome.version, result)
+        if isinstance(result, PackedDraft):
+            if result.signals.needs_render and self._settings.render == "auto" and not visit.render:
                 self._fetch(_Visit(visit.entry, render=True))
                 return
-            if _only_forwards(conversion.result(), visit.entry):
-                outcome = Outcome(outcome.url, redirect=urls.requestable(signals.refresh_to), permanent=True)
+            if self._only_forwards(result, visit.entry):
+                target = urls.requestable(result.signals.refresh_to)
+                outcome = Outcome(outcome.url, redirect=target, permanent=True)
         self._complete(visit.entry, outcome)
+
+    def _only_forwards(self, draft: PackedDraft, entry: Entry) -> bool:
+        target = draft.signals.refresh_to
+        if not urls.is_web(target) or urls.key(target) == entry.key:
+            return False
+        links = self._archive.blobs.outline(draft.name).links
+        return all(urls.key(link.url) == urls.key(target) for link in links)
 
     def _complete(self, entry: Entry, outcome: Outcome) -> None:
         self._frontier.complete(entry, outcome.dump())
         if self.listener:
             self.listener(entry, outcome)
-
-
-def _only_forwards(draft: Draft, entry: Entry) -> bool:
-    target = draft.signals.refresh_to
-    if not urls.is_web(target) or urls.key(target) == entry.key:
-        return False
-    return all(urls.key(link.url) == urls.key(target) for link in draft.links)

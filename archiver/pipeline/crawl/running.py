@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from archiver.pipeline.crawl.handling import Handlers
 
 _LONG_LINK_STEP = 5000
+_WARMED_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _start_workers(archive: Archive, settings: Settings, busy: ExitStack) -> Dra
     count = min(settings.workers or cores(), len(settings.urls)) if settings.single else settings.workers
     workers = busy.enter_context(closing(open_workers(count, settings.cluster)))
     if archive.is_empty and not settings.cluster:  # a refresh may need no worker at all
-        workers.submit(warm_up)
+        for _ in range(min(workers.count, _WARMED_WORKERS)):
+            workers.submit(warm_up)
     drafter = Drafter(archive, settings, workers)
     drafter.remember_options()
     return drafter
