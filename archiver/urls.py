@@ -57,6 +57,11 @@ def site(url: str) -> str:
     return split(url).host.removeprefix("www.")
 
 
+def from_path(url: str) -> str:
+    """All that follows the host."""
+    return url[url.index("/", len("https://")) :]
+
+
 def file_name(url: str) -> str:
     """The last segment of the path, decoded."""
     return unquote(split(url).path.rpartition("/")[2])

@@ -9,7 +9,7 @@ import click
 
 from archiver.cli import COMMANDS, flags
 from archiver.cli.flags import repeatable, switch
-from archiver.errors import ArchiverError, UsageError
+from archiver.errors import UsageError
 
 
 @click.command(short_help="Mirror a site; the default command.")
@@ -106,10 +106,7 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
         )
     if not (settings.quiet or to_stream):
         click.echo("\n".join(summary_lines(summary)), err=True)
-    if summary.stopped == "interrupt":
-        raise KeyboardInterrupt
-    if failure := summary.failure(settings.strict):
-        raise ArchiverError(failure)
+    summary.checked(settings.strict)
 
 
 def _refuse_likely_mistakes(urls: tuple[str, ...]) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from archiver import urls
 from archiver.errors import one_line
 from archiver.pipeline.crawl.observer import Observer
 from archiver.pipeline.crawl.summary import Summary
@@ -96,7 +97,7 @@ class _Bar(_Lines):
 
     def visited(self, url: str) -> None:
         super().visited(url)
-        self._latest = url[url.index("/", len("https://")) :][-_URL_WIDTH:]
+        self._latest = urls.from_path(url)[-_URL_WIDTH:]
 
     def show(self, done: int, pending: int) -> None:
         errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""

@@ -74,11 +74,8 @@ class Admission:
         entry = _entry(
             url, source.role, source.depth, referrer=source.referrer, rank=source.rank, tags=source.tags
         )
-        entry.hops, entry.first_hop, entry.streak = (
-            source.hops + 1,
-            source.first_hop or source.url,
-            source.streak,
-        )
+        entry.hops, entry.first_hop = source.hops + 1, source.first_hop or source.url
+        entry.streak = source.streak
         link = Link(url, download=self.scope.is_attachment(source.url))
         refusal = None if source.role == "start" else self._refusal(entry, link)
         if self._admit(entry, refusal):
@@ -87,12 +84,8 @@ class Admission:
             # What becomes of the source depends on the target, so that goes next.
             target = self._frontier.get(entry.key)
             assert target
-            target.place, target.moving, target.hops, target.first_hop = (
-                source.place,
-                moving,
-                entry.hops,
-                entry.first_hop,
-            )
+            target.place, target.moving = source.place, moving
+            target.hops, target.first_hop = entry.hops, entry.first_hop
             self._frontier.reopen(target)
         return None
 

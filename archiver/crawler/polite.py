@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from archiver import limits, urls
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Fetcher, Request, Response
 from archiver.crawler.pace import HostPace, retry_after
 from archiver.crawler.robots import Robots
@@ -60,7 +60,7 @@ class PoliteFetcher:
         for attempt in range(self._settings.retries if request.method == "GET" else 0):
             try:
                 response = self._paced(request)
-                if not replies.is_transient(response.status):
+                if not statuses.is_transient(response.status):
                     return response
             except FetchError as error:
                 if not error.retryable:
@@ -75,7 +75,7 @@ class PoliteFetcher:
         with host.slots:
             started = self._await_turn(host)
             response = self._fetcher.fetch(request)
-            if response.status in replies.OVERLOADED:
+            if response.status in statuses.OVERLOADED:
                 pause = retry_after(response.headers.get("retry-after", ""), time.time())
                 if (
                     pause

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from archiver import limits, urls
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Request, Response
 from archiver.errors import FetchError
 
@@ -59,7 +59,7 @@ def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
     for _ in range(_REDIRECTS + 1):
         try:
             response = fetch(Request(url))
-            target = replies.redirect_target(response, url)
+            target = statuses.redirect_target(response, url)
         except FetchError as error:
             if error.kind in ("redirect", "too_large"):
                 return ""
@@ -67,9 +67,9 @@ def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
         text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
         response.body.discard()
         if response.status >= 500:
-            raise replies.http_error(response.status)
+            raise statuses.http_error(response.status)
         if not target:
-            return text if replies.is_content(response.status) else ""
+            return text if statuses.is_content(response.status) else ""
         # Only a start URL may lead to another host, so such a robots.txt counts as missing.
         if urls.site(target) != urls.site(origin + "/"):
             break

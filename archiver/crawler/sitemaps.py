@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from archiver import limits, urls
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Request, Response
 from archiver.crawler.polite import PoliteFetcher
 from archiver.errors import FetchError
@@ -40,7 +40,7 @@ def read_listings(fetcher: PoliteFetcher, area: str, may_contact: Callable[[str]
         seen.add(url)
         try:
             response = fetcher.fetch(Request(url))
-            if target := replies.redirect_target(response, url):
+            if target := statuses.redirect_target(response, url):
                 waiting.appendleft((target, is_promised))
                 continue
             is_index, found = _parse(_content(response))
@@ -55,8 +55,8 @@ def read_listings(fetcher: PoliteFetcher, area: str, may_contact: Callable[[str]
 
 
 def _content(response: Response) -> bytes:
-    if not replies.is_content(response.status):
-        raise replies.http_error(response.status)
+    if not statuses.is_content(response.status):
+        raise statuses.http_error(response.status)
     try:
         with response.body.open() as file:
             is_packed = response.body.read(2) == b"\x1f\x8b"

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from archiver.blob import Blob
-from archiver.errors import ArchiverError
 from archiver.options import ContentOptions, Options, RebuildOptions, StrPath, settings_of, start_url
 from archiver.settings import Settings
 
@@ -38,7 +37,7 @@ def archive(
     from archiver.pipeline.crawl.running import Hooks, run_to_end
 
     settings = _settings(urls, options)
-    return _checked(run_to_end(settings, Hooks(router=router, score=score, fetcher=fetcher)), settings)
+    return run_to_end(settings, Hooks(router=router, score=score, fetcher=fetcher)).checked(settings.strict)
 
 
 def crawl(
@@ -63,7 +62,7 @@ def crawl(
             summary = yield from running.crawl(
                 settings, running.Hooks(router=router, score=score, fetcher=fetcher)
             )
-            _checked(summary, settings)
+            summary.checked(settings.strict)
 
     return records(settings)
 
@@ -91,11 +90,3 @@ def rebuild(path: StrPath, **options: Unpack[RebuildOptions]) -> "Rebuilt":
 
 def _settings(urls: str | Iterable[str], options: Options) -> Settings:
     return settings_of([urls] if isinstance(urls, str) else urls, options)
-
-
-def _checked(summary: "Summary", settings: Settings) -> "Summary":
-    if summary.stopped == "interrupt":
-        raise KeyboardInterrupt
-    if failure := summary.failure(settings.strict):
-        raise ArchiverError(failure)
-    return summary

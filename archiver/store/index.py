@@ -32,20 +32,14 @@ class Row:
     assets: list[str] = field(default_factory=list)
 
 
-_KEYS = {known.name for known in fields(Row)}  # a later version, or another tool, may add more
+_KEYS = [known.name for known in fields(Row)]  # a later version, or another tool, may add more
 
 
 def lines(database: sqlite3.Connection) -> Iterator[bytes]:
-    for url, file, type, title, depth, sha256, fetched_at, aliases, gone, assets in database.execute(_ROWS):
-        row = vars(
-            Row(
-                url, file, type, title, depth, sha256, fetched_at, sorted((aliases or "").split()), bool(gone)
-            )
-        )
+    for *plain, aliases, gone, assets in database.execute(_ROWS):
+        row = dict(zip(_KEYS, plain, strict=False), aliases=sorted((aliases or "").split()), gone=bool(gone))
         if assets:
             row["assets"] = json.loads(assets)
-        else:
-            del row["assets"]
         yield json.dumps(row, ensure_ascii=False).encode() + b"\n"
 
 

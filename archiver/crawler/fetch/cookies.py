@@ -17,6 +17,7 @@ from typing import NamedTuple
 from archiver import urls
 from archiver.crawler.fetch.addresses import hostname, literal_address
 from archiver.errors import UsageError
+from archiver.options import read_text
 
 _MOST_PER_DOMAIN = 180
 _LONGEST = 4096
@@ -86,12 +87,7 @@ class CookieJar:
 
 def read_cookies(file: Path) -> list[Cookie]:
     """The cookies of a cookies.txt. No message quotes a line, as it holds a secret."""
-    from w3lib.encoding import html_to_unicode
-
-    try:
-        _, text = html_to_unicode("text/plain; charset=utf-8", file.read_bytes())
-    except OSError as error:
-        raise UsageError(f"cannot read the cookies file {file}: {error.strerror}") from error
+    text = read_text(file)
     if text.lstrip().startswith(("[", "{")):
         raise UsageError(f"{file} is JSON: export the cookies in the Netscape cookies.txt format")
     cookies = []

@@ -121,7 +121,7 @@ class HttpFetcher:
 
     def _exchange(self, url: str, proxy: str) -> Exchange:
         timeout = self._settings.timeout
-        target = url if proxy and url.startswith("http:") else url[url.index("/", len("https://")) :]
+        target = url if proxy and url.startswith("http:") else urls.from_path(url)
         if not proxy:
             return Exchange(target, timeout, lambda: self._rule.permitted(url))
         self._rule.permitted(url)  # for each request, as one connection to a proxy serves many hosts

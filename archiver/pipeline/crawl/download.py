@@ -7,7 +7,7 @@ from archiver import limits, urls
 from archiver.blob import Blob
 from archiver.converters.file_types import SCRIPT_EXTENSIONS
 from archiver.converters.sniff import sniff, type_of_extension
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Fetcher, Request, Response
 from archiver.errors import FetchError
 from archiver.pipeline.crawl.outcome import Outcome
@@ -32,19 +32,19 @@ def download(fetcher: Fetcher, url: str, known: Version | None, render: bool) ->
     try:
         for _ in range(limits.REDIRECTS + 1):
             response = fetcher.fetch(Request(url, conditions, render))
-            if replies.is_content(response.status):
+            if statuses.is_content(response.status):
                 version = _version(url, response, known)
                 return Download(Outcome(url, version, message=response.warning), response.body)
             if response.status == 304 and conditions:
                 return Download(Outcome(url, known))
-            target = replies.redirect_target(response, url)
+            target = statuses.redirect_target(response, url)
             if not target:
-                raise replies.http_error(response.status)
+                raise statuses.http_error(response.status)
             if urls.key(target) != urls.key(url):
-                permanent = response.status in replies.PERMANENT_REDIRECTS
+                permanent = response.status in statuses.PERMANENT_REDIRECTS
                 return Download(Outcome(url, redirect=target, permanent=permanent, status=response.status))
             url = target
-        raise replies.redirect_loop()
+        raise statuses.redirect_loop()
     except FetchError as error:
         return Download(Outcome.failure(url, error))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from archiver import limits, urls
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.frontier import Entry
 from archiver.pipeline.crawl.following import Follower
 from archiver.pipeline.crawl.run import Run
@@ -23,7 +23,7 @@ class Failures:
     ) -> None:
         """Unless the page is gone, the crawl goes on as its saved copy or its alias leads."""
         self._archive.errors.add(entry.url, kind, message, status, entry.referrer)
-        if kind == "http" and status in replies.GONE:
+        if kind == "http" and status in statuses.GONE:
             for lost in filter(None, (page, self._archive.pages.get(entry.moving))):
                 self._archive.lose(lost, self._run.number)
         elif page.file and page.version and not page.gone and entry.role == "page":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from archiver import limits, urls
-from archiver.crawler import replies
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Fetcher, Request, Response
 from archiver.crawler.polite import PoliteFetcher
 from archiver.settings import Settings
@@ -47,12 +47,12 @@ class Network:
         url = urls.requestable(url)
         for _ in range(limits.REDIRECTS + 1):
             response = self.fetcher.fetch(Request(url))
-            if replies.is_content(response.status):
+            if statuses.is_content(response.status):
                 return url, response
-            if not (target := replies.redirect_target(response, url)):
-                raise replies.http_error(response.status)
+            if not (target := statuses.redirect_target(response, url)):
+                raise statuses.http_error(response.status)
             url = target
-        raise replies.redirect_loop()
+        raise statuses.redirect_loop()
 
     def close(self) -> None:
         """End every wait and request at once."""

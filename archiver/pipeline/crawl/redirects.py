@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from archiver import limits, urls
-from archiver.crawler import impostors, replies
+from archiver.crawler import impostors, statuses
 from archiver.crawler.admission import Admission
 from archiver.crawler.frontier import Entry, Frontier, State
 from archiver.pipeline.crawl.failures import Failures
@@ -37,7 +37,7 @@ class Redirects:
         to_login = impostors.is_login_url(outcome.redirect)
         if entry.hops >= limits.REDIRECTS:
             first = replace(entry, url=entry.first_hop)
-            self._failures.fail(first, page, "redirect", str(replies.redirect_loop()), outcome.status)
+            self._failures.fail(first, page, "redirect", str(statuses.redirect_loop()), outcome.status)
         elif mover and to_login and entry.role == "start":  # before the scope can move there
             self._failures.block(entry, mover)
         elif self._closes_loop(entry, target):

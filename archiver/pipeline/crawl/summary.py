@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Self
 
-from archiver import limits
+from archiver import limits, urls
 from archiver.crawler.scope import REMEDIES, Skip
+from archiver.errors import ArchiverError
 from archiver.pipeline.crawl.run import Run, Stop
 from archiver.store.archive import logs_folder
 from archiver.store.error_log import NAME
@@ -52,11 +54,16 @@ class Summary:
         succeeded = self.saved + self.unchanged
         return succeeded / (succeeded + self.failed) if self.failed else 1.0
 
-    def failure(self, strict: bool) -> str:
-        """Why the run counts as failed, or ""."""
+    def checked(self, strict: bool) -> Self:
+        """Raises if the run was interrupted or counts as failed."""
+        if self.stopped == "interrupt":
+            raise KeyboardInterrupt
         if self.stopped == "login":
-            return f"{limits.LOGIN_PAGES_IN_A_ROW} saved pages in a row lead to a login form: renew the login"
-        return f"--strict: {self.errors} error(s) were logged" if strict and self.errors else ""
+            count = limits.LOGIN_PAGES_IN_A_ROW
+            raise ArchiverError(f"{count} saved pages in a row lead to a login form: renew the login")
+        if strict and self.errors:
+            raise ArchiverError(f"--strict: {self.errors} error(s) were logged")
+        return self
 
 
 def summarize(root: Path, state: Connection, run: Run) -> Summary:
@@ -74,7 +81,7 @@ def summarize(root: Path, state: Connection, run: Run) -> Summary:
             SELECT 1 FROM pages WHERE pages.key = errors.key AND run = ? AND file != '' AND NOT gone))""",
         run.number,
     )
-    scope = run.areas[0][run.areas[0].index("/", len("https://")) :] if len(run.areas) == 1 else "the scope"
+    scope = urls.from_path(run.areas[0]) if len(run.areas) == 1 else "the scope"
     hints = [
         f"{skips[skip]} {wordings[skips[skip] != 1].format(scope=scope)}: {REMEDIES[skip]}"
         for skip, wordings in _HINTS.items()

@@ -68,7 +68,7 @@ def test_another_kind_of_file_is_refused_without_being_quoted(tmp_path, content,
 
 
 def test_a_missing_file_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="cannot read the cookies file"):
+    with pytest.raises(UsageError, match=r"cannot read .*: No such file"):
         read_cookies(tmp_path / "none.txt")
 
 
