@@ -7,13 +7,13 @@ from collections import OrderedDict
 
 from archiver import limits, urls
 from archiver.blob import Blob
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Fetcher, Request, Response
 from archiver.errors import FetchError
 
 _CACHE_BYTES = 64 * limits.MEGABYTE
 _LARGEST_BYTES = 50 * limits.MEGABYTE
 _ENTRY_BYTES = 1_000  # so that empty replies fill the cache too
-_REDIRECTS = (301, 302, 303, 307, 308)
 _ALLOW_ORIGIN = "access-control-allow-origin"
 
 
@@ -32,7 +32,7 @@ class Resources:
             loading = self._loading.setdefault(key, threading.Lock())
         with loading:
             response = self._recall(key) or self._follow(request)[1]
-            if not is_outage(response):
+            if not statuses.is_transient(response.status):
                 self._remember(key, response)
             return response
 
@@ -48,10 +48,10 @@ class Resources:
     def _follow(self, request: Request) -> tuple[str, Response]:
         for _ in range(limits.REDIRECTS + 1):
             response = _in_memory(self._fetcher.fetch(request))
-            if response.status not in _REDIRECTS:
+            if not (target := statuses.redirect_target(response, request.url)):
                 return request.url, response
-            request = _next_hop(request, response)
-        raise FetchError(f"more than {limits.REDIRECTS} redirects", "redirect")
+            request = _next_hop(request, response.status, target)
+        raise statuses.redirect_loop()
 
     def _recall(self, key: str) -> Response | None:
         with self._lock:
@@ -67,27 +67,14 @@ class Resources:
                 self._cached_bytes -= self._cache.popitem(last=False)[1].body.size + _ENTRY_BYTES
 
 
-def is_outage(response: Response) -> bool:
-    return response.status in (408, 429) or response.status >= 500
-
-
-def request_url(url: str) -> str:
-    """A resolved URL as a Request takes it."""
-    _, _, path, query = urls.split(url)
-    return urls.origin(url) + path + (f"?{query}" if query else "")
-
-
-def _next_hop(request: Request, redirect: Response) -> Request:
-    url = urls.resolve(redirect.headers.get("location", ""), request.url)
-    if not url or not urls.is_web(url) or "location" not in redirect.headers:
-        raise FetchError("a redirect leads to no web address", "redirect")
+def _next_hop(request: Request, status: int, url: str) -> Request:
     headers = dict(request.headers)
     if urls.origin(url) != urls.origin(request.url):
         headers.pop("authorization", None)
-    if request.method == "POST" and redirect.status not in (307, 308):
+    if request.method == "POST" and status not in (307, 308):
         headers.pop("content-type", None)
         request = dataclasses.replace(request, method="GET", body=None)
-    return dataclasses.replace(request, url=request_url(url), headers=headers)
+    return dataclasses.replace(request, url=url, headers=headers)
 
 
 def _in_memory(response: Response) -> Response:

@@ -9,8 +9,9 @@ from concurrent.futures import Future
 from playwright.sync_api import Error, Page, Route
 
 from archiver import urls
+from archiver.crawler import statuses
 from archiver.crawler.fetch import Request, Response
-from archiver.crawler.fetch.browser.resources import Resources, is_outage, request_url
+from archiver.crawler.fetch.browser.resources import Resources
 from archiver.errors import FetchError
 
 HTML = "text/html; charset=utf-8"
@@ -65,7 +66,7 @@ class Traffic:
             return ""
         more = f", and {len(own) - 1} more" if len(own) > 1 else ""
         # Its query may hold a token.
-        return f"rendered without {request_url(own[0]).partition('?')[0]} ({missing[own[0]]}){more}"
+        return f"rendered without {urls.requestable(own[0]).partition('?')[0]} ({missing[own[0]]}){more}"
 
     def end(self) -> None:
         self._ended = True
@@ -105,7 +106,7 @@ class Traffic:
         asked = route.request
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_OUR_HEADERS)}
         request = Request(
-            request_url(asked.url),
+            urls.requestable(asked.url),
             headers,
             initiator=self._url,
             method=asked.method,
@@ -139,7 +140,7 @@ class Traffic:
             self._missing[route.request.url] = str(error)
             route.abort()
             return
-        if is_outage(response):
+        if statuses.is_transient(response.status):
             self._missing[route.request.url] = f"status {response.status}"
         else:
             self._missing.pop(route.request.url, None)
