@@ -154,8 +154,9 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
         return [_Input(path, PurePath("stdin"))]
     if not path.is_dir():
         return [_Input(path, PurePath(path.name))]
-    found = []
-    for folder, children, names in os.walk(path):
+    files: list[Path] = []
+    # A folder that cannot be listed is kept as an input, so that its error is reported.
+    for folder, children, names in os.walk(path, onerror=lambda error: files.append(Path(error.filename))):
         children[:] = sorted(
             child
             for child in children
@@ -163,8 +164,9 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
             and not (output and Path(folder, child).resolve() == output.resolve())
         )
         # "~$" opens the name of the lock file that Office keeps beside an open document.
-        files = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        found += [_Input(file, file.relative_to(path), path) for file in files]
+        files += (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
+    # Opening a named pipe would wait for a writer.
+    found = [_Input(file, file.relative_to(path), path) for file in files if not file.is_fifo()]
     if not found:
         raise UsageError(f"{path} holds no files")
     return found

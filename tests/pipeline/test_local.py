@@ -1,0 +1,36 @@
+import io
+import os
+
+import pytest
+
+from archiver.pipeline.local import convert_paths
+from archiver.settings import Settings
+
+TABLE = b"---\ntype: csv\n---\n\n| a | b |\n| --- | --- |\n| 1 | 2 |\n"
+
+
+def converted(folder):
+    """The Markdown of a folder that holds one table, and which of its entries failed."""
+    (folder / "t.csv").write_text("a,b\n1,2\n")
+    stream = io.BytesIO()
+    reports = list(convert_paths([folder], Settings(output=None, workers=1), stream))
+    return stream.getvalue(), [report.path.name for report in reports if report.error]
+
+
+def test_a_folder_that_cannot_be_listed_is_reported(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    scandir = os.scandir
+
+    def refusing(path):
+        if path == str(tmp_path / "locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert converted(tmp_path) == (TABLE, ["locked"])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes in folders")
+def test_a_named_pipe_in_a_folder_is_passed_over(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert converted(tmp_path) == (TABLE, [])
