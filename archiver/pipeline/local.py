@@ -164,7 +164,7 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
             and not (output and Path(folder, child).resolve() == output.resolve())
         )
         # "~$" opens the name of the lock file that Office keeps beside an open document.
-        files += (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        files.extend(Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
     # Opening a named pipe would wait for a writer.
     found = [_Input(file, file.relative_to(path), path) for file in files if not file.is_fifo()]
     if not found:

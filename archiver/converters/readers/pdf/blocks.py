@@ -14,11 +14,11 @@ LINE_BREAK: Run = ("\n", 0, "")
 
 
 class Look(NamedTuple):
-    """The type of a heading. The greater of two is the more prominent."""
+    """The type of a heading. Of two, the greater is the more prominent: fields compare in this order."""
 
     size: float
     bold: bool = False
-    capitals: bool = False  # read only when looks are compared, as is the next
+    capitals: bool = False
     upright: bool = True
 
 

@@ -130,9 +130,8 @@ def _is_content(row: list[Line], sheet: Sheet) -> bool:
 
 def _opens_chapter(row: list[Line], body_size: float) -> bool:
     text = row[0].text
-    is_prominent = row[0].size > 1.1 * body_size or (
-        len(row) == 1 and text.isalpha()
-    )  # its number is under it
+    has_number_below = len(row) == 1 and text.isalpha()
+    is_prominent = row[0].size > 1.1 * body_size or has_number_below
     return is_prominent and len(text) > 4 and bool(DIVISION_LABEL.fullmatch(text))
 
 

@@ -13,10 +13,10 @@ from archiver.converters.readers.pdf.content import scans
 from archiver.converters.readers.pdf.content.fonts import even_fonts
 from archiver.converters.readers.pdf.content.forms import place_fields
 from archiver.converters.readers.pdf.content.links import Linker
+from archiver.converters.readers.pdf.content.pictures import images_on, picture_of
 from archiver.converters.readers.pdf.content.sheet import Sheet, sheet_of
 from archiver.converters.readers.pdf.content.text import MONO
 from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_pdf, pymupdf
-from archiver.converters.readers.pdf.layout.figures import images_on, picture_of
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
 from archiver.converters.readers.pdf.survey import Survey, body_of, sample, survey_of

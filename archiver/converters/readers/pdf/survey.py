@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from archiver.converters.readers.pdf.content.fonts import even_fonts
 from archiver.converters.readers.pdf.content.sheet import Sheet
@@ -15,14 +16,17 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"\b\w+-\n\w+")
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     """The type of the running text."""
 
     size: float = 10
     font: str = ""
     color: int = 0
     style: int = 0
+
+    @classmethod
+    def of(cls, line: Line) -> "Body":
+        return cls(round(line.size, 1), line.lead.font, line.lead.color, line.lead.style & (BOLD | MONO))
 
 
 @dataclass(frozen=True)
@@ -44,24 +48,20 @@ def survey_of(sheets: Mapping[int, Sheet]) -> Survey:
 
 
 def body_of(pieces: Iterable[Line]) -> Body:
-    lengths: dict[tuple[float, str, int, int], list[int]] = defaultdict(list)
+    lengths = defaultdict(list)
     for piece in pieces:
-        lead = piece.lead
-        lengths[round(piece.size, 1), lead.font, lead.color, lead.style & (BOLD | MONO)].append(
-            len(piece.text)
-        )
-    # Long lines speak for the running text; a title, labels, cells and code do not.
-    weights = {
-        key: sum(n * min(n, 50) for n in found) / (8 if key[3] & MONO else 1) / (1 if len(found) > 3 else 3)
-        for key, found in lengths.items()
-    }
-    if not weights:
-        return Body()
-    most = max(weights.values())
+        lengths[Body.of(piece)].append(len(piece.text))
+    weights = {body: _weight(body, found) for body, found in lengths.items()}
     # Footnotes and small print may outweigh the text that they belong to.
-    return Body(
-        *max((key for key in weights if weights[key] >= 0.6 * most), key=lambda k: (k[0], weights[k]))
-    )
+    enough = 0.6 * max(weights.values(), default=0)
+    heavy = [body for body in weights if weights[body] >= enough]
+    return max(heavy, key=lambda body: (body.size, weights[body]), default=Body())
+
+
+def _weight(body: Body, lengths: list[int]) -> float:
+    """Long lines speak for the running text; a title, labels, cells and code do not."""
+    discount = (8 if body.style & MONO else 1) * (1 if len(lengths) > 3 else 3)
+    return sum(n * min(n, 50) for n in lengths) / discount
 
 
 def sample(count: int) -> list[int]:

@@ -7,7 +7,7 @@ import pytest
 from archiver.blob import Blob
 from archiver.converters.conversion import convert
 from archiver.converters.document import Source
-from archiver.converters.readers.pdf import pages
+from archiver.converters.readers.pdf import engine, pages
 from archiver.converters.readers.pdf.content.scans import language_folder
 from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.errors import ConversionError
@@ -176,12 +176,23 @@ def test_what_is_no_pdf_is_refused(data):
         draft_of(data, "pdf")
 
 
-def test_a_long_file_gives_the_same_text_when_spread_over_processes():
+@pytest.mark.parametrize(("start", "largest_in_memory"), [("spawn", 1 << 30), ("fork", 1 << 30), ("fork", 0)])
+def test_a_long_file_gives_the_same_text_when_spread_over_processes(
+    start, largest_in_memory, monkeypatch, tmp_path
+):
+    if start not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"this system cannot {start}")
+    monkeypatch.setattr(engine, "_LARGEST_IN_MEMORY", largest_in_memory)
+
+    def spread_map(function, items):
+        with multiprocessing.get_context(start).Pool(2) as pool:  # as late as the command starts its own
+            yield from pool.imap(function, items)
+
     pdf = Pdf()
     for number in range(110):
         pdf.line(150, f"Day {number}", size=16, font=BOLD).prose(200).turn_page()
-    body = Blob(pdf.data)
-    with multiprocessing.get_context("spawn").Pool(2) as pool:
-        spread = convert(Source(body, map=pool.imap), "pdf")
+    (tmp_path / "long.pdf").write_bytes(pdf.data)
+    body = Blob(tmp_path / "long.pdf")
+    spread = convert(Source(body, map=spread_map), "pdf")
     assert spread == convert(Source(body), "pdf")
     assert spread.text.read().count(b"# Day") == 110

@@ -1,7 +1,7 @@
 """Form fields. MuPDF draws their values after the page, and they belong beside their labels."""
 
 from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import Line, Span, line_of
+from archiver.converters.readers.pdf.content.text import Line, Span, line_of, renumbered
 from archiver.converters.readers.pdf.engine import mupdf, pymupdf
 from archiver.converters.readers.pdf.geometry import Box
 
@@ -13,14 +13,12 @@ def place_fields(page: pymupdf.Page, sheet: Sheet) -> None:
         return
     fields = [(Box(*widget.rect * page.rotation_matrix), widget) for widget in page.widgets()]
     for box, widget in sorted(fields, key=lambda field: (field[0].y0, field[0].x0)):
-        values = [piece for piece in sheet.pieces if box.holds(piece) and piece.x0 > box.x0 - 2]
+        values = [piece for piece in box.held(sheet.pieces) if piece.x0 > box.x0 - 2]
         others = [piece for piece in sheet.pieces if piece not in values]
         if widget.field_type in _CHOICES:
             values = [_tick_box(box, widget, page.parent)]
         at = _place_among(others, box)
-        sheet.pieces = others[:at] + values + others[at:]
-    for order, piece in enumerate(sheet.pieces):
-        piece.order = order
+        sheet.pieces = renumbered(others[:at] + values + others[at:])
 
 
 def _tick_box(box: Box, widget: pymupdf.Widget, pdf: pymupdf.Document) -> Line:

@@ -61,9 +61,11 @@ class Glyphs:
             return False
         first, last = spans[0], spans[-1]
         if first.text[0] == " ":
-            first.x0, first.text = self._trimmed_edges(first, text := first.text.lstrip(" "))[0], text
+            text = first.text.lstrip(" ")
+            first.x0, first.text = self._trimmed_edges(first, text)[0], text
         if last.text[-1] == " ":
-            last.x1, last.text = self._trimmed_edges(last, text := last.text.rstrip(" "))[1], text
+            text = last.text.rstrip(" ")
+            last.x1, last.text = self._trimmed_edges(last, text)[1], text
         return True
 
     def _trimmed_edges(self, span: Span, rest: str) -> tuple[float, float]:

@@ -8,7 +8,15 @@ from statistics import median
 
 from archiver.converters.readers.pdf.content.drawing import Drawing
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.text import MONO, STRUCK, Line, joined, level_with, respanned
+from archiver.converters.readers.pdf.content.text import (
+    MONO,
+    STRUCK,
+    Line,
+    joined,
+    level_with,
+    renumbered,
+    respanned,
+)
 from archiver.converters.readers.pdf.geometry import LEFT, Box
 from archiver.converters.readers.pdf.patterns import BULLETS
 
@@ -48,10 +56,7 @@ def _repieced(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
                 groups[-1].append(piece)
             else:
                 groups.append([piece])
-    made = [joined(group) for group in groups]
-    for order, piece in enumerate(made):
-        piece.order = order
-    return made
+    return renumbered(list(map(joined, groups)))
 
 
 def _closed_up(piece: Line, glyphs: Glyphs) -> Line:

@@ -9,13 +9,7 @@ from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, mended
-from archiver.converters.readers.pdf.content.text import (
-    BOLD,
-    MONO,
-    Line,
-    Span,
-    line_of,
-)
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, Span, line_of
 from archiver.converters.readers.pdf.engine import pymupdf, without_color_profiles
 from archiver.converters.readers.pdf.geometry import Box
 from archiver.converters.readers.pdf.patterns import CJK

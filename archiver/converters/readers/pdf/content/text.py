@@ -88,6 +88,13 @@ def joined(pieces: list[Line]) -> Line:
     return line
 
 
+def renumbered(pieces: list[Line]) -> list[Line]:
+    """The pieces, with their present order as the order of drawing."""
+    for order, piece in enumerate(pieces):
+        piece.order = order
+    return pieces
+
+
 def rows_of(pieces: Iterable[Line]) -> list[list[Line]]:
     """Pieces that stand side by side: rows from the top, each from the left."""
     rows: list[list[Line]] = []

@@ -77,11 +77,15 @@ def _cite(mark: str, key: str, lines: list[Line]) -> bool:
     if span := next((span for span in spans if not span.style & NOTE), None):
         span.style, span.target = NOTE, key
         return True
-    # A font's own superior figures have the size and baseline of the text.
-    attached = re.compile(rf"(?:[^\W\d]{{2}}[.,;:]|[”’)])[”’]?({mark})(?: |$)") if mark.isdecimal() else None
+    return mark.isdecimal() and _cite_attached(mark, key, lines)
+
+
+def _cite_attached(mark: str, key: str, lines: list[Line]) -> bool:
+    """A font's own superior figures have the size and baseline of the text."""
+    attached = re.compile(rf"(?:[^\W\d]{{2}}[.,;:]|[”’)])[”’]?({mark})(?: |$)")
     for line in lines:
         for index, span in enumerate(line.spans):
-            if attached and not span.style & (MONO | NOTE) and (match := attached.search(_plain(span.text))):
+            if not span.style & (MONO | NOTE) and (match := attached.search(_plain(span.text))):
                 before, after = span.text[: match.start(1)], span.text[match.end(1) :]
                 parts = replace(span, text=before), replace(span, text=mark, style=NOTE, target=key)
                 line.spans[index : index + 1] = [*parts, *[replace(span, text=after)] * bool(after)]

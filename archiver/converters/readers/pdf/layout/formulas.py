@@ -1,7 +1,7 @@
 """A formula's parts stand at many heights, and are drawn in the order in which they are read."""
 
 from archiver.converters.readers.pdf.content.fonts import is_math
-from archiver.converters.readers.pdf.content.text import MONO, Line, joined
+from archiver.converters.readers.pdf.content.text import MONO, Line, joined, renumbered
 from archiver.converters.readers.pdf.patterns import BULLETS
 
 _WIDEST_GAP, _HIGHEST_STEP, _WIDEST_STACK = 1.2, 2.0, 8  # ems
@@ -21,9 +21,9 @@ def with_formulas_joined(pieces: list[Line]) -> list[Line]:
     if len(groups) == len(pieces):
         return pieces
     made = list(map(joined, groups))
-    for order, (piece, group) in enumerate(zip(made, groups, strict=True)):
-        piece.order, piece.x1 = order, max(part.x1 for part in group)
-    return made
+    for piece, group in zip(made, groups, strict=True):
+        piece.x1 = max(part.x1 for part in group)
+    return renumbered(made)
 
 
 def _continues(group: list[Line], piece: Line) -> bool:

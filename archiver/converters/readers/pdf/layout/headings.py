@@ -29,7 +29,7 @@ def find_headings(paragraphs: list[Paragraph], sheet: Sheet, body: Body, is_outl
     """Where the document has an outline, it takes more to be a heading outside it."""
     texts = [paragraph for paragraph in paragraphs if not paragraph.block and not paragraph.is_code]
     found = {paragraph for paragraph in texts if paragraph.lines[0].level}
-    in_prose = {_type(paragraph.lines[-1]) for paragraph in texts if _is_prose(paragraph)}
+    in_prose = {Body.of(paragraph.lines[-1]) for paragraph in texts if paragraph.is_prose}
     largest = max((paragraph.lines[0].size for paragraph in texts), default=0)
     for before, paragraph, after in zip(
         [None, *paragraphs], paragraphs, [*paragraphs[1:], None], strict=False
@@ -37,15 +37,11 @@ def find_headings(paragraphs: list[Paragraph], sheet: Sheet, body: Body, is_outl
         if paragraph.block or paragraph.is_code or paragraph in found:
             continue
         line, against = paragraph.lines[0], body
-        if (
-            not is_outlined
-            and _type(line) not in in_prose
-            and after
-            and _opens_smaller_text(paragraph, after, body)
-        ):
-            against = _type(after.lines[0])
+        is_like_prose = Body.of(line) in in_prose
+        if after and not (is_outlined or is_like_prose) and _opens_smaller_text(paragraph, after, body):
+            against = Body.of(after.lines[0])
         if _is_distinct(line, against) and _reads_as_heading(paragraph):
-            candidate = _Candidate(paragraph, before, after, against, _type(line) in in_prose)
+            candidate = _Candidate(paragraph, before, after, against, is_like_prose)
             is_running = in_margin(line, sheet) and candidate.scale < 1.4 and not _is_close(paragraph, after)
             if not is_running and candidate.is_heading(is_outlined, is_largest=line.size >= largest):
                 found.add(paragraph)
@@ -93,11 +89,8 @@ class _Candidate:
             return is_bold and has_own_face and is_flush and len(lines) == 1 and self._is_set_off(self.after)
         if is_bold and _opens_subsection(text, self.after):
             return True
-        if (
-            self.after.lines
-            and _type(self.after.lines[0]) == _type(lines[0])
-            and self.after.lines[0].style == lines[0].style
-        ):
+        start = self.after.lines[0] if self.after.lines else None
+        if start and Body.of(start) == Body.of(lines[0]) and start.style == lines[0].style:
             return self.after.text.isupper() < text.isupper() and self._is_spaced()
         return is_bold or self._is_spaced()
 
@@ -136,24 +129,6 @@ def _opens_subsection(text: str, after: Paragraph) -> bool:
     return number.isdecimal() and after.text.startswith(f"{number}.1")
 
 
-def bylines(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> set[Paragraph]:
-    """Authors, places and dates: large type centred under a title, with no text of its own."""
-    title = max(headings, key=lambda heading: (heading.lines[0].size, -heading.y0))
-    found: set[Paragraph] = set()
-    rest = paragraphs[paragraphs.index(title) + 1 :]
-    for paragraph, after in zip(rest, [*rest[1:], None], strict=False):
-        line = paragraph.lines[0] if paragraph.lines else None
-        if not line or line.level or line.size > 0.9 * title.lines[0].size or _is_prose(paragraph):
-            break
-        is_flush = abs(paragraph.x0 - title.x0) < body.size
-        if is_flush or patterns.SECTION_NUMBER.match(line.text):
-            break
-        if after and after.lines and _is_prose(after) and (line.style & BOLD or " " not in line.text):
-            break
-        found.add(paragraph)
-    return found if any(abs(paragraph.x - title.x) < body.size for paragraph in found) else set()
-
-
 def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Paragraph | None) -> bool:
     """A few capitalised words in the type of the text, alone above a paragraph."""
     if len(paragraph.lines) > 1 or not after or len(after.lines) < 2 or after.is_code:
@@ -172,43 +147,11 @@ def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Parag
     )
 
 
-def _type(line: Line) -> Body:
-    return Body(round(line.size, 1), line.lead.font, line.lead.color, line.lead.style & (BOLD | MONO))
-
-
-def _is_prose(paragraph: Paragraph) -> bool:
-    lines = paragraph.lines
-    return len(lines) > 3 or (lines[-1].text[-1] in ".:" and len(paragraph.text) > 60)
-
-
 def _opens_smaller_text(paragraph: Paragraph, after: Paragraph, body: Body) -> bool:
     """On a slide or in a sidebar, the text to compare with is smaller than the document's."""
     if not after.lines or after.is_code or not _is_close(paragraph, after) or len(after.text) < 30:
         return False
     return after.lines[0].size < 0.95 * body.size and not patterns.CREDIT.match(after.text)
-
-
-def join_labels(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> list[Paragraph]:
-    """Make one heading of "Chapter 3" and the title under it."""
-    joined: list[Paragraph] = []
-    for paragraph in paragraphs:
-        while paragraph in headings and joined and _is_label(joined[-1], paragraph, body):
-            label = joined.pop()
-            paragraph.lines[:0] = label.lines
-            paragraph.y0 = label.y0
-        joined.append(paragraph)
-    return joined
-
-
-def _is_label(label: Paragraph, heading: Paragraph, body: Body) -> bool:
-    if (
-        label.block
-        or not 0 < len(label.lines) < 3
-        or not -5 < heading.y0 - label.y1 < 5 * heading.lines[-1].size
-    ):
-        return False
-    is_prominent = label.lines[0].size > 1.1 * body.size or not label.text[0].isdigit()
-    return is_prominent and not label.is_code and bool(patterns.DIVISION_LABEL.fullmatch(label.text))
 
 
 def _is_distinct(line: Line, body: Body) -> bool:

@@ -8,7 +8,7 @@ from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Picture, R
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line, rows_of
 from archiver.converters.readers.pdf.geometry import Box, bounds
-from archiver.converters.readers.pdf.layout import code, figures, footnotes, headings
+from archiver.converters.readers.pdf.layout import code, figures, footnotes, headings, titles
 from archiver.converters.readers.pdf.layout.alerts import mark_alerts
 from archiver.converters.readers.pdf.layout.formulas import with_formulas_joined
 from archiver.converters.readers.pdf.layout.lines import add_drawn_bullets, lines_of
@@ -63,11 +63,11 @@ class PageLayout:
             for column in columns
             for paragraph in code.gather_listings(splitter.paragraphs(column), self.sheet.drawing, body)
         ]
-        titles = headings.find_headings(paragraphs, self.sheet, body, self.bookmarks is not None)
-        if self.number == 1 and titles:
-            titles -= headings.bylines(paragraphs, titles, body)
-        paragraphs = headings.join_labels(paragraphs, titles, body)
-        return [self._block(paragraph, paragraph in titles) for paragraph in paragraphs]
+        found = headings.find_headings(paragraphs, self.sheet, body, self.bookmarks is not None)
+        if self.number == 1 and found:
+            found -= titles.bylines(paragraphs, found, body)
+        paragraphs = titles.join_labels(paragraphs, found, body)
+        return [self._block(paragraph, paragraph in found) for paragraph in paragraphs]
 
     def _block(self, paragraph: Paragraph, is_heading: bool) -> Block:
         block = paragraph.block or Block(*paragraph.corners, "paragraph", size=paragraph.lines[-1].size)
@@ -99,7 +99,7 @@ class PageLayout:
 
     def _figure(self, box: Box) -> Block:
         """A picture, with the words inside it, so that a search finds them."""
-        inside = [piece for piece in self.sheet.pieces if box.holds(piece) and not _is_caption(piece)]
+        inside = [piece for piece in box.held(self.sheet.pieces) if not _is_caption(piece)]
         taken = set(inside)
         self.sheet.pieces = [piece for piece in self.sheet.pieces if piece not in taken]
         labels = [line for row in rows_of(inside) for line in row]

@@ -22,11 +22,15 @@ class Paragraph(Box):
     column: Column
     right: float  # where its lines would wrap
     is_code: bool
-    block: Block | None = None  # set once it is known what this is
+    block: Block | None = None  # the table or figure that stands here, in place of lines
 
     @property
     def text(self) -> str:
         return " ".join([line.text for line in self.lines])
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.lines) > 3 or (self.lines[-1].text[-1] in ".:" and len(self.text) > 60)
 
     def absorb(self, other: "Paragraph") -> None:
         self.lines += other.lines
@@ -89,7 +93,7 @@ class Splitter:
         if _changes_type(paragraph, line, is_full):
             return False
         if is_large or (last.style & line.style & BOLD and line.x0 > last.x0 - size and len(last.text) > 25):
-            return not patterns.DOTTED_NUMBER.match(line.text) and not ends_in_folio(last)
+            return not patterns.DOTTED_NUMBER.match(line.text) and not _ends_in_folio(last)
         return _flows(paragraph, line, is_full)
 
 
@@ -148,7 +152,7 @@ def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     ends_sentence = patterns.SENTENCE_END.search(last.text[-8:])
     if is_right_to_left(last.text):
         return last.x0 < line.x0 + 3 * line.size and not (ends_sentence and last.width < 25 * last.size)
-    if ends_in_folio(last):
+    if _ends_in_folio(last):
         return False
     shift = (line.x0 - last.x0) / line.size
     if abs(shift) > 0.5:
@@ -164,7 +168,7 @@ def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     return not ends_sentence and line.text[0].islower() and room < 0.4 * last.width
 
 
-def ends_in_folio(line: Line) -> bool:
+def _ends_in_folio(line: Line) -> bool:
     """Whether it is an entry of a table of contents."""
     spans = line.spans
     is_apart = len(spans) > 2 and spans[-2].text == " " and spans[-2].x1 - spans[-2].x0 > 2.5 * line.size

@@ -21,10 +21,9 @@ class _Strip(Box):
 def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: bool) -> list[float]:
     """The ruled cuts, and those that the text between them calls for."""
     groups = defaultdict(list)
+    reach: dict[int, float] = defaultdict(float)  # the widest text of each column
     for piece in pieces:
         groups[bisect(ruled, piece.y)].append(piece)
-    reach: dict[int, float] = defaultdict(float)
-    for piece in pieces:
         column = bisect(xs, piece.x0 + 1)
         reach[column] = max(reach[column], piece.width)
     cuts = list(ruled)
