@@ -20,7 +20,7 @@ ASSET = "asset:"  # an image target that names one of the document's own assets
 _TARGET = re.compile(f"([{LINK}{IMAGE}])([^{TARGET_END}]*){TARGET_END}")
 _ANCHOR = re.compile(f"{ANCHOR}([^{ANCHOR_GAP}]*){ANCHOR_GAP}([^{ANCHOR_END}]*){ANCHOR_END}")
 _UNSAFE_IN_MARK = re.compile(r"[\x00-\x20\x7f\"<>\\`|]")
-_UNSAFE_IN_ID = re.compile(r"[^\w\-.:~/@!+,;=]")
+_UNSAFE_IN_ID = re.compile(r"[^A-Za-z0-9\w\-.:~/@!+,;=]")  # ranges are tried far quicker than \w
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
@@ -48,7 +48,11 @@ def anchor(ids: list[str], gap: str = "", displaced: Container[str] = ()) -> str
 
 def anchor_name(source_id: str) -> str:
     """An id as it stands in marks, in `Draft.anchors` and in the Markdown: safe without any quoting."""
-    return _UNSAFE_IN_ID.sub(lambda match: f"-{ord(match[0]):x}", source_id)
+    return _UNSAFE_IN_ID.sub(_dashed, source_id)
+
+
+def _dashed(match: re.Match[str]) -> str:
+    return f"-{ord(match[0]):x}"
 
 
 def slug(heading: str) -> str:
@@ -64,9 +68,9 @@ def _is_in_slug(character: str) -> bool:
     return category[0] in "LM" or category in ("Nd", "Nl", "Pc") or character in "- "
 
 
-def targets(text: str) -> list[tuple[str, str]]:
-    """The kind (LINK or IMAGE) and target of each mark in the text."""
-    return _TARGET.findall(text)
+def targets(text: str, kind: str) -> list[str]:
+    """The target of each mark of a kind: LINK or IMAGE."""
+    return [rest[: rest.index(TARGET_END)] for rest in text.split(kind)[1:]]
 
 
 def pieces(text: Blob) -> Iterator[str]:

@@ -28,17 +28,18 @@ def convert(source: Source, format: str) -> Draft:
 def _draft(source: Source, format: str) -> Draft:
     document = registry.reader(format)(source)
     anchors: dict[str, str] = {}
-    found: dict[tuple[str, str], None] = {}
+    found: dict[str, dict[str, None]] = {marks.LINK: {}, marks.IMAGE: {}}
 
     def encoded() -> Iterator[bytes]:
         for piece in write(document.blocks, anchors):
-            if marks.TARGET_END in piece:
-                found.update(dict.fromkeys(marks.targets(piece)))
+            for kind, known in found.items():
+                if kind in piece:
+                    known.update(dict.fromkeys(marks.targets(piece, kind)))
             yield piece.encode(errors="replace")
 
     text = spool(encoded(), source.scratch)
-    targets = [target for kind, target in found if kind == marks.LINK]
-    images = [target for kind, target in found if kind == marks.IMAGE and not target.startswith(marks.ASSET)]
+    targets = list(found[marks.LINK])
+    images = [target for target in found[marks.IMAGE] if not target.startswith(marks.ASSET)]
     links = document.links
     if links is None:
         links = list(dict.fromkeys(Link(url.partition("#")[0]) for url in targets if urls.is_web(url)))

@@ -22,7 +22,7 @@ def markdown_of(data, format, url="", name="", **options):
 
 def resolved(text, anchors):
     """Marked text with its same-page links landed, and every other target left as it is."""
-    targets = (target for _, target in marks.targets(text) if target.startswith("#"))
+    targets = (target for target in marks.targets(text, marks.LINK) if target.startswith("#"))
     ids = {target: marks.anchor_name(unquote(target[1:])) for target in targets}
 
     def destination(kind, target):

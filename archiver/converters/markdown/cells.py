@@ -48,9 +48,9 @@ def cell_lines(parts: Iterable[Part], depth: int = 0, numbers: Iterator[int] | N
 
 
 def _marked(lines: list[Line], marker: str) -> list[Line]:
-    for line in lines:
-        if any(value.strip() for _, value, _ in line.runs):
-            line.runs.insert(0, (TEXT, marker, PLAIN))
-            line.ids = [(place + 1, name) for place, name in line.ids]
+    for runs, ids in lines:
+        if any(value.strip() for _, value, _ in runs):
+            runs.insert(0, (TEXT, marker, PLAIN))
+            ids[:] = [(place + 1, name) for place, name in ids]
             break
     return lines

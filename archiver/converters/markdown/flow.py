@@ -11,20 +11,7 @@ from archiver.converters.document import Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LEAF_BLOCKS = HEADINGS | {"pre", "hr"}
-BLOCKS = LEAF_BLOCKS | {
-    "ul",
-    "ol",
-    "li",
-    "dl",
-    "dt",
-    "dd",
-    "blockquote",
-    "table",
-    "caption",
-    "tr",
-    "th",
-    "td",
-}
+BLOCKS = LEAF_BLOCKS | frozenset("ul ol li dl dt dd blockquote table caption tr th td".split())
 _BREAKING = BLOCKS | {"p", "div", "figure", "figcaption", "aside"}
 _ATOMS = frozenset({"img", "math", "sup"})
 _CODE = frozenset({"code", "pre"})
@@ -48,12 +35,8 @@ _STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
 # A run is its kind, its value and its styles. An image's value is "source|description".
 TEXT, CODE, IMAGE, MATH, DISPLAY_MATH, NOTE = "text", "code", "image", "math", "display math", "note"
 Run: TypeAlias = tuple[str, str, Styles]
-
-
-@dataclass(slots=True)
-class Line:
-    runs: list[Run]
-    ids: list[tuple[int, str]]  # each after so many runs
+# A line is its runs and its ids, each id with the number of runs before it.
+Line: TypeAlias = tuple[list[Run], list[tuple[int, str]]]
 
 
 @dataclass(slots=True)
@@ -75,64 +58,66 @@ def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterable[Part]:
     """The block's content. Tags other than `blocks` are looked through."""
     element, styles = block.element, block.styles
     name, text = element.get("id"), element.text
-    line = Line([(TEXT, text, styles)] if text and not text.isspace() else [], [(0, name)] if name else [])
-    return _walk(element, line, styles, blocks) if len(element) else [[line]]
+    line = [(TEXT, text, styles)] if text and not text.isspace() else [], [(0, name)] if name else []
+    return _walk(element[0], line, styles, blocks) if len(element) else [[line]]
 
 
 def whole(element: Element) -> Iterable[Part]:
     """The element itself, without its tail."""
     if element.tag == "p":
         return inside(Nested(element, PLAIN))
-    return _walk([element], Line([], []), PLAIN, BLOCKS, element)
+    return _walk(element, ([], []), PLAIN, BLOCKS, element)
 
 
 def _walk(
-    elements: Iterable[Element],
-    line: Line,
-    styles: Styles,
-    blocks: frozenset[str],
-    root: Element | None = None,
+    node: Element | None, line: Line, styles: Styles, blocks: frozenset[str], last: Element | None = None
 ) -> Iterator[Part]:
+    """From the node through its siblings, or to the end of `last`."""
     # One loop with a stack of its own: every element passes here, and nesting may be 1,000 deep.
-    lines, kind, children = [line], TEXT, iter(elements)
-    stack: list[tuple[Iterator[Element], Element, bool, str, Styles]] = []
+    lines: list[Line] = []  # those that a `br` has ended
+    (runs, ids), kind = line, TEXT
+    stack: list[tuple[Element, bool, str, Styles]] = []
     while True:
-        if (child := next(children, None)) is None:
+        if node is None:
             if not stack:
                 break
-            children, child, breaks, kind, styles = stack.pop()
-        elif not isinstance(tag := child.tag, str) or (tag == "aside" and child.get("data-note")):
+            node, breaks, kind, styles = stack.pop()
+        elif not isinstance(tag := node.tag, str) or (tag == "aside" and node.get("data-note")):
             breaks = False  # a comment, or a footnote, which is written at the end
         else:
-            breaks = tag in _BREAKING or (tag == "math" and child.get("display") == "block")
-            if breaks and (line.runs or line.ids or len(lines) > 1):
-                yield lines
-                lines = [line := Line([], [])]
+            breaks = tag in _BREAKING or (tag == "math" and node.get("display") == "block")
+            if breaks and (runs or ids or lines):
+                yield [*lines, (runs, ids)]
+                lines, runs, ids = [], [], []
             if tag in blocks:
-                yield Nested(child, styles)
+                yield Nested(node, styles)
             else:
-                if name := child.get("id"):
-                    line.ids.append((len(line.runs), name))
+                if name := node.get("id"):
+                    ids.append((len(runs), name))
                 if tag == "br":
-                    lines.append(line := Line([], []))
-                elif tag in _ATOMS and (run := _atom(child, styles)):
-                    line.runs.append(run)
+                    lines.append((runs, ids))
+                    runs, ids = [], []
+                elif tag in _ATOMS and (run := _atom(node, styles)):
+                    runs.append(run)
                 else:
                     inner_kind = CODE if tag in _CODE else kind
-                    inner = _styled(styles, child, tag) if tag in _STYLING else styles
-                    if (text := child.text) and not (breaks and text.isspace()):
-                        line.runs.append((inner_kind, text, inner))
-                    if len(child):
-                        stack.append((children, child, breaks, kind, styles))
-                        children, kind, styles = iter(child), inner_kind, inner
+                    inner = _styled(styles, node, tag) if tag in _STYLING else styles
+                    if (text := node.text) and not (breaks and text.isspace()):
+                        runs.append((inner_kind, text, inner))
+                    if len(node):
+                        stack.append((node, breaks, kind, styles))
+                        node, kind, styles = node[0], inner_kind, inner
                         continue
-        if breaks and (line.runs or line.ids or len(lines) > 1):
-            yield lines
-            lines = [line := Line([], [])]
-        if (text := child.tail) and child is not root and not (breaks and text.isspace()):
-            line.runs.append((kind, text, styles))
-    if line.runs or line.ids or len(lines) > 1:
-        yield lines
+        if breaks and (runs or ids or lines):
+            yield [*lines, (runs, ids)]
+            lines, runs, ids = [], [], []
+        if node is last:
+            break
+        if (text := node.tail) and not (breaks and text.isspace()):
+            runs.append((kind, text, styles))
+        node = node.getnext()
+    if runs or ids or lines:
+        yield [*lines, (runs, ids)]
 
 
 def _styled(styles: Styles, element: Element, tag: str) -> Styles:

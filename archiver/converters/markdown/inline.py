@@ -11,6 +11,7 @@ from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.chunks import PARAGRAPH, Chunk
 from archiver.converters.markdown.escaping import MARKUP, collapse
 from archiver.converters.markdown.flow import CODE, EMPHASIS, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
+from archiver.converters.markdown.markdownifying import markdownify
 from archiver.converters.markdown.markup import Markup, closing
 from archiver.converters.markdown.notes import Notes
 
@@ -24,10 +25,9 @@ _LIKE_A_DEFINITION = re.compile(r"\[(?:[^\[\]\\]|\\.)*+\]:")
 
 
 class InlineWriter:
-    def __init__(self, anchors: Anchors, notes: Notes, code_span: Callable[[str], str]) -> None:
+    def __init__(self, anchors: Anchors, notes: Notes) -> None:
         self._anchors = anchors
         self._notes = notes
-        self._code_span = code_span
 
     def paragraphs(self, lines: list[Line]) -> list[Chunk]:
         """One paragraph, or several where blank lines part them."""
@@ -46,8 +46,8 @@ class InlineWriter:
         return self._write(landed, "<br>", str, beside).replace("|", "\\|") if landed else ""
 
     def heading(self, lines: list[Line]) -> str:
-        self._anchors.expect(name for line in lines for _, name in line.ids)
-        runs = _tidy([run for line in lines for run in (*line.runs, _SPACE)])
+        self._anchors.expect([name for _, ids in lines for _, name in ids])
+        runs = _tidy([run for runs, _ in lines for run in (_SPACE, *runs)][1:])
         if not runs:
             return ""
         text = collapse("".join(value for kind, value, _ in runs if kind in (TEXT, CODE)))
@@ -56,15 +56,17 @@ class InlineWriter:
 
     def _land(self, line: Line) -> tuple[str, list[Run]] | None:
         """A filled line's anchor and runs. Anchors go to its start, where they cannot disturb delimiters."""
-        runs = _tidy(line.runs)
-        if not line.ids:
+        untidy, ids = line
+        runs = _tidy(untidy)
+        if not ids:
             return (self._anchors.mark(), runs) if runs else None
-        end = len(line.runs) if runs else 0
-        while end and not line.runs[end - 1][1].strip():
+        end = len(untidy) if runs else 0
+        while end and not untidy[end - 1][1].strip():
             end -= 1
-        self._anchors.expect([name for place, name in line.ids if place < end])
+        self._anchors.expect([name for place, name in ids if place < end])
         landed = (self._anchors.mark(), runs) if runs else None
-        self._anchors.expect([name for place, name in line.ids if place >= end])
+        if ids[-1][0] >= end:
+            self._anchors.expect([name for place, name in ids if place >= end])
         return landed
 
     def _write(
@@ -141,7 +143,7 @@ class InlineWriter:
     def _atom(self, kind: str, value: str) -> str:
         if kind == CODE:
             code = collapse(value)
-            return self._code_span(code) if "`" in code else f"`{code}`"
+            return markdownify("code", code) if "`" in code else f"`{code}`"
         if kind == NOTE:
             return self._notes.reference(value)
         if kind == IMAGE:

@@ -46,7 +46,7 @@ def write_items(converter: "Converter", parts: Iterable[Part], number: int | Non
             # A viewer counts on from a list's first number, so a jump starts another list.
             yield from _list(items)
             items, number = [], value
-        items.append(_Item(list(converter.contents(part)), number))
+        items.append(_Item(converter.contents(part), number))
         if number is not None:
             number += 1
     yield from _list(items)
@@ -68,7 +68,7 @@ def write_definitions(converter: "Converter", block: Nested) -> Iterator[Chunk]:
             terms = [flow.inside(_as_term(term) if has_definitions else term) for term in blocks]
             if len(terms) > 1 and following and _is_definition(following[0]):
                 terms = [_stacked(chain.from_iterable(terms))]
-            items += (_Item(chunks) for term in terms if (chunks := list(converter.write(term))))
+            items += (_Item(chunks) for term in terms if (chunks := converter.write(term)))
         elif items:
             items[-1].chunks += converter.write(group)
         else:

@@ -53,10 +53,8 @@ def write_table(converter: "Converter", table: Nested) -> Iterator[Chunk]:
         if isinstance(part, Nested) and part.element.tag in ("td", "th"):
             rows[-1].append(_Cell(part, ids))
             ids = []
-        elif (
-            rows and isinstance(part, list) and not any(run[1].strip() for line in part for run in line.runs)
-        ):
-            ids += (name for line in part for _, name in line.ids)
+        elif rows and isinstance(part, list) and not any(run[1].strip() for runs, _ in part for run in runs):
+            ids += (name for _, names in part for _, name in names)
         else:
             yield from converter.write([part])
     if next(table.element.iterdescendants("pre", "table"), None) is None:
@@ -162,7 +160,7 @@ def _html_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chu
 def _html_cell(converter: "Converter", cell: _Cell) -> str:
     """Between blank lines a cell holds Markdown again, so code stays fenced and exact."""
     converter.anchors.expect(cell.ids)
-    chunks = list(converter.contents(cell.block))
+    chunks = converter.contents(cell.block)
     cell.text = joined(chunks)
     tag = "th" if cell.is_heading else "td"
     spans = "".join(f' {name}="{cell.span(name)}"' for name in ("colspan", "rowspan") if cell.span(name) != 1)

@@ -1,8 +1,6 @@
 """A document's blocks, written one after another, and then its footnotes."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
 from archiver import marks
 from archiver.converters.document import Block, Element, Rows, Verbatim
@@ -10,12 +8,10 @@ from archiver.converters.markdown import flow
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.cells import cell_lines
 from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, Neighbours, hanging, joined
+from archiver.converters.markdown.converter import Converter
 from archiver.converters.markdown.escaping import without_controls
 from archiver.converters.markdown.notes import Notes
 from archiver.converters.markdown.rows import write_rows
-
-if TYPE_CHECKING:
-    from archiver.converters.markdown.converter import Converter
 
 
 def write(blocks: Iterable[Block], anchors: dict[str, str]) -> Iterator[str]:
@@ -39,17 +35,11 @@ def write(blocks: Iterable[Block], anchors: dict[str, str]) -> Iterator[str]:
 def _sections(blocks: Iterable[Block], anchors: Anchors) -> Iterator[Iterable[str]]:
     """The pieces of each stretch that blank lines set apart."""
     notes = Notes()
-
-    @cache
-    def converter() -> "Converter":
-        # markdownify is slow to import, and a plain table does without it.
-        from archiver.converters.markdown.converter import Converter
-
-        return Converter(anchors, notes)
+    converter = Converter(anchors, notes)
 
     def styled_cell(cell: Element) -> str:
         notes.collect(cell)
-        return converter().inline.cell(cell_lines(flow.whole(cell)))
+        return converter.inline.cell(cell_lines(flow.whole(cell)))
 
     neighbours = Neighbours()
     for block in blocks:
@@ -62,18 +52,21 @@ def _sections(blocks: Iterable[Block], anchors: Anchors) -> Iterator[Iterable[st
             )
         else:
             notes.collect(block)
-            for chunk in converter().write(flow.whole(block)):
-                yield [neighbours.keep_apart(chunk) + "\n"]
+            yield _piece(converter.write(flow.whole(block)), neighbours)
     if notes:
-        for chunk in _footnotes(notes, converter()):
-            yield [neighbours.keep_apart(chunk) + "\n"]
+        yield _piece(_footnotes(notes, converter), neighbours)
 
 
-def _footnotes(notes: Notes, converter: "Converter") -> Iterator[Chunk]:
+def _piece(chunks: Iterable[Chunk], neighbours: Neighbours) -> list[str]:
+    text = "\n\n".join(map(neighbours.keep_apart, chunks))
+    return [text + "\n"] if text else []
+
+
+def _footnotes(notes: Notes, converter: Converter) -> Iterator[Chunk]:
     """A viewer hides a footnote that nothing refers to, so such a one is written as ordinary text."""
     definitions = []
     for number, aside in notes.each():
-        chunks = [] if aside is None else list(converter.contents(flow.Nested(aside, flow.PLAIN)))
+        chunks = [] if aside is None else converter.contents(flow.Nested(aside, flow.PLAIN))
         if number is None:
             yield from chunks
         else:

@@ -1,6 +1,8 @@
 """Web pages: the browser's tree, cut down to its content and normalised to a Document's blocks."""
 
-from archiver.converters.document import Document, Source
+from collections.abc import Iterator
+
+from archiver.converters.document import Document, Element, Source
 from archiver.converters.readers.html.choice import keep_content
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, find_links
@@ -12,14 +14,19 @@ from archiver.converters.readers.html.signals import read_signals
 
 def read(source: Source) -> Document:
     root = parse(source.body.read(), source.content_type, source.url)
-    resolver = Resolver(root, source.url)
-    links = find_links(root, resolver) if source.url else []  # nothing crawls on from a local file
-    document = Document(metadata=read_metadata(root, source.url), links=links)
     body = body_of(root)
     open_inline_frames(body)
     names_to_ids(body)
     page = Index(root)
+    resolver = Resolver(root, source.url)
+    links = find_links(page, resolver) if source.url else []  # nothing crawls on from a local file
+    document = Document(metadata=read_metadata(page, source.url), links=links)
     document.signals = read_signals(page, body, resolver)
     document.warnings = keep_content(page, body, source.options)
-    document.blocks = [normalise(page, body, resolver, document, source)]
+    document.blocks = _holding(page, normalise(page, body, resolver, document, source))
     return document
+
+
+def _holding(_page: Index, block: Element) -> Iterator[Element]:
+    """While the index lives, lxml need not make each element's Python object again for the writer."""
+    yield block

@@ -47,18 +47,27 @@ class Index:
         # A list frees its items last to first: the one order in which lxml frees removed trees quickly.
         self._elements = list(root.iter())
         places: defaultdict[Any, list[int]] = defaultdict(list)
-        values: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        having: defaultdict[str, list[int]] = defaultdict(list)
         for place, element in enumerate(self._elements):
             places[element.tag].append(place)
-            for name, value in element.items():
-                values[name][value].append(place)
+            for name in element.keys():  # noqa: SIM118 - an element iterates over its children
+                having[name].append(place)
         self.tags: set[str] = set(places)
+        self._places, self._having = places, having
+        self._values: dict[str, dict[str, list[int]]] = {}
         for name in _NAMING:
-            for value, having in values[name].items():
+            for value, alike in self._by_value(name).items():
                 for word in value.split():
-                    places[f"{name}={word}"] += having
-        self._places, self._values = places, values
-        self._keys = {*places, *(f"[{name}" for name in values)}
+                    places[f"{name}={word}"] += alike
+        self._keys = {*places, *[f"[{name}" for name in having if having[name]]}
+
+    def _by_value(self, name: str) -> dict[str, list[int]]:
+        """Read on demand: most of a page's bytes are in attributes that no selector asks about."""
+        if name not in self._values:
+            values = self._values[name] = defaultdict(list)
+            for place in self._having[name]:
+                values[self._elements[place].get(name, "")].append(place)
+        return self._values[name]
 
     def select(self, selectors: str) -> list[Element]:
         """The elements, still in the page, that match any of the comma-separated selectors. In order."""
@@ -78,14 +87,18 @@ class Index:
         if key in self._places:
             return self._places[key]
         name, _, part = step.conditions[0]
-        return [place for value, having in self._values[name].items() if part in value for place in having]
+        return [place for value, alike in self._by_value(name).items() if part in value for place in alike]
 
     def had(self, *tags: str) -> bool:
         """Spares a search of the tree for what few pages have."""
         return not self.tags.isdisjoint(tags)
 
-    def by_tag(self, tag: str) -> list[Element]:
-        return [element for place in self._places[tag] if (element := self._elements[place]).tag == tag]
+    def by_tag(self, *tags: str) -> list[Element]:
+        """In order, and whether or not they are still in the page."""
+        places: list[int] = []
+        for tag in tags:
+            places += self._places.get(tag, ())
+        return [element for place in sorted(places) if (element := self._elements[place]).tag in tags]
 
     def by_id(self, name: str) -> Element | None:
         places = self._places.get(f"id={name}")

@@ -6,6 +6,7 @@ from functools import lru_cache
 from archiver import marks, urls
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import words_of
+from archiver.converters.readers.html.index import Index
 from archiver.page import Link
 
 _ANCHOR_TEXT_LENGTH = 100
@@ -27,23 +28,25 @@ class Resolver:
         self.url = url
         self._base = base if base and urls.is_web(base) else url
         self._folder = folder[0] if (folder := _FOLDER.match(self._base)) else self._base
-        self._known: dict[str, str] = {}
+        self._known = {"": ""}
 
     def target(self, href: str) -> str:
         """An absolute URL, "#id" or, without a base, the reference as written; "" if it leads nowhere."""
         address, mark, fragment = href.strip().partition("#")
-        if not address:
-            return mark + fragment
+        resolved = self._resolved(address)
+        return resolved + mark + fragment if resolved or not address else ""
+
+    def page(self, href: str) -> str:
+        """The web page that a reference leads to, or ""."""
+        url = self._resolved(href.strip().partition("#")[0])
+        return url if urls.is_web(url) else ""
+
+    def _resolved(self, address: str) -> str:
         if (resolved := self._known.get(address)) is None:
             base = self._folder if _SAME_THROUGHOUT_A_FOLDER.match(address) else self._base
             resolve = _resolve_once if len(address) < _LONGEST_REMEMBERED else _resolve
             resolved = self._known[address] = resolve(address, base)
-        return resolved and resolved + mark + fragment
-
-    def page(self, href: str) -> str:
-        """The web page that a reference leads to, or ""."""
-        url = self.target(href).partition("#")[0]
-        return url if urls.is_web(url) else ""
+        return resolved
 
 
 def _resolve(address: str, base: str) -> str:
@@ -61,10 +64,10 @@ def _resolve(address: str, base: str) -> str:
 _resolve_once = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
 
 
-def find_links(root: Element, resolver: Resolver) -> list[Link]:
+def find_links(page: Index, resolver: Resolver) -> list[Link]:
     """Every link of the page once, in order."""
     found: dict[str, Link] = {}
-    for element in root.iter("a", "area", "frame", "iframe", "link", "meta"):
+    for element in page.by_tag("a", "area", "frame", "iframe", "link", "meta"):
         href = element.get("href") if element.tag == "a" else _reference(element)
         if not href or not (url := resolver.page(href)):
             continue

@@ -7,7 +7,7 @@ import html
 import re
 
 from lxml import etree
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from archiver import limits
@@ -18,6 +18,7 @@ _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|keygen|link|meta|par
 _ENDS_ITSELF = "p|li|dt|dd|tr|td|th|option"
 _ATTRIBUTES = r"""(?:\s+[^\s<>="'/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'))?)*+\s*"""
 _EMPTY_TAG = re.compile(rf"<(?!(?:{_VOID})\b)([a-z][\w:.-]*){_ATTRIBUTES}", re.IGNORECASE)
+_EMPTY_TAG_END = re.compile("/>")  # found twice as fast as by `str.split`
 _SWALLOWS_THE_PAGE = "title|script|style|textarea|iframe|noscript|template|select"
 _EMPTY_SWALLOWER = re.compile(rf"<({_SWALLOWS_THE_PAGE}){_ATTRIBUTES}", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
@@ -55,7 +56,7 @@ def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
 def _with_end_tags(text: str, is_xhtml: bool) -> str:
     """Spell `<title/>` out: HTML5 takes it for a start tag."""
     empty_tag = _EMPTY_TAG if is_xhtml else _EMPTY_SWALLOWER
-    *pieces, last = text.split("/>")
+    *pieces, last = _EMPTY_TAG_END.split(text)
     for index, piece in enumerate(pieces):
         tag = empty_tag.fullmatch(piece, max(piece.rfind("<"), 0))
         pieces[index] = f"{piece}></{tag[1]}>" if tag else f"{piece}/>"
@@ -76,7 +77,8 @@ def _refuse_deep_nesting_early(text: str) -> None:
 
 
 def _tidied(text: str) -> bytes:
-    tidy = (LexborHTMLParser(text).html or "").replace("\ufffe", " ").replace("\uffff", " ")
+    tree = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)  # events only fill in a `select`
+    tidy = (tree.html or "").replace("\ufffe", " ").replace("\uffff", " ")
     return _VOID_UNKNOWN_TO_LXML.sub(rb"\1/>", tidy.encode().translate(_CONTROLS_TO_SPACES))
 
 

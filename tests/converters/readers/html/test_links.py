@@ -28,6 +28,10 @@ def test_the_crawler_gets_every_link_of_the_page_once_and_in_order():
     ]
 
 
+def test_the_crawler_gets_the_links_of_a_page_that_a_frame_carries():
+    assert links_of('<iframe srcdoc="<a href=inner>in</a>"></iframe>') == [Link(f"{URL}inner", "in")]
+
+
 def test_links_honour_the_base():
     assert links_of('<base href="/d/deep/"><a href="v.html">v</a>') == [
         Link("http://site.test/d/deep/v.html", "v")

@@ -5,6 +5,7 @@ import random
 import pytest
 from lxml import etree
 
+from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.metadata.dates import date_in
 from archiver.converters.readers.html.parsing import parse
@@ -15,7 +16,7 @@ PUBLICATION = '<meta property="og:title" content="Herons">'
 
 
 def metadata_of(page, url="https://www.marsh.example/birds"):
-    return read_metadata(parse(page.encode(), "text/html; charset=utf-8"), url)
+    return read_metadata(Index(parse(page.encode(), "text/html; charset=utf-8")), url)
 
 
 def json_ld(data):
@@ -206,5 +207,5 @@ def test_broken_json_ld_is_passed_over(script):
 def test_the_tree_is_left_unchanged():
     root = parse(f"{PUBLICATION}<h1>Herons</h1><p>By <a href=/a>Ada Sample</a></p>{PROSE}".encode())
     before = etree.tostring(root)
-    assert read_metadata(root, "").author == "Ada Sample"
+    assert read_metadata(Index(root), "").author == "Ada Sample"
     assert etree.tostring(root) == before

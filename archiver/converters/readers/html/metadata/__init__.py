@@ -2,7 +2,7 @@
 
 import re
 
-from archiver.converters.document import Element
+from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.bylines import Byline
 from archiver.converters.readers.html.metadata.dates import first_date
 from archiver.converters.readers.html.metadata.declared import Declared
@@ -13,10 +13,10 @@ from archiver.page import Metadata
 _LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)", re.IGNORECASE)
 
 
-def read_metadata(root: Element, url: str) -> Metadata:
+def read_metadata(page: Index, url: str) -> Metadata:
     """Read a parsed page, before it is pruned. The tree is left unchanged."""
-    declared = Declared(root)
-    title, headline = choose_title(root, declared, url)
+    declared = Declared(page)
+    title, headline = choose_title(page, declared, url)
     byline = Byline(headline, is_publication=declared.is_publication)
     language = next(filter(None, map(_language_tag, declared.languages())), "")
     return Metadata(

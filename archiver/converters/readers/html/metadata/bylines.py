@@ -7,6 +7,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import is_in, text_of
 from archiver.converters.readers.html.metadata.dates import before_date
 from archiver.converters.readers.html.metadata.names import BY, CJK_BY
 from archiver.converters.readers.html.metadata.text import shown_text
@@ -91,8 +92,8 @@ class Byline:
             if tag in _SUBHEADINGS and _leads_elsewhere(element) and not _is_author(_labels(element)):
                 break
             paragraphs += self._is_body_text(element, text)
-            is_foot = (paragraphs or not self._is_publication) and _BUILD_STAMP.search(text, 0, _LINE)
-            if is_foot or paragraphs > self._paragraphs:
+            may_be_foot = text and (paragraphs or not self._is_publication)
+            if paragraphs > self._paragraphs or (may_be_foot and _BUILD_STAMP.search(text, 0, _LINE)):
                 break
             is_opening = paragraphs < self._paragraphs or _is_signature(text)
             lines.append(_Line(element, _labels(element), text, is_opening))
@@ -103,7 +104,7 @@ class Byline:
 
     def _is_body_text(self, element: Element, text: str) -> bool:
         if element.tag == "p" and not self._is_publication:
-            text = "".join(element.itertext()).strip()
+            text = text_of(element).strip()
         if self._is_publication or len(text) > _LINE:
             return len(text) > _LINE
         is_sentence = element.tag == "p" and text.endswith(".") and not _YEAR.search(text)
@@ -211,6 +212,6 @@ def _readable(top: Element) -> Iterator[Element]:
         place = element.get("class") or element.get("id")
         if element.tag in _UNREAD or (place and _is_elsewhere(place)):
             continue
-        if element.tag != "footer" or next(element.iterancestors("article"), None) is not None:
+        if element.tag != "footer" or is_in(element, "article"):
             yield element
-            waiting += reversed(element)
+            waiting += element[::-1]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from archiver.converters.document import Element
+from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.text import declared_text
 
 Thing = dict[str, Any]
@@ -28,11 +29,11 @@ _AUTHORS = (
 
 
 class Declared:
-    def __init__(self, root: Element) -> None:
-        self._root = root
+    def __init__(self, page: Index) -> None:
+        self._root = page.root
         self._meta: dict[str, list[str]] = {}
         things: list[Thing] = []
-        for element in root.iter("meta", "script"):
+        for element in page.by_tag("meta", "script"):
             if element.tag == "meta":
                 self._add_meta(element)
             elif "ld+json" in element.get("type", "").lower():

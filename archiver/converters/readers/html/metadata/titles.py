@@ -6,6 +6,8 @@ from itertools import accumulate, chain, islice
 from urllib.parse import urlsplit
 
 from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import is_in
+from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.declared import Declared
 from archiver.converters.readers.html.metadata.text import shown_text
 
@@ -17,13 +19,13 @@ _MOST_CANDIDATES = 200
 _MOST_PARTS = 8
 
 
-def choose_title(root: Element, declared: Declared, url: str) -> tuple[str, Element | None]:
+def choose_title(page: Index, declared: Declared, url: str) -> tuple[str, Element | None]:
     """The title, and the heading that shows it."""
     sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
-    stated = [text for text in (_title_tag(root), *declared.titles()) if text]
+    stated = [text for text in (_title_tag(page), *declared.titles()) if text]
     titles = [_without_site(title, sites) for title in stated]
-    headlines = [pair for pair in _headings(root, "h1") if _key(pair[0]) not in sites]
-    for text, heading in chain(headlines, _headings(root, "h2", "h3")):
+    headlines = [pair for pair in _headings(page, "h1") if _key(pair[0]) not in sites]
+    for text, heading in chain(headlines, _headings(page, "h2", "h3")):
         if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
             return _without_named_site(text, sites), heading
 
@@ -32,7 +34,7 @@ def choose_title(root: Element, declared: Declared, url: str) -> tuple[str, Elem
         text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
         return text if not titles or _restates(text, titles) else titles[0], heading
     title = next(iter(titles + stated), "")
-    return title, _styled_headline(root, title)
+    return title, _styled_headline(page.root, title)
 
 
 def _styled_headline(root: Element, title: str) -> Element | None:
@@ -41,13 +43,12 @@ def _styled_headline(root: Element, title: str) -> Element | None:
     return next((node for node in candidates if title and (node.text or "").strip() == title), None)
 
 
-def _title_tag(root: Element) -> str:
-    titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
-    return next(map(shown_text, titles), "")
+def _title_tag(page: Index) -> str:
+    return next((shown_text(title) for title in page.by_tag("title") if not is_in(title, "svg")), "")
 
 
-def _headings(root: Element, *tags: str) -> Iterator[tuple[str, Element]]:
-    for heading in islice(root.iter(*tags), _MOST_HEADLINES):
+def _headings(page: Index, *tags: str) -> Iterator[tuple[str, Element]]:
+    for heading in page.by_tag(*tags)[:_MOST_HEADLINES]:
         if text := shown_text(heading).removesuffix(" #").replace("\xad", "").rstrip("¶🔗\u200b "):
             yield text, heading
 

@@ -14,11 +14,7 @@ from archiver.converters.readers.html.normalising.lists import number_lists
 from archiver.converters.readers.html.normalising.media import embed_drawings, normalise_media
 from archiver.converters.readers.html.normalising.notes import normalise_notes
 from archiver.converters.readers.html.normalising.references import resolve_images, resolve_links
-from archiver.converters.readers.html.normalising.structure import (
-    close_headings,
-    link_cards_once,
-    reduce_tags,
-)
+from archiver.converters.readers.html.normalising.structure import mend_headings, reduce_tags
 from archiver.converters.readers.html.normalising.styles import part_labels, read_styles
 from archiver.converters.readers.html.normalising.tables import normalise_tables
 from archiver.converters.readers.html.normalising.visibility import drop_scripts, drop_unseen
@@ -47,7 +43,6 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     number_lists(page)
     part_labels(body)
     reduce_tags(page, body)
-    close_headings(body)
-    link_cards_once(body)
+    mend_headings(body)
     body.tag = "div"
     return body

@@ -3,7 +3,6 @@
 import re
 
 from archiver.converters.document import Element
-from archiver.converters.readers.flow.numbering import spelled
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.index import Index
 
@@ -16,6 +15,8 @@ def number_lists(page: Index) -> None:
     for listing in page.select(markup.NUMBERED_LISTS):
         numerals, numbers = _numerals(listing), _numbers(listing)
         if numerals or min(numbers.values(), default=0) < 0:
+            from archiver.converters.readers.flow.numbering import spelled  # few sites need it
+
             listing.tag = "ul"
             for item, number in numbers.items():
                 _label(item, f"{spelled(number, numerals)}. ")

@@ -23,7 +23,6 @@ _SYNONYMS = {
 }
 _RENAMED = {old: new for new, olds in _SYNONYMS.items() for old in olds.split()}
 _AROUND = {"q": ("“", "”"), "rt": ("(", ")")}
-_WITH_ID = etree.XPath("descendant::span[@id]")
 _HEADING_LENGTH = 300
 
 
@@ -36,8 +35,8 @@ def reduce_tags(page: Index, body: Element) -> None:
             aside.tag = "div"
     for tag in sorted(page.tags - _KNOWN - {"html", "head"}):
         for node in page.by_tag(tag):
-            node.tag = _RENAMED.get(tag) or _unknown(node)
-    anchors: list[Element] = _WITH_ID(body)
+            node.tag = _RENAMED.get(tag) or ("div" if "-" in tag and _stands_alone(node) else "span")
+    anchors = [span for span in body.iter("span") if span.get("id") is not None]
     for anchor in anchors:
         anchor.tag = "anchor"
     etree.strip_tags(body, "span")
@@ -45,30 +44,33 @@ def reduce_tags(page: Index, body: Element) -> None:
         anchor.tag = "span"
 
 
-def _unknown(node: Element) -> str:
+def _stands_alone(node: Element) -> bool:
     """A custom element is inline, unless it stands among blocks."""
     parent = node.getparent()
-    stands_alone = parent is not None and not (parent.text or "").strip() and not (node.tail or "").strip()
-    return "div" if "-" in str(node.tag) and stands_alone and not is_in(node, "p", "a", *HEADINGS) else "span"
+    is_apart = parent is not None and not (parent.text or "").strip() and not (node.tail or "").strip()
+    return is_apart and not is_in(node, "p", "a", *HEADINGS)
 
 
-def close_headings(body: Element) -> None:
+def mend_headings(body: Element) -> None:
+    for heading in [_closed(heading) for heading in list(body.iter(*HEADINGS))]:
+        _link_card_once(heading)
+
+
+def _closed(heading: Element) -> Element:
     """Where a heading's end tag was forgotten, only its start is the heading."""
-    for heading in list(body.iter(*HEADINGS)):
-        block = next((child for child in heading if child.tag in _BLOCKS), None)
-        if block is not None and (
-            has(heading, "pre", "table", "li") or len(text_of(heading)) > _HEADING_LENGTH
-        ):
-            title = heading.makeelement(heading.tag)
-            title.text, heading.text, heading.tag = heading.text, None, "div"
-            title.extend(heading[: heading.index(block)])
-            heading.insert(0, title)
+    block = next((child for child in heading if child.tag in _BLOCKS), None)
+    if block is None or not (has(heading, "pre", "table", "li") or len(text_of(heading)) > _HEADING_LENGTH):
+        return heading
+    title = heading.makeelement(heading.tag)
+    title.text, heading.text, heading.tag = heading.text, None, "div"
+    title.extend(heading[: heading.index(block)])
+    heading.insert(0, title)
+    return title
 
 
-def link_cards_once(body: Element) -> None:
-    """A link around a whole card moves to the card's heading, if it has one."""
-    for heading in list(body.iter(*HEADINGS)):
-        card = next(heading.iterancestors("a"), None)
-        if card is not None and text_of(heading).strip():
-            card.tag = "div"
-            wrap_content(heading, "a").set("href", card.get("href", ""))
+def _link_card_once(heading: Element) -> None:
+    """A link around a whole card moves to the card's heading."""
+    card = next(heading.iterancestors("a"), None)
+    if card is not None and text_of(heading).strip():
+        card.tag = "div"
+        wrap_content(heading, "a").set("href", card.get("href", ""))
