@@ -1,4 +1,8 @@
-"""A look into an OLE compound file, the container of legacy and of encrypted Office documents."""
+"""A look into an OLE compound file, the container of legacy and of encrypted Office documents.
+
+Only the directory's own sectors are read. olefile would load the whole allocation table, which is too much
+for sniffing.
+"""
 
 import struct
 from typing import BinaryIO

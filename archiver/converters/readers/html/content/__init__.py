@@ -5,12 +5,12 @@ from archiver.converters.readers.html.content.outline import outline
 from archiver.converters.readers.html.content.plain import PlainPage
 from archiver.converters.readers.html.content.pruning import prune
 from archiver.converters.readers.html.content.terms import read_head
+from archiver.converters.readers.html.parsing import body_of
 
 
 def keep_main(root: Element) -> None:
     """Prune a parsed page, in place, to its main content."""
-    body = root.find("body")
-    boxes = [] if body is None else outline(body)
+    boxes = outline(body_of(root))
     if not any(box.text for box in boxes):
         return
     page = PlainPage(boxes)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from archiver.converters.readers.html.content.outline import HEADINGS, LISTS, PROSE_WORDS, Box, Sums
+from archiver.converters.readers.html.editing import has
 
 _FLOW = HEADINGS | LISTS | {"p", "pre", "table", "figure", "blockquote", "details", "math"}
 _CAPTION_WORDS = 60
@@ -111,7 +112,7 @@ class _Mender:
         """Code, tables with a header, captioned pictures and long texts are hardly ever frame."""
         extent = self._extent()
         for box in self._blocks:
-            is_table = box.tag == "table" and self._core.holds(box) and box.element.find(".//th") is not None
+            is_table = box.tag == "table" and self._core.holds(box) and has(box.element, "th")
             is_figure = box.tag == "figure" and box.index in extent and 2 * box.linked < len(box.text)
             is_essay = box.words >= _ESSAY_WORDS and box.is_prose and self._core.holds(box)
             is_essay &= box.tag not in ("nav", "footer")
@@ -133,9 +134,8 @@ class _Mender:
             parent = self._boxes[box.parent]
             if self._words.within(box) or not kept.within(parent):
                 continue
-            is_in_content = 2 * self._chosen.within(parent) > self._words.within(parent) or self._core.holds(
-                box
-            )
+            is_among_chosen = 2 * self._chosen.within(parent) > self._words.within(parent)
+            is_in_content = is_among_chosen or self._core.holds(box)
             is_page_edge = parent.index == 0 or box.tag in ("header", "footer", "nav")
             if box.index in extent or (is_in_content and not is_page_edge):
                 self._keep(box)

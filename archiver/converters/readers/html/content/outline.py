@@ -7,6 +7,7 @@ from itertools import accumulate
 from lxml import etree
 
 from archiver.converters.document import Element
+from archiver.converters.readers.html.editing import has
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "dl"})
@@ -17,6 +18,7 @@ _INLINE = frozenset(
     "picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr".split()
 )
 _SILENT = frozenset("script style template svg select textarea iframe object link meta".split())
+NOT_BOXES = _INLINE | _SILENT
 _CONTROLS = frozenset({"input", "button", "select", "textarea"})
 _INDIVISIBLE = HEADINGS | {"p", "pre", "button", "math"}
 # A list, table or figure that holds one of these lays out a part of the page.
@@ -165,7 +167,7 @@ def _stands_in_sentence(element: Element, before: list[str]) -> bool:
 
 def _is_indivisible(element: Element, tag: str) -> bool:
     if tag in ("nav", "footer"):  # unless it was left open, and swallowed the content
-        return next(element.iterdescendants("main", "article", "h1", "pre"), None) is None
+        return not has(element, "main", "article", "h1", "pre")
     if tag in LISTS or tag in ("table", "figure"):
-        return next(element.iterdescendants(*_LAYOUT), None) is None
+        return not has(element, *_LAYOUT)
     return tag in _INDIVISIBLE

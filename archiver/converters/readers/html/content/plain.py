@@ -7,6 +7,7 @@ from itertools import chain, islice
 from archiver.converters.readers.html.content import clues
 from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums
 from archiver.converters.readers.html.content.terms import name_terms
+from archiver.converters.readers.html.editing import is_in
 
 # A plain page is within one of these pairs: styles of container, and signs of clutter.
 _PLAIN_BODY = ((10, math.inf), (20, 1))
@@ -157,8 +158,7 @@ class PlainPage:
         if self._words.within(box) > _EDGE_WORDS and not is_site_map:
             return False
         if "footer" in names or self._is_imprint(box):
-            owners = box.element.iterancestors("article", "blockquote", "figure")
-            return self._is_last(box) and next(owners, None) is None
+            return self._is_last(box) and not is_in(box.element, "article", "blockquote", "figure")
         return not clues.TOP.isdisjoint(names) and self._is_above_headline(box)
 
     def _is_imprint(self, box: Box) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.content.outline import Box, Sums
+from archiver.converters.readers.html.content.outline import NOT_BOXES, Box, Sums
+from archiver.converters.readers.html.editing import become
 
 
 def prune(boxes: Sequence[Box], kept: Sequence[bool]) -> None:
@@ -43,15 +44,13 @@ def _remove(element: Element) -> None:
         for inner in element.iterdescendants("a", "span")
         if not inner.text and not len(inner) and (inner.get("id") or inner.get("name"))
     ]
-    own_id, parent = element.get("id"), element.getparent()
+    parent, following = element.getparent(), element.getnext()
     is_cell = element.tag in ("td", "th")
-    if parent is not None and not (anchors or own_id or is_cell or (element.tail or "").strip()):
+    precedes_text = (element.tail or "").strip() or (following is not None and following.tag in NOT_BOXES)
+    if parent is not None and not (anchors or element.get("id") or is_cell or precedes_text):
         parent.remove(element)
         return
-    element.clear(keep_tail=True)
-    element.tag = "td" if is_cell else "div"
-    if own_id:
-        element.set("id", own_id)
+    become(element, "td" if is_cell else "div")
     for anchor in anchors:
         anchor.tail = None
         element.append(anchor)

@@ -16,7 +16,7 @@ _LONG_CELL = 1_000  # characters: more than a value, and more like a page's colu
 def normalise_tables(page: Index, body: Element) -> None:
     # Inner tables first: one that is unwrapped no longer counts against the table around it.
     for table in reversed(list(body.iter("table"))):
-        for footer in table.findall("tfoot"):
+        for footer in list(table.iterchildren("tfoot")):
             table.append(footer)
         rows: list[Element] = _ROWS(table)
         _lift_heading(table, rows)
@@ -45,7 +45,7 @@ def _lift_heading(table: Element, rows: list[Element]) -> None:
 def _is_layout(table: Element, rows: list[Element]) -> bool:
     if table.get("role") in ("presentation", "none") or has(table, "h1"):
         return True
-    if table.find("thead") is not None or table.find("caption") is not None:
+    if next(table.iterchildren("thead", "caption"), None) is not None:
         return not rows
     grid = [list(row.iterchildren(*_CELLS)) for row in rows]
     if len(rows) > 1 and any(cell.tag == "th" for cells in grid for cell in cells):

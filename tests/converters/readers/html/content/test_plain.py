@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.support.converting import markdown_of
 from tests.support.web_pages import all_words, links, paragraph, pruned, words_in
 
 CONTENT = f"<h1>Herons</h1>{paragraph(1)}<pre>count --all</pre>{paragraph(2)}"
@@ -77,6 +78,12 @@ def test_anchors_outlive_the_navigation_that_held_them():
 
 def test_texts_on_either_side_of_a_removed_box_stay_apart():
     assert words_in(pruned(f"{CONTENT}before<nav>{MENU}</nav>after"))[-2:] == ["before", "after"]
+
+
+@pytest.mark.parametrize("after", ["Egrets", " <span>Egrets</span>", "<script>go()</script>Egrets"])
+def test_the_words_around_a_dropped_box_stay_apart(after):
+    page = f"<h1>Birds</h1><div>Herons<nav>{MENU}</nav>{after}</div>"
+    assert markdown_of(page, "html") == "# Birds\n\nHerons\n\nEgrets\n"
 
 
 def test_a_page_of_pictures_is_left_alone():
