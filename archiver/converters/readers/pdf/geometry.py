@@ -117,8 +117,8 @@ def clusters(boxes: list[Boxed], gap: float) -> list[list[Boxed]]:
     found, waiting = [], [boxes] if boxes else []
     while waiting:
         group = waiting.pop()
-        parts = [part for band in bands(group, gap) for part in columns(band, gap)]
-        if len(parts) == 1:
+        parts = [part for band in bands(group, gap) for part in columns(band, gap)] if len(group) > 1 else []
+        if len(parts) < 2:
             found.append(group)
         else:
             waiting += reversed(parts)

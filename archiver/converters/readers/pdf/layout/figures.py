@@ -1,6 +1,7 @@
 """Which images and vector drawings are figures."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from archiver.converters.readers.pdf import patterns
@@ -43,7 +44,7 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
     near_words, near_prose = ByHeight(words), ByHeight(prose)
     bars = {fill for fill in drawing.fills if fill.width > 3 < fill.height and not near_words.touching(fill)}
     shapes = {shape for shape in drawing.shapes if not any(map(shape.holds, near_prose.touching(shape)))}
-    if not shapes and len(bars) < 3:
+    if not shapes and not _differ_in_length(bars):
         return []
     plain = [
         part for part in (*drawing.fills, *drawing.across, *drawing.down) if part.area < sheet.box.area / 4
@@ -52,12 +53,16 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
     found = []
     for group in clusters([*(shape for shape in drawing.shapes if shape in shapes), *parts], 14):
         box = around(group)
-        lengths = {(round(part.width), round(part.height)) for part in group if part in bars}
+        is_bar_chart = _differ_in_length(part for part in group if part in bars)
         curves = [part for part in group if part in shapes]
-        is_drawn = len(lengths) > 3 or len(curves) > 4 or any(_is_bare(curve, words) for curve in curves)
+        is_drawn = is_bar_chart or len(curves) > 4 or any(_is_bare(curve, words) for curve in curves)
         if is_drawn and min(box.width, box.height) > _SMALLEST and _has_little_text(box, sheet.pieces):
             found.append(_with_labels(box, sheet.pieces, body_size))
     return [around(group) for group in clusters(found, 0)]
+
+
+def _differ_in_length(bars: Iterable[Box]) -> bool:
+    return len({(round(bar.width), round(bar.height)) for bar in bars}) > 3
 
 
 def _is_background(image: Box, sheet: Sheet, body_size: float) -> bool:
