@@ -52,18 +52,20 @@ class Archive:
 
     def publish(self) -> int:
         """Bring the visible files up to date with the state, and return how many pages that changed."""
-        changed = 0
+        return sum(self.publication())
+
+    def publication(self) -> Iterator[int]:
+        """`publish` in steps. The state may change between them, if that is committed."""
         if not self.is_empty or database.fact(self.state, "index"):
             # Said first, so that the index files are known as ours even if this is killed half way.
             database.set_fact(self.state, "index", database.fact(self.state, "index") or "begun")
-            changed = Linker(self.state, self.pages, self.blobs, self.root, self.scratch).link()
+            yield from Linker(self.state, self.pages, self.blobs, self.root, self.scratch).link()
             self.state.commit()
             write_atomically(self.root / index.NAME, index.lines(self.state), self.scratch)
             write_atomically(self.root / contents.NAME, contents.lines(self.state), self.scratch)
             database.set_fact(self.state, "index", Blob(self.root / index.NAME).sha256())
         self.state.commit()
         self.errors.rewrite()
-        return changed
 
     def tidy(self) -> None:
         """Give back the space of what no page needs."""

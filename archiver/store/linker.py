@@ -14,7 +14,7 @@ from archiver.store.blobs import Blobs, Outline
 from archiver.store.files import write_atomically
 from archiver.store.pages import Pages, StoredPage
 
-_COMMIT_EVERY = 500
+_PAGES_IN_STEP = 50
 _ANCHOR = re.compile(r'<a id="([^"]+)">')
 # A page that has moved has both a file and an alias; links lead to where it went.
 _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version, '$.draft') END FROM pages
@@ -22,7 +22,7 @@ _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version,
 
 
 class Linker:
-    """One pass, during which the catalogue stands still."""
+    """One pass. Whatever a change of the catalogue between its steps outdates is stale for the next."""
 
     def __init__(self, database: sqlite3.Connection, pages: Pages, blobs: Blobs, root: Path, scratch: Path):
         self._database = database
@@ -34,24 +34,21 @@ class Linker:
         self._landing = lru_cache(1 << 14)(self._find_landing)
         self._anchors = lru_cache(1 << 10)(self._load_anchors)
 
-    def link(self) -> int:
-        """Returns the number of pages whose file changed."""
-        changed = 0
+    def link(self) -> Iterator[int]:
+        """Yields after each few pages the number of files that changed."""
         self._pages.settle_aliases()
         self._pages.references.mark_stale()
         self._database.commit()  # no file may exist that the state does not know of
         for (file,) in self._database.execute("SELECT file FROM trash"):
             (self._root / file).unlink(missing_ok=True)
         self._database.execute("DELETE FROM trash")
-        for count, page in enumerate(self._pages.where("stale"), 1):
-            before = page.written
-            self._write(page)
-            changed += page.written != before
-            if count % _COMMIT_EVERY == 0:
-                self._database.commit()
-        return changed
+        while pages := self._pages.first_stale(_PAGES_IN_STEP):
+            changed = sum(map(self._write, pages))
+            self._database.commit()
+            yield changed
 
-    def _write(self, page: StoredPage) -> None:
+    def _write(self, page: StoredPage) -> bool:
+        """Tells whether the file changed."""
         version = page.version
         assert version
         outline = self._blobs.outline(version.draft)
@@ -75,7 +72,7 @@ class Linker:
                 self._pages.accept_change(page)
             self._pages.put(page)
         self._database.execute("UPDATE pages SET written = ?, stale = 0 WHERE id = ?", (written, page.id))
-        page.written = written
+        return written != page.written
 
     def _knows_less_than_file(self, page: StoredPage, outline: Outline) -> bool:
         """In a clone, an unchanged page may link to anchors of one that has not been fetched again."""

@@ -91,6 +91,10 @@ class Pages:
         }
         page.id = self._database.execute(_REPLACE, vars(page) | encoded).lastrowid
 
+    def first_stale(self, count: int) -> list[StoredPage]:
+        query = "SELECT * FROM pages WHERE stale ORDER BY id LIMIT ?"
+        return list(map(_page, self._database.execute(query, (count,))))
+
     def count_stale(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM pages WHERE stale").fetchone()[0])
 

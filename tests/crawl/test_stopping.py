@@ -12,6 +12,8 @@ import psutil
 import pytest
 
 import archiver
+from archiver.pipeline.crawl import loop, publishing
+from archiver.store import linker
 from tests.support.crawling import COMMAND, Mirror, command, page, png, visible_files, word
 from tests.support.server import Reply, hang, redirect
 
@@ -69,6 +71,26 @@ def test_the_same_site_gives_the_same_bytes_at_any_concurrency(serve, tmp_path):
     assert one.errors == many.errors
     assert len(one.saved) == 1 + PAGES + 5
     assert len(set(many.requested)) == len(many.requested)
+
+
+def test_a_first_run_can_be_read_as_it_grows_and_ends_with_the_same_bytes(serve, tmp_path, monkeypatch):
+    pages, files_seen = tangled_site(), set()
+
+    def slowly(seen):
+        time.sleep(0.005)
+        files_seen.add(len(list((tmp_path / "growing").glob("*.md"))))
+        return pages.get(seen.path, Reply(status=404))
+
+    at_once = serve({}, slowly)
+    at_once.crawl()
+    monkeypatch.setattr(loop, "_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(publishing, "_EVERY_SECONDS", 0)
+    monkeypatch.setattr(publishing, "_SHARE", 1)
+    monkeypatch.setattr(linker, "_PAGES_IN_STEP", 2)
+    growing = Mirror(at_once.site, tmp_path / "growing")
+    growing.crawl(concurrency=1)
+    assert len(files_seen) > 2
+    assert visible_files(growing.root) == visible_files(at_once.root)
 
 
 @pytest.mark.parametrize("seed", range(KILL_POINTS))

@@ -61,6 +61,11 @@ class Collector:
         self._ample_backlog = 16 * drafter.workers.count
         self._most_for_site = 2 * settings.concurrency
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether the workers set the pace, and not the network."""
+        return self._batches.under_way > self._ample_backlog
+
     def dispatch(self, pages: float) -> None:
         """Start what there is room for, in turns among the sites, but at most this many pages."""
         converting = self._batches.under_way
@@ -99,7 +104,7 @@ class Collector:
 
     def _gather(self) -> None:
         """Arrivals cost less in bunches, so let more come while nothing runs short of work."""
-        if self._batches.under_way > self._ample_backlog:
+        if self.is_behind:
             time.sleep(_BEHIND_WORKERS_SECONDS)
         elif max(self._fetching.values(), default=0) > self._settings.concurrency:
             time.sleep(_BEHIND_CONNECTIONS_SECONDS)  # and a thread with a reply sends its next request first

@@ -10,6 +10,7 @@ from archiver.pipeline.crawl.collector import Collector
 from archiver.pipeline.crawl.effects import Effects
 from archiver.pipeline.crawl.observer import Observer
 from archiver.pipeline.crawl.outcome import Outcome
+from archiver.pipeline.crawl.publishing import Publisher
 from archiver.pipeline.crawl.run import Run
 from archiver.pipeline.crawl.scouting import Scout
 from archiver.pipeline.crawl.seeding import Seeder
@@ -19,8 +20,6 @@ from archiver.store.archive import Archive
 
 _APPLIED_AT_ONCE = 16  # before the connections get new work
 _PROGRESS_SECONDS = 0.25
-_PUBLISH_SECONDS = 20
-_PUBLISH_SHARE = 0.1  # of a long run's time, at most
 
 
 @dataclass
@@ -41,8 +40,7 @@ class Loop:
         self._holding = False  # pages beyond the budget
         self._done = 0
         self._next_progress = 0.0
-        # A first run can be read while it grows. A refresh publishes once, so no file changes back.
-        self._next_publication = time.monotonic() + _PUBLISH_SECONDS if self.archive.is_empty else math.inf
+        self._publisher = Publisher(self.archive)
 
     def turns(self) -> Iterator[None]:
         """Yields after each commit, until the run is finished or stopped."""
@@ -56,7 +54,8 @@ class Loop:
             if not head or self.run.stopped:
                 break
             self._dispatch(head)
-            self.collector.take_arrivals(wait=head.state != State.COMPLETE)
+            is_publishing = self._publisher.step()
+            self.collector.take_arrivals(wait=head.state != State.COMPLETE and not is_publishing)
             self._keep_time()
         if self.run.stopped == "max-time" and not self._done:
             self._charge_head()
@@ -95,11 +94,10 @@ class Loop:
         self.stopper.check_deadline()
         now = time.monotonic()
         if now >= self._next_progress:
-            self.observer.progress(self._done, self.frontier.pending())
+            pending = self.frontier.pending()
+            self.observer.progress(self._done, pending)
             self._next_progress = now + max(_PROGRESS_SECONDS, 100 * (time.monotonic() - now))
-        if now >= self._next_publication and not self.run.stopped:
-            self.archive.publish()
-            self._next_publication = now + max(_PUBLISH_SECONDS, (time.monotonic() - now) / _PUBLISH_SHARE)
+            self._publisher.consider(self._done, pending, has_time=not self.collector.is_behind)
 
     def _charge_head(self) -> None:
         """A page that outlasts whole runs would hold back all behind it, so each run counts as a try."""
