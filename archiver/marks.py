@@ -95,9 +95,12 @@ def resolve(text: str, destination: Callable[[str, str], str], linked_ids: Conta
 
     if ANCHOR in text:
         text = _ANCHOR.sub(write_anchor, text)
-    if TARGET_END in text:
-        text = _TARGET.sub(lambda match: quoted(destination(match[1], match[2])), text)
-    return text
+    if TARGET_END not in text:
+        return text
+    parts = _TARGET.split(text)  # text, kind, target, text, and so on
+    parts[2::3] = map(quoted, map(destination, parts[1::3], parts[2::3]))
+    del parts[1::3]
+    return "".join(parts)
 
 
 def quoted(url: str) -> str:

@@ -111,7 +111,6 @@ def claim_process() -> None:
     _is_our_process = True
     gc.set_threshold(20_000)  # most of what a run makes lives either a moment or to its end
     atexit.register(gc.freeze)  # spares the interpreter a last collection
-    sys.setswitchinterval(0.001)  # a connection idles while its thread waits for its turn
     if sys.platform == "linux":
         import ctypes
 

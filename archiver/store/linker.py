@@ -31,7 +31,6 @@ class Linker:
         self._root = root
         self._scratch = scratch
         self._place = lru_cache(1 << 15)(self._find_place)
-        self._landing = lru_cache(1 << 14)(self._find_landing)
         self._anchors = lru_cache(1 << 10)(self._load_anchors)
 
     def link(self) -> Iterator[int]:
@@ -106,28 +105,19 @@ class Linker:
             yield marks.resolve(piece, destination, linked)
 
     def _destination(self, page: StoredPage, own_draft: str, kind: str, target: str) -> str:
-        if urls.is_web(target):
-            file, landing = self._landing(kind, target)
-            if file:
-                return landing if landing and file == page.file else file + landing
-            # The site's session ids would change the file with each refresh.
-            url, mark, fragment = target.partition("#")
-            return urls.clean(url) + mark + fragment if urls.site(url) == urls.site(page.url) else target
-        if not target.partition("#")[0]:
-            return self._fragment(target, page.file, own_draft) or page.file
-        is_asset = kind == marks.IMAGE and target.startswith(marks.ASSET)
-        return names.asset_file(page.key, target.removeprefix(marks.ASSET)) if is_asset else target
-
-    def _find_landing(self, kind: str, target: str) -> tuple[str, str]:
-        """The file and the "#fragment" for a web address, as far as the archive has them."""
-        file, draft = self._place(urls.key(target.partition("#")[0]))
-        if not file or (kind == marks.IMAGE and draft):
-            return "", ""
-        return file, self._fragment(target, file, draft)
-
-    def _fragment(self, target: str, file: str, draft: str) -> str:
-        anchor = marks.anchor_of(target)
-        return anchor and marks.fragment(anchor, self._anchors(file, draft))
+        url, mark, fragment = target.partition("#")
+        if not url:
+            file, draft = page.file, own_draft
+        elif not urls.is_web(url):
+            is_asset = kind == marks.IMAGE and url.startswith(marks.ASSET)
+            return names.asset_file(page.key, url.removeprefix(marks.ASSET)) if is_asset else target
+        else:
+            file, draft = self._place(urls.key(url))
+            if not file or (kind == marks.IMAGE and draft):
+                # The site's session ids would change the file with each refresh.
+                return urls.clean(url) + mark + fragment if urls.site(url) == urls.site(page.url) else target
+        landing = fragment and marks.fragment(marks.anchor_of(target), self._anchors(file, draft))
+        return landing if landing and file == page.file else file + landing
 
     def _find_place(self, key: str) -> tuple[str, str]:
         """The file and the draft that a URL leads to."""

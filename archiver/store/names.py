@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from itertools import filterfalse
 from urllib.parse import unquote
 
 ASSET_FOLDER = "files/"
@@ -28,7 +29,7 @@ def _slug(key: str) -> str:
     path = unquote(key.partition("/")[2].partition("?")[0]).lower()
     if not path:
         return "index"
-    letters = "".join(c for c in unicodedata.normalize("NFKD", path) if not unicodedata.combining(c))
+    letters = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", path)))
     slug = re.sub(r"[^a-z0-9_]+", "-", _EXTENSION.sub("", letters))
     return slug.strip("-")[:_SLUG_BYTES].rstrip("-") or "page"
 

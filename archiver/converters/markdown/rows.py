@@ -29,9 +29,12 @@ def write_rows(table: Rows, anchors: Anchors, styled: Callable[[Element], str]) 
     anchor = anchors.mark()
     first, *rest = _cells([header], width, styled)
     yield pipe_header([anchor + first, *rest]) + "\n"
-    template, empty = pipe_row(["%s"] * width) + "\n", pipe_row([""] * width) + "\n"
+    template = ["", " | "] * (width - 1) + ["", " |\n| "]  # a place for each cell, and what follows it
+    empty = pipe_row([""] * width) + "\n"
     while batch := list(islice(rows, _CELLS_IN_BATCH // width + 1)):
-        text = (template * len(batch)) % tuple(_cells(batch, width, styled))
+        parts = template * len(batch)
+        parts[::2], parts[-1] = _cells(batch, width, styled), " |\n"
+        text = "| " + "".join(parts)
         if empty in text:
             text = "".join(line + "\n" for line in text.split("\n")[:-1] if line + "\n" != empty)
         if text:

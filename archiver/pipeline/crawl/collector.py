@@ -1,5 +1,6 @@
 """Keeps the connections and the workers busy, and stores each outcome as it arrives."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -24,6 +25,7 @@ from archiver.store.blobs import PackedDraft
 _MOST_SITES = 128  # asked at one time
 _BEHIND_WORKERS_SECONDS = 0.02
 _BEHIND_CONNECTIONS_SECONDS = 0.004
+_LATELY_SECONDS = 1
 _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
@@ -59,12 +61,13 @@ class Collector:
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency
         self._ample_backlog = 16 * drafter.workers.count
+        self._workers_behind_at = -math.inf
         self._most_for_site = 2 * settings.concurrency
 
     @property
-    def is_behind(self) -> bool:
-        """Whether the workers set the pace, and not the network."""
-        return self._batches.under_way > self._ample_backlog
+    def waits_for_network(self) -> bool:
+        """Whether the workers have kept up of late."""
+        return time.monotonic() > self._workers_behind_at + _LATELY_SECONDS
 
     def dispatch(self, pages: float) -> None:
         """Start what there is room for, in turns among the sites, but at most this many pages."""
@@ -104,7 +107,8 @@ class Collector:
 
     def _gather(self) -> None:
         """Arrivals cost less in bunches, so let more come while nothing runs short of work."""
-        if self.is_behind:
+        if self._batches.under_way > self._ample_backlog:
+            self._workers_behind_at = time.monotonic()
             time.sleep(_BEHIND_WORKERS_SECONDS)
         elif max(self._fetching.values(), default=0) > self._settings.concurrency:
             time.sleep(_BEHIND_CONNECTIONS_SECONDS)  # and a thread with a reply sends its next request first

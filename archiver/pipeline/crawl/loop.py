@@ -97,7 +97,7 @@ class Loop:
             pending = self.frontier.pending()
             self.observer.progress(self._done, pending)
             self._next_progress = now + max(_PROGRESS_SECONDS, 100 * (time.monotonic() - now))
-            self._publisher.consider(self._done, pending, has_time=not self.collector.is_behind)
+            self._publisher.consider(self._done, pending, has_time=self.collector.waits_for_network)
 
     def _charge_head(self) -> None:
         """A page that outlasts whole runs would hold back all behind it, so each run counts as a try."""
