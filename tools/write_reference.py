@@ -40,7 +40,7 @@ eval "$(_ARCHIVER_COMPLETE=bash_source archiver)"
 
 
 def reference() -> str:
-    parent = click.Context(main, info_name="archiver", terminal_width=110)
+    parent = click.Context(main, info_name="archiver", terminal_width=110, **main.context_settings)
     sections = [_OPENING]
     for name in main.list_commands(parent):
         command = main.get_command(parent, name)
