@@ -156,12 +156,14 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
         return [_Input(path, PurePath(path.name))]
     files: list[Path] = []
     # A folder that cannot be listed is kept as an input, so that its error is reported.
-    for folder, children, names in os.walk(path, onerror=lambda error: files.append(Path(error.filename))):
+    walk = os.walk(path, onerror=lambda error: files.append(Path(error.filename)), followlinks=True)
+    for folder, children, names in walk:
+        above = [Path(folder), *Path(folder).absolute().parents]  # a symbolic link to one of these would loop
+        barred = {each.resolve() for each in (*above, *([output] if output else ()))}
         children[:] = sorted(
             child
             for child in children
-            if not child.startswith(".")
-            and not (output and Path(folder, child).resolve() == output.resolve())
+            if not child.startswith(".") and Path(folder, child).resolve() not in barred
         )
         # "~$" opens the name of the lock file that Office keeps beside an open document.
         files.extend(Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))

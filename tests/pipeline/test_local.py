@@ -34,3 +34,14 @@ def test_a_folder_that_cannot_be_listed_is_reported(tmp_path, monkeypatch):
 def test_a_named_pipe_in_a_folder_is_passed_over(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     assert converted(tmp_path) == (TABLE, [])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="symbolic links need a privilege")
+def test_a_linked_folder_is_converted_and_a_loop_ends(tmp_path):
+    for name in ("papers", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "elsewhere/u.csv").write_text("a,b\n1,2\n")
+    (tmp_path / "papers/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "papers/up").symlink_to(tmp_path)
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "papers")
+    assert converted(tmp_path / "papers") == (TABLE + TABLE, [])
