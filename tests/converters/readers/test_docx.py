@@ -251,6 +251,12 @@ def test_an_image_is_saved_and_a_bare_drawing_gives_its_description():
     assert [asset.read() for asset in draft_of(data, "docx").assets.values()] == [PNG]
 
 
+def test_an_old_kind_of_picture_keeps_its_link():
+    shape = '<v:shape alt="A map" href="https://example.com/map"><v:imagedata r:id="image"/></v:shape>'
+    data = docx(paragraph(f"<w:r><w:pict>{shape}</w:pict></w:r>"), image=("map.png", PNG))
+    assert markdown_of(data, "docx") == f"[![A map]({PNG_SRC})](https://example.com/map)\n"
+
+
 def test_only_the_headers_that_are_shown_follow_the_text():
     references = '<w:footerReference w:type="first" r:id="footer"/><w:headerReference r:id="header"/>'
     section = f"<w:sectPr>{references}</w:sectPr>"

@@ -89,6 +89,10 @@ def test_a_footer_is_one_line_and_a_number_alone_is_left_out():
     )
 
 
+def test_a_footer_that_is_a_year_is_kept():
+    assert read(shape("2024", placeholder="ftr")) == "## Slide 1\n\n2024\n"
+
+
 def test_a_picture_is_saved_with_its_description():
     picture = '<p:pic><p:cNvPr descr="A map"/><p:blipFill><a:blip r:embed="image"/></p:blipFill></p:pic>'
     assert read(picture, image=("map.png", PNG)) == f"## Slide 1\n\n![A map]({PNG_SRC})\n"

@@ -219,7 +219,8 @@ class Story:
                 paragraph.attached += self._graphics.data_graphic(child)
             elif len(child):
                 inner = chosen(child) if tag == _ALTERNATIVES else child
-                self._add_graphics(inner, paragraph, child.get("alt", alt), href)
+                own = self._graphics.assembly.href(child.get("href", ""))  # on a VML shape
+                self._add_graphics(inner, paragraph, child.get("alt", alt), own or href)
 
 
 def _is_gone(mark: Element) -> bool:

@@ -72,7 +72,7 @@ def _section(slide: Slide, number: int) -> Iterator[Item]:
     yield Paragraph([*landing, *runs, Run("(hidden slide)" if slide.hidden else "")], "h2")
     yield from grouped(slide.shapes).items
     footer = [text for text in slide.footer if text]
-    if not all(text.isdigit() for text in footer):  # a number alone says nothing
+    if not all(text.isdigit() and len(text) < 4 for text in footer):  # its number alone says nothing
         yield plain(" · ".join(footer))
     remarks = [labelled("Notes", slide.notes)] if shows_something(slide.notes) else []
     for items in remarks + slide.comments:
