@@ -40,6 +40,7 @@ def is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 
 
+@lru_cache(1 << 8)
 def split(url: str) -> Parts:
     """The parts of a resolved http or https URL."""
     match = _PARTS.match(url)

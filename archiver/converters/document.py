@@ -39,6 +39,7 @@ from archiver.page import Link, Metadata, Signals
 from archiver.settings import ConvertOptions
 
 Element: TypeAlias = etree._Element
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ASSETS_IN_MEMORY = 16 * limits.MEGABYTE

@@ -11,6 +11,7 @@ from archiver import urls
 from archiver.errors import one_line
 
 NAME = "scrape_errors.jsonl"
+_SAVED_RAW = "; saved as it is"
 
 
 class Logged(NamedTuple):
@@ -48,13 +49,11 @@ class ErrorLog:
         for warning in warnings:
             self.add(url, "partial", warning, None, referrer)
         if failure:
-            self.add(url, failure[0], f"{failure[1]}; saved as it is", None, referrer)
+            self.add(url, failure[0], failure[1] + _SAVED_RAW, None, referrer)
 
     def withdraw_defects(self, key: str) -> None:
-        query = (
-            "DELETE FROM errors WHERE key = ? AND (error_type = 'partial' OR message LIKE '%saved as it is')"
-        )
-        self._database.execute(query, (key,))
+        query = "DELETE FROM errors WHERE key = ? AND (error_type = 'partial' OR message LIKE ?)"
+        self._database.execute(query, (key, f"%{_SAVED_RAW}"))
 
     def withdraw(self, key: str) -> None:
         self._database.execute("DELETE FROM errors WHERE key = ?", (key,))

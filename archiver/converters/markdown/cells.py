@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from archiver.converters.document import HEADINGS
 from archiver.converters.markdown import escaping, flow
 from archiver.converters.markdown.chunks import integer
-from archiver.converters.markdown.flow import HEADINGS, PLAIN, TEXT, Line, Nested, Part
+from archiver.converters.markdown.flow import PLAIN, TEXT, Line, Nested, Part
 
-_STRUCTURE = HEADINGS | {"ul", "ol", "li"}
+_STRUCTURE = frozenset({*HEADINGS, "ul", "ol", "li"})
 _DEEPEST = 16
 _INDENT = "\xa0\xa0"
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from archiver.converters.document import Element
+from archiver.converters.document import HEADINGS, Element
 from archiver.converters.markdown import flow, lists, tables
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, joined
 from archiver.converters.markdown.escaping import without_controls
-from archiver.converters.markdown.flow import HEADINGS, LEAF_BLOCKS, Nested, Part
+from archiver.converters.markdown.flow import LEAF_BLOCKS, Nested, Part
 from archiver.converters.markdown.inline import InlineWriter
 from archiver.converters.markdown.markdownifying import markdownify
 from archiver.converters.markdown.notes import Notes

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from archiver.converters.document import Element
+from archiver.converters.document import HEADINGS, Element
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-LEAF_BLOCKS = HEADINGS | {"pre", "hr"}
+LEAF_BLOCKS = frozenset({*HEADINGS, "pre", "hr"})
 BLOCKS = LEAF_BLOCKS | frozenset("ul ol li dl dt dd blockquote table caption tr th td".split())
 _BREAKING = BLOCKS | {"p", "div", "figure", "figcaption", "aside"}
 _ATOMS = frozenset({"img", "math", "sup"})

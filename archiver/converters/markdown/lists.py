@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING
 
+from archiver.converters.document import HEADINGS
 from archiver.converters.markdown import flow
 from archiver.converters.markdown.chunks import (
     BULLETS,
@@ -15,7 +16,7 @@ from archiver.converters.markdown.chunks import (
     integer,
     joined,
 )
-from archiver.converters.markdown.flow import HEADINGS, Line, Nested, Part, tag_of
+from archiver.converters.markdown.flow import Line, Nested, Part, tag_of
 
 if TYPE_CHECKING:
     from archiver.converters.markdown.converter import Converter

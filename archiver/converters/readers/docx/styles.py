@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from archiver.converters.document import Element
-from archiver.converters.readers.flow.model import HEADINGS, Look, heading
+from archiver.converters.document import HEADINGS, Element
+from archiver.converters.readers.flow.model import Look, heading
 from archiver.converters.readers.flow.values import integer, points
 from archiver.converters.readers.flow.vocabulary import contents_level, role_of_style
 from archiver.converters.readers.ooxml.names import OFF, ON, W

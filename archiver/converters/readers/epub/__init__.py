@@ -6,10 +6,10 @@ from collections import defaultdict
 from contextlib import suppress
 from urllib.parse import unquote
 
-from archiver.converters.document import Document, Element, Source, element, xml_safe
+from archiver.converters.document import HEADINGS, Document, Element, Source, element, xml_safe
 from archiver.converters.readers.container import open_zip
 from archiver.converters.readers.epub.package import Package
-from archiver.converters.readers.html.editing import HEADINGS, become, classes_of, discard, words_of
+from archiver.converters.readers.html.editing import become, classes_of, discard, words_of
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver
 from archiver.converters.readers.html.normalising import normalise

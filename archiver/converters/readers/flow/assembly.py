@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from archiver import urls
-from archiver.converters.document import Document, Element, Source, element
+from archiver.converters.document import HEADINGS, Document, Element, Source, element
 from archiver.converters.readers.flow import inference
 from archiver.converters.readers.flow.layout import lay_out
 from archiver.converters.readers.flow.model import (
-    HEADINGS,
     Box,
     Item,
     Paragraph,

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from archiver.converters.readers.flow.model import HEADINGS, Item, Marker, Paragraph, heading, paragraphs
+from archiver.converters.document import HEADINGS
+from archiver.converters.readers.flow.model import Item, Marker, Paragraph, heading, paragraphs
 from archiver.converters.readers.flow.vocabulary import is_monospace
 
 _TYPEWRITTEN_SHARE = 0.85

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from archiver.converters.document import Element, element
+from archiver.converters.document import HEADINGS, Element, element
 from archiver.converters.readers.flow import inference, inline, lists, tables
 from archiver.converters.readers.flow.model import (
     CONTENTS,
-    HEADINGS,
     Box,
     Item,
     Paragraph,

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from archiver.converters.document import Element, element
+from archiver.converters.document import HEADINGS, Element, element
 from archiver.converters.grid import Cell
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CONTENTS = "contents"  # the list that a table of contents makes
 
 

@@ -6,9 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from archiver.converters.document import Element, append, element, xml_safe
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+from archiver.converters.document import HEADINGS, Element, append, element, xml_safe
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _IDS = etree.XPath("descendant::*/@id", smart_strings=False)

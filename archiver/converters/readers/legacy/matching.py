@@ -8,7 +8,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import groupby
 
-from archiver.converters.readers.flow.model import CONTENTS, HEADINGS, Look, Marker, Paragraph, Run
+from archiver.converters.document import HEADINGS
+from archiver.converters.readers.flow.model import CONTENTS, Look, Marker, Paragraph, Run
 from archiver.converters.readers.flow.vocabulary import contents_level, role_of_style
 
 _REACH = 8  # how many characters of one twin the other may lack in a row

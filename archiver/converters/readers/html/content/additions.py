@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from archiver.converters.document import HEADINGS
 from archiver.converters.readers.html.content import clues
-from archiver.converters.readers.html.content.outline import HEADINGS, PROSE_WORDS, Box, Sums
+from archiver.converters.readers.html.content.outline import PROSE_WORDS, Box, Sums
 
 _FEWEST_CARDS = 6
 _CARD_WORDS = 120

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from archiver.converters.readers.html.content.outline import HEADINGS, LISTS, PROSE_WORDS, Box, Sums
+from archiver.converters.document import HEADINGS
+from archiver.converters.readers.html.content.outline import LISTS, PROSE_WORDS, Box, Sums
 from archiver.converters.readers.html.editing import has
 
-_FLOW = HEADINGS | LISTS | {"p", "pre", "table", "figure", "blockquote", "details", "math"}
+_FLOW = LISTS | {*HEADINGS, "p", "pre", "table", "figure", "blockquote", "details", "math"}
 _CAPTION_WORDS = 60
 _ESSAY_WORDS = 400
 

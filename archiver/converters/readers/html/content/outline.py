@@ -6,10 +6,9 @@ from itertools import accumulate
 
 from lxml import etree
 
-from archiver.converters.document import Element
+from archiver.converters.document import HEADINGS, Element
 from archiver.converters.readers.html.editing import has
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "dl"})
 PROSE_WORDS = 15
 
@@ -20,7 +19,7 @@ _INLINE = frozenset(
 _SILENT = frozenset("script style template svg select textarea iframe object link meta".split())
 NOT_BOXES = _INLINE | _SILENT
 _CONTROLS = frozenset({"input", "button", "select", "textarea"})
-_INDIVISIBLE = HEADINGS | {"p", "pre", "button", "math"}
+_INDIVISIBLE = {*HEADINGS, "p", "pre", "button", "math"}
 # A list, table or figure that holds one of these lays out a part of the page.
 _LAYOUT = ("div", "section", "article", "nav", "form", "table", "h1", "h2", "h3")
 _NAMING = frozenset({"class", "id", "role", "itemprop", "aria-label", "data-testid", "data-test", "itemtype"})

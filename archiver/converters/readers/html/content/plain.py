@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from archiver.converters.document import HEADINGS
 from archiver.converters.readers.html.content import clues
-from archiver.converters.readers.html.content.outline import HEADINGS, Box, Sums
+from archiver.converters.readers.html.content.outline import Box, Sums
 from archiver.converters.readers.html.content.terms import name_terms
 from archiver.converters.readers.html.editing import is_in
 
@@ -16,7 +17,7 @@ _PLAIN_WITH_CODE = (math.inf, 1)
 _SMALL_BOXES, _SMALL_WORDS = 70, 300
 _CONTAINERS = frozenset({"div", "section", "article", "aside", "form", "header", "footer"})
 _PANELS = _CONTAINERS | {"td"}
-_NEVER_ALONE = HEADINGS | {"li", "dt", "dd", "th"}  # these go only with the box around them
+_NEVER_ALONE = {*HEADINGS, "li", "dt", "dd", "th"}  # these go only with the box around them
 _EDGE_WORDS = 100  # a header, footer or notice is no longer than this
 _IMPRINT_WORDS = 30
 _SITE_MAP_LINKS = 10

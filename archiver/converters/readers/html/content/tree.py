@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from archiver.converters.readers.html.content.outline import HEADINGS, Box
+from archiver.converters.document import HEADINGS
+from archiver.converters.readers.html.content.outline import Box
 
 Array: TypeAlias = NDArray[Any]
 

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from itertools import islice
 
-from archiver.converters.document import Element, element
+from archiver.converters.document import HEADINGS, Element, element
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import (
-    HEADINGS,
     anchors_in,
     become,
     discard,

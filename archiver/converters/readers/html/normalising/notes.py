@@ -5,10 +5,9 @@ import string
 from itertools import islice
 from urllib.parse import unquote
 
-from archiver.converters.document import Element, element
+from archiver.converters.document import HEADINGS, Element, element
 from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import (
-    HEADINGS,
     anchors_in,
     become,
     classes_of,

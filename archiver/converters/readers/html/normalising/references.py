@@ -4,8 +4,8 @@ from collections.abc import Container
 from itertools import islice
 
 from archiver import marks
-from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import HEADINGS, become, has, is_in, text_of, wrap_content
+from archiver.converters.document import HEADINGS, Element
+from archiver.converters.readers.html.editing import become, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.links import Resolver
 
 _CARD_PARTS = 40

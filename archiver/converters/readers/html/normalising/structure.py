@@ -2,8 +2,8 @@
 
 from lxml import etree
 
-from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import HEADINGS, has, is_in, text_of, wrap_content
+from archiver.converters.document import HEADINGS, Element
+from archiver.converters.readers.html.editing import has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.index import Index
 
 _BLOCKS = (

@@ -2,9 +2,9 @@
 
 import re
 
-from archiver.converters.document import Element, element
+from archiver.converters.document import HEADINGS, Element, element
 from archiver.converters.readers.html import markup
-from archiver.converters.readers.html.editing import HEADINGS, classes_of, has, is_in, text_of, wrap_content
+from archiver.converters.readers.html.editing import classes_of, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.index import Index
 
 _STYLED = {

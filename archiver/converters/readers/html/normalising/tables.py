@@ -2,8 +2,8 @@
 
 from lxml import etree
 
-from archiver.converters.document import Element, element
-from archiver.converters.readers.html.editing import HEADINGS, has, text_of
+from archiver.converters.document import HEADINGS, Element, element
+from archiver.converters.readers.html.editing import has, text_of
 from archiver.converters.readers.html.index import Index
 
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
