@@ -29,10 +29,9 @@ _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _VOID_UNKNOWN_TO_LXML = re.compile(rb"(<(?:wbr|source|track|embed|keygen|bgsound)(?: [^<>]*)?)>")
 _RAW_TEXT_OR_CLOSER = re.compile(
-    rb"<(script|style|xmp|iframe|noembed|noframes)[ >].*?(?:</\1>|\Z)"
+    rb"<(script|style|xmp|iframe|noembed|noframes)[ >](?:[^<]++|<(?!/\1>))*+"
     rb"|(</?)(a|address|center|d[dlt]|div|fieldset|form|h[1-6]"
-    rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])",
-    re.DOTALL,
+    rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])"
 )
 _NAMED_ANCHORS = etree.XPath("descendant::a[@name]")
 _DISGUISE = "as-is-"
