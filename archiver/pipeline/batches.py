@@ -13,7 +13,7 @@ from archiver.pipeline.jobs import Job
 from archiver.pipeline.workers import Workers
 from archiver.store.blobs import PackedDraft, pack
 
-Converted: TypeAlias = PackedDraft | ConversionError
+DraftOrError: TypeAlias = PackedDraft | ConversionError
 
 _MOST_JOBS = 12
 _MOST_BYTES = 500_000
@@ -21,7 +21,7 @@ _MOST_BYTES = 500_000
 
 class _Order(NamedTuple):
     job: Job
-    done: Callable[[Converted], None]
+    done: Callable[[DraftOrError], None]
 
 
 class Batches:
@@ -34,7 +34,7 @@ class Batches:
         self._tasks = 0
         self.under_way = 0
 
-    def add(self, job: Job, done: Callable[[Converted], None]) -> None:
+    def add(self, job: Job, done: Callable[[DraftOrError], None]) -> None:
         self._waiting.append(_Order(job, done))
         self.under_way += 1
 
@@ -56,7 +56,7 @@ class Batches:
         self._tasks += 1
         future.add_done_callback(lambda _: self._post(partial(self._finish, batch, future)))
 
-    def _finish(self, batch: list[_Order], future: Future[list[Converted]]) -> None:
+    def _finish(self, batch: list[_Order], future: Future[list[DraftOrError]]) -> None:
         self._tasks -= 1
         try:
             results = self._workers.result(future)
@@ -76,11 +76,11 @@ def _weight(job: Job) -> float:
     return job.body.size if job.format == "html" else math.inf
 
 
-def _convert_all(jobs: list[Job]) -> list[Converted]:
+def _convert_all(jobs: list[Job]) -> list[DraftOrError]:
     return list(map(_convert, jobs))
 
 
-def _convert(job: Job) -> Converted:
+def _convert(job: Job) -> DraftOrError:
     try:
         draft = job.run()
     except ConversionError as error:

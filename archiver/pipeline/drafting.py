@@ -7,7 +7,7 @@ from archiver import database, urls
 from archiver.blob import Blob
 from archiver.converters.registry import READERS
 from archiver.errors import ConversionError
-from archiver.pipeline.batches import Converted
+from archiver.pipeline.batches import DraftOrError
 from archiver.pipeline.jobs import Job
 from archiver.pipeline.workers import Workers
 from archiver.settings import Settings
@@ -41,7 +41,7 @@ class Drafter:
         options, scratch = self._settings.conversion, self._archive.scratch
         return Job(body, version.type, options, urls.clean(url), urls.file_name(url), content_type, scratch)
 
-    def finish(self, version: Version, result: Converted | None) -> Version:
+    def finish(self, version: Version, result: DraftOrError | None) -> Version:
         """The version with its new draft, or with none: if it is not converted, or if that failed."""
         version = replace(version, draft="", failure=[], converter=self.converter)
         if isinstance(result, ConversionError):

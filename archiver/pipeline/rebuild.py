@@ -11,7 +11,7 @@ from typing import Any
 from archiver import database
 from archiver.blob import Blob
 from archiver.options import settings_of
-from archiver.pipeline.batches import Batches, Converted
+from archiver.pipeline.batches import Batches, DraftOrError
 from archiver.pipeline.crawl.run import Run
 from archiver.pipeline.drafting import OPTIONS_FACT, Drafter
 from archiver.pipeline.workers import open_workers
@@ -51,7 +51,7 @@ def _convert_all(archive: Archive, drafter: Drafter, report: Rebuilt) -> None:
     arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
     batches = Batches(drafter.workers, arrivals.put)
 
-    def finish(page: StoredPage, version: Version, body: Blob, result: Converted | None) -> None:
+    def finish(page: StoredPage, version: Version, body: Blob, result: DraftOrError | None) -> None:
         body.discard()
         _save(archive, page, drafter.finish(version, result), report)
 

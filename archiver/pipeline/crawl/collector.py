@@ -14,7 +14,7 @@ from archiver.blob import Blob
 from archiver.crawler.fetch import Fetcher
 from archiver.crawler.frontier import Entry, Frontier, State
 from archiver.crawler.scope import Scope, Skip
-from archiver.pipeline.batches import Batches, Converted
+from archiver.pipeline.batches import Batches, DraftOrError
 from archiver.pipeline.crawl.download import Download, download
 from archiver.pipeline.crawl.outcome import Outcome
 from archiver.pipeline.drafting import Drafter
@@ -165,7 +165,7 @@ class Collector:
             body.discard()
         self._complete(visit.entry, outcome)
 
-    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, result: Converted) -> None:
+    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, result: DraftOrError) -> None:
         assert outcome.version
         body.discard()
         outcome.version = self._drafter.finish(outcome.version, result)
