@@ -155,11 +155,12 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
     if not path.is_dir():
         return [_Input(path, PurePath(path.name))]
     files: list[Path] = []
+    written_to = {output.resolve()} if output else set()
     # A folder that cannot be listed is kept as an input, so that its error is reported.
     walk = os.walk(path, onerror=lambda error: files.append(Path(error.filename)), followlinks=True)
     for folder, children, names in walk:
         above = [Path(folder), *Path(folder).absolute().parents]  # a symbolic link to one of these would loop
-        barred = {each.resolve() for each in (*above, *([output] if output else ()))}
+        barred = written_to | {each.resolve() for each in above}
         children[:] = sorted(
             child
             for child in children
