@@ -9,50 +9,50 @@ from typing import TYPE_CHECKING, Any
 from archiver.version import VERSION
 
 if TYPE_CHECKING:
-    from archiver.blob import Blob as Blob
-    from archiver.crawler.fetch import Fetcher as Fetcher
-    from archiver.crawler.fetch import Request as Request
-    from archiver.crawler.fetch import Response as Response
-    from archiver.errors import ArchiverError as ArchiverError
-    from archiver.errors import ConversionError as ConversionError
-    from archiver.errors import FetchError as FetchError
-    from archiver.errors import UsageError as UsageError
-    from archiver.extraction.fields import Field as Field
-    from archiver.extraction.page import Page as Page
-    from archiver.extraction.recipe import load_recipe as load_recipe
-    from archiver.extraction.router import Router as Router
-    from archiver.page import Link as Link
-    from archiver.pipeline.api import archive as archive
-    from archiver.pipeline.api import convert as convert
-    from archiver.pipeline.api import crawl as crawl
-    from archiver.pipeline.api import rebuild as rebuild
-    from archiver.pipeline.crawl.summary import Summary as Summary
-    from archiver.pipeline.local import Converted as Converted
-    from archiver.pipeline.records import extract as extract
-    from archiver.pipeline.records import learn as learn
-    from archiver.pipeline.status import Status as Status
-    from archiver.pipeline.status import status as status
-    from archiver.store.export import Exported as Exported
-    from archiver.store.export import export as export
-    from archiver.store.search import Hit as Hit
-    from archiver.store.search import search as search
+    from archiver.api.crawling import archive as archive
+    from archiver.api.crawling import convert as convert
+    from archiver.api.crawling import crawl as crawl
+    from archiver.api.crawling import rebuild as rebuild
+    from archiver.api.records import extract as extract
+    from archiver.api.records import learn as learn
+    from archiver.crawler.summary import Summary as Summary
+    from archiver.fetch import Fetcher as Fetcher
+    from archiver.fetch import Request as Request
+    from archiver.fetch import Response as Response
+    from archiver.jobs.local import Converted as Converted
+    from archiver.library.export import Exported as Exported
+    from archiver.library.export import export as export
+    from archiver.library.search import Hit as Hit
+    from archiver.library.search import search as search
+    from archiver.library.status import Status as Status
+    from archiver.library.status import status as status
+    from archiver.model.blob import Blob as Blob
+    from archiver.model.errors import ArchiverError as ArchiverError
+    from archiver.model.errors import ConversionError as ConversionError
+    from archiver.model.errors import FetchError as FetchError
+    from archiver.model.errors import UsageError as UsageError
+    from archiver.model.page import Link as Link
+    from archiver.records.fields import Field as Field
+    from archiver.records.page import Page as Page
+    from archiver.records.recipe import load_recipe as load_recipe
+    from archiver.records.router import Router as Router
 
 _EXPORTS = {
-    "blob": ("Blob",),
-    "crawler.fetch": ("Fetcher", "Request", "Response"),
-    "errors": ("ArchiverError", "ConversionError", "FetchError", "UsageError"),
-    "extraction.fields": ("Field",),
-    "extraction.page": ("Page",),
-    "extraction.recipe": ("load_recipe",),
-    "extraction.router": ("Router",),
-    "page": ("Link",),
-    "pipeline.api": ("archive", "convert", "crawl", "rebuild"),
-    "pipeline.crawl.summary": ("Summary",),
-    "pipeline.local": ("Converted",),
-    "pipeline.records": ("extract", "learn"),
-    "pipeline.status": ("Status", "status"),
-    "store.export": ("Exported", "export"),
-    "store.search": ("Hit", "search"),
+    "api.crawling": ("archive", "convert", "crawl", "rebuild"),
+    "api.records": ("extract", "learn"),
+    "crawler.summary": ("Summary",),
+    "fetch": ("Fetcher", "Request", "Response"),
+    "jobs.local": ("Converted",),
+    "library.export": ("Exported", "export"),
+    "library.search": ("Hit", "search"),
+    "library.status": ("Status", "status"),
+    "model.blob": ("Blob",),
+    "model.errors": ("ArchiverError", "ConversionError", "FetchError", "UsageError"),
+    "model.page": ("Link",),
+    "records.fields": ("Field",),
+    "records.page": ("Page",),
+    "records.recipe": ("load_recipe",),
+    "records.router": ("Router",),
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 

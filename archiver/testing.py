@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
 
-from archiver import urls
-from archiver.blob import Blob
-from archiver.crawler.fetch import Request, Response
-from archiver.extraction.page import Outcome, Page
-from archiver.extraction.recipe import load_recipe
-from archiver.extraction.router import Router
-from archiver.pipeline.records import page_of
+from archiver.fetch import Request, Response
+from archiver.model import urls
+from archiver.model.blob import Blob
+from archiver.records.page import Outcome, Page
+from archiver.records.pages import page_of
+from archiver.records.recipe import load_recipe
+from archiver.records.router import Router
 
 ORIGIN = "https://example.test"
 

@@ -1,4 +1,4 @@
-"""The manual's examples, run against the sample site. Those of records.md are in pipeline/test_records.py."""
+"""The manual's examples, run against the sample site. Those of records.md are in records/test_crawling.py."""
 
 import re
 import shlex
@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import archiver
-from archiver.crawler.fetch.http import HttpFetcher
-from archiver.options import settings_of
+from archiver.fetch.http import HttpFetcher
+from archiver.model.options import settings_of
 from tests.support.crawling import command
 from tools.demo import SAMPLE_SITE, served
 from tools.write_reference import PAGE, reference

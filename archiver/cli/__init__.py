@@ -1,4 +1,4 @@
-"""The command line: thin commands over the pipeline, each imported when it is used."""
+"""The command line: thin commands over the API, each imported when it is used."""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from archiver.errors import ArchiverError, UsageError, one_line
+from archiver.model.errors import ArchiverError, UsageError, one_line
 from archiver.version import VERSION
 
 # Each command, and the module under `cli` that holds it.

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from archiver.cli import flags
-from archiver.errors import one_line
+from archiver.model.errors import one_line
 
 
 @click.command()
@@ -26,9 +26,9 @@ def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
     """
     from pathlib import Path
 
-    from archiver.options import settings_of
-    from archiver.pipeline.local import convert_paths
-    from archiver.pipeline.workers import claim_process, limit_process
+    from archiver.jobs.local import convert_paths
+    from archiver.jobs.workers import claim_process, limit_process
+    from archiver.model.options import settings_of
 
     settings = settings_of((), options | {"output": None if output == "-" else output})
     claim_process()

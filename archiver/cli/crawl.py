@@ -9,7 +9,7 @@ import click
 
 from archiver.cli import COMMANDS, flags
 from archiver.cli.flags import repeatable, switch
-from archiver.errors import UsageError
+from archiver.model.errors import UsageError
 
 
 @click.command(short_help="Mirror a site; the default command.")
@@ -89,10 +89,10 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
       archiver -i urls.txt --types html,pdf
     """
     from archiver.cli.progress import reporter, summary_lines
-    from archiver.options import settings_of
-    from archiver.pipeline.crawl.printing import print_pages
-    from archiver.pipeline.crawl.running import Hooks, run_to_end
-    from archiver.pipeline.workers import claim_process
+    from archiver.crawler.printing import print_pages
+    from archiver.crawler.running import Hooks, run_to_end
+    from archiver.jobs.workers import claim_process
+    from archiver.model.options import settings_of
 
     _refuse_likely_mistakes(urls)
     settings = settings_of(urls, options)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from archiver.errors import UsageError, one_line
+from archiver.model.errors import UsageError, one_line
 
 if TYPE_CHECKING:
-    from archiver.store.export import Format
+    from archiver.library.export import Format
 
 
 @click.command(short_help="Write an archive as JSON Lines, CSV, llms.txt, chunks or WARC.")
@@ -40,7 +40,7 @@ def export(archive: str, format: "Format", output: str, chunk_size: int, include
       archiver export example.com_scraped --format chunks --chunk-size 1200 | head -3
       archiver export example.com_scraped --format warc -o example.warc.gz
     """
-    from archiver.store.export import export
+    from archiver.library.export import export
 
     if format == "warc" and output == "-" and sys.stdout.isatty():
         raise UsageError("a WARC file is not for a terminal: give -o FILE")

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from archiver import urls
-from archiver.errors import one_line
-from archiver.pipeline.crawl.observer import Observer
-from archiver.pipeline.crawl.summary import Summary
-from archiver.settings import Settings
+from archiver.crawler.observer import Observer
+from archiver.crawler.summary import Summary
+from archiver.model import urls
+from archiver.model.errors import one_line
+from archiver.model.settings import Settings
 from archiver.store.error_log import Logged
 
 if TYPE_CHECKING:

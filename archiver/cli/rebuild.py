@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from archiver.cli import flags
-from archiver.errors import one_line
+from archiver.model.errors import one_line
 
 
 @click.command()
@@ -27,8 +27,8 @@ def rebuild(archive: str, main_only: bool, **options: Any) -> None:
     """
     from pathlib import Path
 
-    from archiver.pipeline.rebuild import rebuild
-    from archiver.pipeline.workers import claim_process
+    from archiver.jobs.rebuild import rebuild
+    from archiver.jobs.workers import claim_process
 
     claim_process()
     report = rebuild(Path(archive), options | ({"full_page": False} if main_only else {}))

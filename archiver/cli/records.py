@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from archiver.errors import ArchiverError, one_line
+from archiver.model.errors import ArchiverError, one_line
 
 
 @click.command()
@@ -29,7 +29,7 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
       archiver learn examples.json -o shop.toml
       archiver learn examples.json -o shop.toml --avoid 'css-\\w+' --highlight check/
     """
-    from archiver.pipeline import records
+    from archiver.api import records
 
     learned = records.learn(examples, None if output == "-" else output, avoid=avoid, highlight=highlight)
     if learned.fields and output in (None, "-"):
@@ -57,8 +57,8 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml teapot.html mug.html
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
-    from archiver.extraction.datasets import write_csv, write_jsonl
-    from archiver.pipeline import records
+    from archiver.api import records
+    from archiver.records.datasets import write_csv, write_jsonl
 
     kinds = set()
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from archiver.cli.output import print_json, print_lines
-from archiver.errors import one_line
+from archiver.model.errors import one_line
 
 if TYPE_CHECKING:
-    from archiver.store.search import Hit
+    from archiver.library.search import Hit
 
 
 @click.command(
@@ -33,7 +33,7 @@ def search(archive: str, query: tuple[str, ...], limit: int, as_json: bool) -> N
       archiver search example.com_scraped '"connection pool" timeout' --limit 3
       archiver search example.com_scraped --json -- --help
     """
-    from archiver.store.search import search
+    from archiver.library.search import search
 
     hits = search(archive, " ".join(query), limit)
     if as_json:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from archiver.cli.output import print_json, print_lines
-from archiver.errors import one_line
+from archiver.model.errors import one_line
 
 if TYPE_CHECKING:
-    from archiver.pipeline.status import Errors, LastRun, Status
+    from archiver.library.status import Errors, LastRun, Status
 
 _SHOWN = 5  # of each list, without --all
 _STOPS = {
@@ -37,7 +37,7 @@ def status(archive: str, show_all: bool, as_json: bool) -> None:
       archiver status example.com_scraped
       archiver status example.com_scraped --json | jq '.errors[].failures[].url'
     """
-    from archiver.pipeline.status import status
+    from archiver.library.status import status
 
     found = status(archive)
     if as_json:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from archiver import limits, marks, urls
-from archiver.blob import spool
 from archiver.converters import registry
 from archiver.converters.document import Source
 from archiver.converters.markdown import write
-from archiver.errors import ArchiverError, ConversionError, is_disk_full
-from archiver.page import Draft, Link
+from archiver.model import limits, marks, urls
+from archiver.model.blob import spool
+from archiver.model.errors import ArchiverError, ConversionError, is_disk_full
+from archiver.model.page import Draft, Link
 
 
 def convert(source: Source, format: str) -> Draft:

@@ -33,10 +33,10 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
-from archiver import limits, marks
-from archiver.blob import Blob, spool
-from archiver.page import Link, Metadata, Signals
-from archiver.settings import ConvertOptions
+from archiver.model import limits, marks
+from archiver.model.blob import Blob, spool
+from archiver.model.page import Link, Metadata, Signals
+from archiver.model.settings import ConvertOptions
 
 Element: TypeAlias = etree._Element
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -6,9 +6,9 @@ import io
 import json
 import re
 
-from archiver.blob import Blob
 from archiver.converters import file_types, ole
 from archiver.converters.file_types import LEGACY, TEXTUAL, ZIPPED
+from archiver.model.blob import Blob
 
 HEAD_BYTES = 8192
 _SIGNATURES = {type: re.compile(pattern, re.DOTALL) for type, pattern in file_types.SIGNATURES.items()}

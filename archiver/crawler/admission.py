@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import TypeAlias
 from urllib.parse import unquote
 
-from archiver import urls
 from archiver.crawler.frontier import SCOUTED, Entry, Frontier, Role, State
 from archiver.crawler.scope import Scope, Skip
 from archiver.crawler.traps import Referrer, Traps
-from archiver.page import Link
+from archiver.model import urls
+from archiver.model.page import Link
 
 Score: TypeAlias = Callable[[Link], float]  # the highest goes first
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 from urllib.parse import unquote
 
-from archiver import urls
-from archiver.page import Link
-from archiver.settings import Settings
+from archiver.model import urls
+from archiver.model.page import Link
+from archiver.model.settings import Settings
 
 
 class Skip(StrEnum):

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from archiver import limits, urls
-from archiver.crawler import statuses
-from archiver.crawler.fetch import Request, Response
-from archiver.crawler.polite import PoliteFetcher
-from archiver.errors import FetchError
+from archiver.fetch import Request, Response, statuses
+from archiver.fetch.polite import PoliteFetcher
+from archiver.model import limits, urls
+from archiver.model.errors import FetchError
 
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[[^<]*?\]\]>)|&(?!#?\w+;)")
 _LISTED_IN_TEXT = re.compile(r"\]\(\s*<?([^\s)>]+)|^[-* \t]*(https?://\S+)", re.MULTILINE)

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
 
-from archiver import marks, urls
-from archiver.page import Link
+from archiver.model import marks, urls
+from archiver.model.page import Link
 
 _LONGEST_URL = 4000
 _MOST_REPEATS = 3  # of one segment in a path

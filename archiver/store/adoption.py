@@ -4,8 +4,8 @@ import hashlib
 import re
 from pathlib import Path
 
-from archiver import urls
-from archiver.blob import Blob
+from archiver.model import urls
+from archiver.model.blob import Blob
 from archiver.store import index, names
 from archiver.store.pages import Pages, StoredPage
 

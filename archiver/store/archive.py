@@ -8,10 +8,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from archiver import database
-from archiver.blob import Blob
-from archiver.errors import ArchiverError
-from archiver.store import contents, index
+from archiver.model.blob import Blob
+from archiver.model.errors import ArchiverError
+from archiver.store import contents, database, index
 from archiver.store.adoption import adopt
 from archiver.store.blobs import Blobs
 from archiver.store.error_log import ErrorLog

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import zstandard
 
-from archiver import marks
-from archiver.blob import Blob, spool
-from archiver.page import Draft, Link, Metadata, Signals
+from archiver.model import marks
+from archiver.model.blob import Blob, spool
+from archiver.model.page import Draft, Link, Metadata, Signals
 
 _ORIGINAL = "original"
 

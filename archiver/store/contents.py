@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from urllib.parse import unquote
 
-from archiver.errors import one_line
-from archiver.page import IMAGE_TYPES
+from archiver.model.errors import one_line
+from archiver.model.page import IMAGE_TYPES
 
 NAME = "index.md"
 _FOLDER_PAGE = re.compile(r"/(index|default)(\.[a-z]{2}(-\w+)?)?\.\w+$", re.IGNORECASE)

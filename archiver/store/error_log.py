@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from archiver import urls
-from archiver.errors import one_line
+from archiver.model import urls
+from archiver.model.errors import one_line
 
 NAME = "scrape_errors.jsonl"
 _SAVED_RAW = "; saved as it is"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from archiver.blob import Blob, spool
+from archiver.model.blob import Blob, spool
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes], scratch: Path) -> None:

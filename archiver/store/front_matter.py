@@ -3,8 +3,8 @@
 import json
 import re
 
-from archiver.errors import one_line
-from archiver.page import Metadata
+from archiver.model.errors import one_line
+from archiver.model.page import Metadata
 
 _PLAIN = re.compile(r"[^\W\d_](?:[\w ./()+,=&?%~@'-]|:(?=\S))*")
 _YAML_WORDS = frozenset(("true", "false", "yes", "no", "on", "off", "y", "n", "null"))

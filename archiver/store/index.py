@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from archiver import urls
-from archiver.errors import ArchiverError
+from archiver.model import urls
+from archiver.model.errors import ArchiverError
 from archiver.store import names
 
 NAME = "index.jsonl"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
-from archiver import marks, urls
-from archiver.errors import ArchiverError
+from archiver.model import marks, urls
+from archiver.model.errors import ArchiverError
 from archiver.store import front_matter, names
 from archiver.store.blobs import Blobs, Outline
 from archiver.store.files import write_atomically

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from archiver import limits, urls
+from archiver.model import limits, urls
 from archiver.store import names
 from archiver.store.blobs import Blobs, Outline
 from archiver.store.references import Extent, References

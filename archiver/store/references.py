@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from enum import IntEnum
 
-from archiver import marks, urls
+from archiver.model import marks, urls
 from archiver.store.blobs import Outline
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from archiver import marks
-from archiver.page import Draft
+from archiver.model import marks
+from archiver.model.page import Draft
 from archiver.store import front_matter
 from archiver.store.names import ASSET_FOLDER
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from archiver.blob import Blob
 from archiver.converters.sniff import sniff, type_of_extension
+from archiver.model.blob import Blob
 from tests.support.containers import ole_file, zipped
 
 PAGE = b"<!DOCTYPE html><title>Not found</title>"

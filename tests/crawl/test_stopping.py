@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import archiver
-from archiver.pipeline.crawl import loop, publishing
+from archiver.crawler import loop, publishing
 from archiver.store import linker
 from tests.support.crawling import COMMAND, Mirror, command, page, png, visible_files, word
 from tests.support.server import Reply, hang, redirect

@@ -3,9 +3,9 @@ import re
 
 import yaml
 
-from archiver import urls
-from archiver.errors import one_line
-from archiver.page import Metadata
+from archiver.model import urls
+from archiver.model.errors import one_line
+from archiver.model.page import Metadata
 from archiver.store import front_matter, names
 
 AWKWARD = [

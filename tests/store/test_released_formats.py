@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import archiver
-from archiver.database import FORMAT_VERSION
+from archiver.store.database import FORMAT_VERSION
 from tests.support.crawling import visible_files
 from tools.make_archive_fixture import FIXTURES, site
 

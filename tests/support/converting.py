@@ -2,11 +2,11 @@
 
 from urllib.parse import unquote
 
-from archiver import marks
-from archiver.blob import Blob
 from archiver.converters.conversion import convert
 from archiver.converters.document import Source
-from archiver.settings import ConvertOptions
+from archiver.model import marks
+from archiver.model.blob import Blob
+from archiver.model.settings import ConvertOptions
 
 
 def draft_of(data, format, url="", name="", **options):

@@ -5,10 +5,10 @@ import socket
 
 import pytest
 
-from archiver.crawler.fetch import Request
-from archiver.crawler.fetch.http import HttpFetcher
-from archiver.errors import FetchError
-from archiver.settings import Settings
+from archiver.fetch import Request
+from archiver.fetch.http import HttpFetcher
+from archiver.model.errors import FetchError
+from archiver.model.settings import Settings
 
 
 def resolver(names):

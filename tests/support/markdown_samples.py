@@ -2,7 +2,7 @@
 
 from markdown_it import MarkdownIt
 
-from archiver.store.readback.blocks import read_blocks
+from archiver.library.readback.blocks import read_blocks
 
 FILE = "other-0123456789ab.md"
 VIEWER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from archiver import marks
+from archiver.model import marks
 
 _ANCHOR_MARK = re.compile(f"{marks.ANCHOR}[^{marks.ANCHOR_END}]*{marks.ANCHOR_END}")
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from archiver import marks
 from archiver.converters.markdown import escaping
 from archiver.converters.markdown.anchors import Anchors
 from archiver.converters.markdown.chunks import PARAGRAPH, Chunk
@@ -14,6 +13,7 @@ from archiver.converters.markdown.flow import CODE, EMPHASIS, IMAGE, MATH, NOTE,
 from archiver.converters.markdown.markdownifying import markdownify
 from archiver.converters.markdown.markup import Markup, closing
 from archiver.converters.markdown.notes import Notes
+from archiver.model import marks
 
 _VALUE = itemgetter(1)
 _SPACE = (TEXT, " ", PLAIN)

@@ -1,9 +1,9 @@
 """The markup of one paragraph, kept apart from its text until that is escaped."""
 
-from archiver import marks
 from archiver.converters.markdown import emphasis
 from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, NOTE
 from archiver.converters.markdown.flow import Run, Style, Styles
+from archiver.model import marks
 
 
 class Markup:

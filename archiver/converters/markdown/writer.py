@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from archiver import marks
 from archiver.converters.document import Block, Element, Rows, Verbatim
 from archiver.converters.markdown import flow
 from archiver.converters.markdown.anchors import Anchors
@@ -12,6 +11,7 @@ from archiver.converters.markdown.converter import Converter
 from archiver.converters.markdown.escaping import without_controls
 from archiver.converters.markdown.notes import Notes
 from archiver.converters.markdown.rows import write_rows
+from archiver.model import marks
 
 
 def write(blocks: Iterable[Block], anchors: dict[str, str]) -> Iterator[str]:

@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from lxml import etree
 
-from archiver import limits
 from archiver.converters import ole
 from archiver.converters.document import Element, Source
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.errors import ConversionError
 
 ENCRYPTED = "the file is encrypted: it needs a password to open"
 # What reading a damaged member raises, beside the parser's errors.

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, tee
 
-from archiver import limits
 from archiver.converters.document import Block, Document, Source
 from archiver.converters.readers.sheets.cells import Row
 from archiver.converters.readers.sheets.layout import lay_out
 from archiver.converters.readers.text import open_text
+from archiver.model import limits
 
 _DELIMITERS = "\t;,|"  # where two fit as well, the first wins
 _NO_DELIMITER = "\x1f"

@@ -15,10 +15,10 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-from archiver import urls
 from archiver.converters.document import Document, Element, Source, Verbatim, element
 from archiver.converters.readers.text import open_text
-from archiver.page import Metadata
+from archiver.model import urls
+from archiver.model.page import Metadata
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n+|\Z)", re.DOTALL)
 _FIELDS = {name: name for name in vars(Metadata())} | {"authors": "author", "lang": "language"}

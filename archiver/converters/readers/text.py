@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from w3lib.encoding import html_encoding
 
-from archiver import limits
 from archiver.converters.document import Document, Element, Source, element
 from archiver.converters.sniff import HEAD_BYTES, unmarked_encoding
+from archiver.model import limits
 
 _BLOCK_CHARACTERS = 4 * limits.MEGABYTE
 _SAMPLE_BYTES = 64_000

@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from archiver import marks
 from archiver.converters.document import Rows, element
 from archiver.converters.markdown import write
+from archiver.model import marks
 
 SEEDS = int(os.environ.get("PROPERTY_SEEDS", "300"))
 VIEWER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])

@@ -1,9 +1,9 @@
 import lxml.html
 import pytest
 
-from archiver import marks
 from archiver.converters.document import Rows, element
 from archiver.converters.markdown import write
+from archiver.model import marks
 from tests.support.converting import resolved
 
 

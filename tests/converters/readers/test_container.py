@@ -1,10 +1,10 @@
 import pytest
 
-from archiver import limits
-from archiver.blob import Blob
 from archiver.converters.document import Source
 from archiver.converters.readers.container import open_zip, parse_xml, read_member
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
 from tests.support.containers import ole_file, zipped
 
 SOUND = zipped({"a.xml": "<a>words</a>"}, stored=True)

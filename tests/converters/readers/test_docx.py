@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.containers import unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
 from tests.support.office import PNG, PNG_SRC, docx, xml

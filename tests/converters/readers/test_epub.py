@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from archiver.errors import ConversionError
-from archiver.page import Metadata
+from archiver.model.errors import ConversionError
+from archiver.model.page import Metadata
 from tests.support.converting import draft_of, markdown_of
 
 CONTAINER = """<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from archiver.blob import Blob
 from archiver.converters.document import Source
 from archiver.converters.grid import Cell, lay_out
 from archiver.converters.markdown import write
@@ -14,7 +13,8 @@ from archiver.converters.readers.flow.model import Look, Marker, Paragraph, Run,
 from archiver.converters.readers.flow.numbering import Counter, Level, spelled
 from archiver.converters.readers.flow.slides import Frame, Shape, grouped
 from archiver.converters.readers.flow.tables import Piece, header_height, merged
-from archiver.page import Metadata
+from archiver.model.blob import Blob
+from archiver.model.page import Metadata
 from tests.support.converting import resolved
 
 COURIER = Look(font="Courier New")

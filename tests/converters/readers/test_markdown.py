@@ -1,6 +1,6 @@
 import pytest
 
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 from tests.support.converting import draft_of, markdown_of
 
 URL = "https://example.com/docs/page.md"

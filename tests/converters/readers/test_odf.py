@@ -1,6 +1,6 @@
 import pytest
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.converting import draft_of, markdown_of
 from tests.support.office import PNG, PNG_SRC, odf, odf_xml
 

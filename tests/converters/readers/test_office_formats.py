@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.containers import unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
 from tests.support.office import FIXTURES

@@ -1,7 +1,7 @@
 import anydoc
 import pytest
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.converting import draft_of, markdown_of
 from tests.support.office import PNG, PNG_SRC
 

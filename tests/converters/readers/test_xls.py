@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.containers import ole_file
 from tests.support.converting import draft_of, markdown_of
 

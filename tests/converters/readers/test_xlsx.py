@@ -14,7 +14,7 @@ from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.worksheet.table import Table
 
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 from tests.support.containers import ole_file, unzipped, zipped
 from tests.support.converting import draft_of, markdown_of
 

@@ -15,7 +15,7 @@ from archiver.converters.readers.flow.model import Run
 from archiver.converters.readers.ooxml.graphics import Graphics
 from archiver.converters.readers.ooxml.names import R, W
 from archiver.converters.readers.ooxml.package import Part, open_main_part
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _NOTE_KINDS = ("footnote", "endnote", "comment")
 

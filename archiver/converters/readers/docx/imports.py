@@ -3,15 +3,15 @@
 import email
 from dataclasses import replace
 
-from archiver.blob import Blob
 from archiver.converters import registry
 from archiver.converters.document import Element
 from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.model import Item
 from archiver.converters.readers.ooxml.package import Part
 from archiver.converters.sniff import sniff
-from archiver.errors import ConversionError
-from archiver.settings import ConvertOptions
+from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
+from archiver.model.settings import ConvertOptions
 
 _FORMATS = ("html", "docx", "rtf", "txt")
 

@@ -14,7 +14,7 @@ from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver
 from archiver.converters.readers.html.normalising import normalise
 from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _XHTML = "application/xhtml+xml"
 _ABSOLUTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)

@@ -12,8 +12,8 @@ from ebooklib.utils import parse_string
 from lxml import etree
 
 from archiver.converters.readers.container import parse_xml, read_member
-from archiver.errors import ConversionError
-from archiver.page import Metadata
+from archiver.model.errors import ConversionError
+from archiver.model.page import Metadata
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _OPF = f"{{{NAMESPACES['OPF']}}}"

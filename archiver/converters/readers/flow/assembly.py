@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from archiver import urls
 from archiver.converters.document import HEADINGS, Document, Element, Source, element
 from archiver.converters.readers.flow import inference
 from archiver.converters.readers.flow.layout import lay_out
@@ -18,7 +17,8 @@ from archiver.converters.readers.flow.model import (
     text_of,
 )
 from archiver.converters.readers.flow.vocabulary import PAGE_WORDS
-from archiver.errors import ConversionError
+from archiver.model import urls
+from archiver.model.errors import ConversionError
 
 _SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:", "vnd.sun.star.script:", "macro:")
 

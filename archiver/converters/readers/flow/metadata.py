@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from archiver.converters.readers.flow.vocabulary import PLACEHOLDERS
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 
 # Programs write the first day of their calendar where they have no date.
 _FIRST_REAL_YEAR = 1981

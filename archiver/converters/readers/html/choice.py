@@ -6,8 +6,8 @@ from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import become
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.layouts import LAYOUTS, Layout
-from archiver.errors import UsageError
-from archiver.settings import ConvertOptions
+from archiver.model.errors import UsageError
+from archiver.model.settings import ConvertOptions
 
 
 def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[str]:

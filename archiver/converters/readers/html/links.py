@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from archiver import marks, urls
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import words_of
 from archiver.converters.readers.html.index import Index
-from archiver.page import Link
+from archiver.model import marks, urls
+from archiver.model.page import Link
 
 _ANCHOR_TEXT_LENGTH = 100
 _LONGEST_REMEMBERED = 300

@@ -10,9 +10,9 @@ from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from archiver import limits
 from archiver.converters.document import Element, element
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.errors import ConversionError
 
 _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr"
 _ENDS_ITSELF = "p|li|dt|dd|tr|td|th|option"

@@ -10,7 +10,7 @@ from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import has, is_hidden, is_in, words_of
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, refresh_target
-from archiver.page import Signals
+from archiver.model.page import Signals
 
 _UNSEEN = frozenset({"script", "style", "template", "svg"})
 _AROUND_THE_CONTENT = ("nav", "header", "footer", "aside", "dialog")

@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 import olefile
 
 from archiver.converters.readers.flow.metadata import from_properties
-from archiver.errors import ConversionError
-from archiver.page import Metadata
+from archiver.model.errors import ConversionError
+from archiver.model.page import Metadata
 
 # What reading a damaged record raises.
 RECORD_ERRORS = (struct.error, LookupError, ValueError, OverflowError, RecursionError)

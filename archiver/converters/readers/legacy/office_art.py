@@ -3,8 +3,8 @@
 import struct
 import zlib
 
-from archiver import limits
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.errors import ConversionError
 
 _HEADER = struct.Struct("<HHI")
 _BITMAPS = {0xF01D: "jpg", 0xF02A: "jpg", 0xF01E: "png", 0xF01F: "bmp", 0xF029: "tiff"}

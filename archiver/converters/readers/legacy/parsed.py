@@ -21,7 +21,7 @@ from archiver.converters.readers.flow.model import (
     plain,
 )
 from archiver.converters.readers.flow.numbering import spelled
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _NUMERALS = {
     "lower_alpha": "lowerLetter",

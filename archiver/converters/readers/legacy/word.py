@@ -16,7 +16,7 @@ from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.legacy.word_file import Index, WordFile
 from archiver.converters.readers.legacy.word_lists import WordLists
 from archiver.converters.readers.legacy.word_pictures import floating_pictures, inline_pictures
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _CONTROL = re.compile(r"([\r\x07\x0c\x0e\x13\x14\x15])")
 _PARAGRAPH_ENDS = set("\r\x07\x0c\x0e")

@@ -12,7 +12,7 @@ from archiver.converters.readers.flow.model import Look, Paragraph
 from archiver.converters.readers.legacy.compound import Compound
 from archiver.converters.readers.legacy.matching import stored_paragraph
 from archiver.converters.readers.legacy.word_styles import Style, read_styles
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 STORIES = ("body", "footnotes", "margins", "macros", "comments", "endnotes", "boxes", "margin boxes")
 

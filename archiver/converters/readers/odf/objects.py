@@ -3,7 +3,6 @@
 import base64
 from zipfile import ZipFile
 
-from archiver.blob import Blob
 from archiver.converters.document import Element, element
 from archiver.converters.readers import mathml
 from archiver.converters.readers.container import read_member
@@ -13,7 +12,8 @@ from archiver.converters.readers.flow.model import Item, Run
 from archiver.converters.readers.odf.names import CHART, DRAW, FORM, OFFICE, SVG, TABLE, TEXT, XLINK, XML
 from archiver.converters.readers.odf.package import link_target, member_name, read_part
 from archiver.converters.sniff import sniff
-from archiver.errors import ConversionError
+from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
 
 _OBJECTS = (DRAW + "object-ole", DRAW + "floating-frame")
 _PLAYER = DRAW + "plugin"

@@ -9,7 +9,7 @@ from archiver.converters.readers.odf.names import OFFICE, STYLE
 from archiver.converters.readers.odf.package import read_metadata, read_part
 from archiver.converters.readers.odf.story import Story
 from archiver.converters.readers.odf.styles import Styles
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 
 class Opened(NamedTuple):

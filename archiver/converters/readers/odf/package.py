@@ -8,7 +8,7 @@ from archiver.converters.document import Element
 from archiver.converters.readers.container import parse_xml, read_member
 from archiver.converters.readers.flow.metadata import from_properties
 from archiver.converters.readers.odf.names import DC, META
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 
 
 def read_part(archive: ZipFile, name: str) -> Element:

@@ -7,7 +7,7 @@ from archiver.converters.grid import Cell
 from archiver.converters.readers.flow.model import Item, Table
 from archiver.converters.readers.flow.values import integer
 from archiver.converters.readers.odf.names import TABLE
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _ROW, _HEADER = TABLE + "table-row", TABLE + "table-header-rows"
 _ROW_GROUPS = (_HEADER, TABLE + "table-rows", TABLE + "table-row-group")

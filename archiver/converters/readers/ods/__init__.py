@@ -16,7 +16,7 @@ from archiver.converters.readers.odf.story import Story
 from archiver.converters.readers.odf.styles import Styles
 from archiver.converters.readers.ods.rows import RowReader
 from archiver.converters.readers.sheets.workbook import Sheet, sheet_blocks
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _TABLE = TABLE + "table"
 _STREAMED = (_TABLE, TABLE + "table-row", TABLE + "table-column", TABLE + "shapes")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from archiver import limits
 from archiver.converters.document import Element, element
 from archiver.converters.readers.container import discard
 from archiver.converters.readers.flow import inline
@@ -18,6 +17,7 @@ from archiver.converters.readers.odf.styles import Styles
 from archiver.converters.readers.sheets import cells
 from archiver.converters.readers.sheets.cells import Area, Font, Row
 from archiver.converters.readers.sheets.workbook import HYPERLINK, Sheet, link_to_sheet, linked
+from archiver.model import limits
 
 _P, _STYLE_NAME, _FORMULA = TEXT + "p", TABLE + "style-name", TABLE + "formula"
 _ROW_REPEATS, _COLUMN_REPEATS = TABLE + "number-rows-repeated", TABLE + "number-columns-repeated"

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from archiver.converters.readers.container import parse_xml, read_member
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 # A relationship to a part that is lost becomes an outside one, to this prefix and the cause.
 LOST = "lost-part:"

@@ -13,7 +13,7 @@ from archiver.converters.readers.flow.assembly import Assembly
 from archiver.converters.readers.flow.metadata import from_properties
 from archiver.converters.readers.ooxml import mending
 from archiver.converters.readers.ooxml.names import MC
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 # How the libraries meet a damaged package.
 _REFUSALS = (*ZIP_ERRORS, etree.XMLSyntaxError, LookupError, ValueError, TypeError, AttributeError)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from archiver import limits
-from archiver.blob import Blob
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
 
 # pymupdf brings onnxruntime, which would send telemetry and take every core if anything loaded it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from archiver.converters.readers.pdf.engine import pymupdf
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 
 # What programs fill in when nobody has typed anything.
 _PLACEHOLDER = re.compile(

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from uuid import UUID, uuid4
 
-from archiver.blob import Blob
 from archiver.converters.readers.pdf.blocks import Block, Page
 from archiver.converters.readers.pdf.content import scans
 from archiver.converters.readers.pdf.content.fonts import even_fonts
@@ -20,6 +19,7 @@ from archiver.converters.readers.pdf.engine import FAILURES, lost_content, open_
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
 from archiver.converters.readers.pdf.survey import Survey, body_of, sample, survey_of
+from archiver.model.blob import Blob
 
 
 @dataclass(frozen=True)

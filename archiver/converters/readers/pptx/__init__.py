@@ -23,7 +23,7 @@ from archiver.converters.readers.pptx.placeholders import (
     placeholder_of,
 )
 from archiver.converters.readers.pptx.shapes import ShapeReader, shown_shapes, slide_name
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _TREE = f"{P}cSld/{P}spTree"
 

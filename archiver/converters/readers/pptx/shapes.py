@@ -20,7 +20,7 @@ from archiver.converters.readers.pptx.placeholders import (
     frame_of,
     placeholder_of,
 )
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _SHAPES = tuple(P + name for name in ("sp", "pic", "graphicFrame", "grpSp", "cxnSp"))
 _MEDIA = (A + "videoFile", A + "audioFile", A + "wavAudioFile", A + "quickTimeFile")

@@ -11,7 +11,7 @@ from archiver.converters.readers.flow.model import plain, text_of
 from archiver.converters.readers.legacy.parsed import Translation, parse
 from archiver.converters.readers.rtf.marking import Marking
 from archiver.converters.readers.rtf.unmarking import Unmarking
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _TIME = re.compile(rb"\\(?:creatim|revtim)\s*\\yr(\d{4})\s*\\mo(\d\d?)\s*\\dy(\d\d?)")
 

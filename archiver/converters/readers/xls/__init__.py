@@ -24,7 +24,7 @@ from archiver.converters.readers.sheets.cells import Area
 from archiver.converters.readers.sheets.workbook import Sheet, link_to_sheet, sheet_blocks
 from archiver.converters.readers.xls import drawings
 from archiver.converters.readers.xls.rows import RowReader
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 # xlrd meets damage with asserts and with whatever the bad bytes lead to.
 _DAMAGE = (

@@ -14,7 +14,7 @@ from archiver.converters.readers.xlsx import drawings, surroundings
 from archiver.converters.readers.xlsx.package import Member
 from archiver.converters.readers.xlsx.rows import Book, RowReader, read_strings
 from archiver.converters.readers.xlsx.styles import read_styles, unescaped
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 
 def read(source: Source) -> Document:

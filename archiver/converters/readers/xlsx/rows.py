@@ -23,7 +23,7 @@ from archiver.converters.readers.sheets.excel import Style
 from archiver.converters.readers.sheets.number_format import display
 from archiver.converters.readers.sheets.workbook import HYPERLINK, linked
 from archiver.converters.readers.xlsx.styles import string_of, unescaped
-from archiver.errors import ConversionError
+from archiver.model.errors import ConversionError
 
 _PLAIN_STYLE, _PLAIN_FONT = Style(), Font()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from archiver.errors import UsageError
+from archiver.model.errors import UsageError
 from tests.support.converting import draft_of, markdown_of
 
 TEXT = "<h1>Herons</h1><p>They wade.</p>"

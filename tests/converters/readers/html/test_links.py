@@ -1,6 +1,6 @@
 import pytest
 
-from archiver.page import Link
+from archiver.model.page import Link
 from tests.support.converting import draft_of, markdown_of
 
 URL = "http://site.test/a/b/"

@@ -9,7 +9,7 @@ from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.metadata.dates import date_in
 from archiver.converters.readers.html.parsing import parse
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 
 PROSE = "<p>" + "The heron stands in the shallows and waits for the tide to turn. " * 3 + "</p>"
 PUBLICATION = '<meta property="og:title" content="Herons">'

@@ -1,9 +1,9 @@
 import pytest
 from lxml import etree
 
-from archiver import limits
 from archiver.converters.readers.html.parsing import body_of, parse
-from archiver.errors import ConversionError
+from archiver.model import limits
+from archiver.model.errors import ConversionError
 from tests.support.converting import markdown_of
 
 

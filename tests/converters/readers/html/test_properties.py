@@ -3,11 +3,11 @@
 import random
 import re
 
-from archiver.blob import Blob
 from archiver.converters.document import Source
 from archiver.converters.readers.html import read
 from archiver.converters.readers.html.parsing import parse
-from archiver.settings import ConvertOptions
+from archiver.model.blob import Blob
+from archiver.model.settings import ConvertOptions
 from tests.support.converting import draft_of
 
 SUBSET = re.compile(

@@ -1,6 +1,6 @@
 import pytest
 
-from archiver.page import Signals
+from archiver.model.page import Signals
 from tests.support.converting import draft_of
 
 SCRIPT = '<script src="app.js"></script>'

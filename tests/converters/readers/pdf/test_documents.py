@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from archiver.blob import Blob
 from archiver.converters.conversion import convert
 from archiver.converters.document import Source
 from archiver.converters.readers.pdf import engine, pages
 from archiver.converters.readers.pdf.content.scans import language_folder
 from archiver.converters.readers.pdf.engine import pymupdf
-from archiver.errors import ConversionError
-from archiver.page import Metadata
+from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
+from archiver.model.page import Metadata
 from tests.support.converting import draft_of, markdown_of
 from tests.support.pdfs import BOLD, PARAGRAPH, Pdf
 

@@ -8,7 +8,7 @@ from archiver.converters.readers.html.metadata.dates import first_date
 from archiver.converters.readers.html.metadata.declared import Declared
 from archiver.converters.readers.html.metadata.names import first_name
 from archiver.converters.readers.html.metadata.titles import choose_title
-from archiver.page import Metadata
+from archiver.model.page import Metadata
 
 _LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)", re.IGNORECASE)
 

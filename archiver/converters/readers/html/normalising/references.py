@@ -3,10 +3,10 @@
 from collections.abc import Container
 from itertools import islice
 
-from archiver import marks
 from archiver.converters.document import HEADINGS, Element
 from archiver.converters.readers.html.editing import become, has, is_in, text_of, wrap_content
 from archiver.converters.readers.html.links import Resolver
+from archiver.model import marks
 
 _CARD_PARTS = 40
 _PILCROWS = "¶#§🔗⚓︎\u200b\xa0 \n\t"

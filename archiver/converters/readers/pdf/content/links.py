@@ -6,10 +6,10 @@ from math import isfinite
 from operator import attrgetter
 from typing import NamedTuple
 
-from archiver import urls
 from archiver.converters.readers.pdf.content.sheet import Sheet
 from archiver.converters.readers.pdf.engine import mupdf, pymupdf
 from archiver.converters.readers.pdf.geometry import Box
+from archiver.model import urls
 
 _SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
 

@@ -1,0 +1,191 @@
+"""Keeps the connections and the workers busy, and stores each outcome as it arrives."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from archiver.crawler.download import Download, download
+from archiver.crawler.frontier import Entry, Frontier, State
+from archiver.crawler.outcome import Outcome
+from archiver.crawler.scope import Scope, Skip
+from archiver.fetch import Fetcher
+from archiver.jobs.batches import Batches, DraftOrError
+from archiver.jobs.drafting import Drafter
+from archiver.model import urls
+from archiver.model.blob import Blob
+from archiver.model.settings import Settings
+from archiver.store.archive import Archive
+from archiver.store.blobs import PackedDraft
+
+_MOST_SITES = 128  # asked at one time
+_BEHIND_WORKERS_SECONDS = 0.02
+_BEHIND_CONNECTIONS_SECONDS = 0.004
+_LATELY_SECONDS = 1
+_LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
+
+
+@dataclass
+class _Visit:
+    entry: Entry
+    render: bool
+
+
+class Collector:
+    """Runs on the crawl's own thread. Other threads only post to `_arrivals`."""
+
+    def __init__(
+        self,
+        archive: Archive,
+        frontier: Frontier,
+        fetcher: Fetcher,
+        drafter: Drafter,
+        scope: Scope,
+        settings: Settings,
+    ) -> None:
+        self._archive = archive
+        self._frontier = frontier
+        self._fetcher = fetcher
+        self._drafter = drafter
+        self._scope = scope
+        self._settings = settings
+        self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._threads: dict[str, ThreadPoolExecutor] = {}
+        self._fetching: Counter[str] = Counter()
+        self._batches = Batches(drafter.workers, self._arrivals.put)
+        self.listener: Callable[[Entry, Outcome], None] | None = None  # told of each outcome
+        # What a kill can lose. A site may queue a second request behind each connection.
+        self._most_under_way = 7 * settings.concurrency
+        self._ample_backlog = 16 * drafter.workers.count
+        self._workers_behind_at = -math.inf
+        self._most_for_site = 2 * settings.concurrency
+
+    @property
+    def waits_for_network(self) -> bool:
+        """Whether the workers have kept up of late."""
+        return time.monotonic() > self._workers_behind_at + _LATELY_SECONDS
+
+    def dispatch(self, pages: float) -> None:
+        """Start what there is room for, in turns among the sites, but at most this many pages."""
+        converting = self._batches.under_way
+        under_way = self._fetching.total() + converting
+        while converting < self._most_under_way and (sites := self._sites_with_room(under_way)):
+            for site in sites:
+                if entry := self._frontier.next_awaited(site):
+                    pages -= entry.role != "image"
+                    if pages < 0:
+                        return
+                    self.start(entry)
+                    under_way += 1
+
+    def start(self, entry: Entry) -> None:
+        self._frontier.move(entry, State.BUSY)
+        self._fetch(_Visit(entry, self._settings.render == "always" and entry.role != "image"))
+
+    def take_arrivals(self, wait: bool) -> None:
+        try:
+            first = self._arrivals.get(wait, _LONGEST_WAIT)
+            if wait:
+                self._gather()
+            first()
+            while True:
+                self._arrivals.get_nowait()()
+        except Empty:
+            self._batches.send()
+
+    def wake(self) -> None:
+        """End a wait for arrivals. Safe in a signal handler."""
+        self._arrivals.put(lambda: None)
+
+    def close(self) -> None:
+        for threads in self._threads.values():
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _gather(self) -> None:
+        """Arrivals cost less in bunches, so let more come while nothing runs short of work."""
+        if self._batches.under_way > self._ample_backlog:
+            self._workers_behind_at = time.monotonic()
+            time.sleep(_BEHIND_WORKERS_SECONDS)
+        elif max(self._fetching.values(), default=0) > self._settings.concurrency:
+            time.sleep(_BEHIND_CONNECTIONS_SECONDS)  # and a thread with a reply sends its next request first
+
+    def _sites_with_room(self, under_way: int) -> list[str]:
+        """A site with nothing under way may start even when slow ones have used up all room."""
+        sites: list[str] = []
+        newcomers = _MOST_SITES - len(self._fetching)
+        for site in self._frontier.sites:
+            if site in self._fetching:
+                if (
+                    self._fetching[site] < self._most_for_site
+                    and under_way + len(sites) < self._most_under_way
+                ):
+                    sites.append(site)
+            elif newcomers > 0:
+                newcomers -= 1
+                sites.append(site)
+        return sites
+
+    def _fetch(self, visit: _Visit) -> None:
+        entry = visit.entry
+        if entry.site not in self._threads:
+            self._retire_idle_threads()
+            self._threads[entry.site] = ThreadPoolExecutor(self._settings.concurrency)
+        self._fetching[entry.site] += 1
+        known = self._archive.pages.get(entry.key)
+        version = known.version if known and not entry.retries else None
+        future = self._threads[entry.site].submit(download, self._fetcher, entry.url, version, visit.render)
+        future.add_done_callback(lambda _: self._arrivals.put(partial(self._fetched, visit, future)))
+
+    def _retire_idle_threads(self) -> None:
+        for site in self._threads.keys() - self._fetching.keys() - self._frontier.sites.keys():
+            self._threads.pop(site).shutdown(wait=False)
+
+    def _fetched(self, visit: _Visit, future: Future[Download]) -> None:
+        self._fetching[visit.entry.site] -= 1
+        if not self._fetching[visit.entry.site]:
+            del self._fetching[visit.entry.site]
+        outcome, body = future.result().outcome, future.result().body
+        version = outcome.version
+        if version and version.type != "html" and not self._scope.wants_type(version.type):
+            outcome, version = Outcome(outcome.url, skip=Skip.TYPE), None
+        if version and not self._drafter.is_current(version):
+            if body:
+                self._archive.blobs.put_original(version.original, body)
+            if self._drafter.converts(version.type):
+                body = body or self._archive.blobs.original(version.original, self._archive.scratch)
+                job = self._drafter.job(outcome.url, version, body)
+                self._batches.add(job, partial(self._converted, visit, outcome, body))
+                return
+            outcome.version = self._drafter.finish(version, None)
+        if body:
+            body.discard()
+        self._complete(visit.entry, outcome)
+
+    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, result: DraftOrError) -> None:
+        assert outcome.version
+        body.discard()
+        outcome.version = self._drafter.finish(outcome.version, result)
+        if isinstance(result, PackedDraft):
+            if result.signals.needs_render and self._settings.render == "auto" and not visit.render:
+                self._fetch(_Visit(visit.entry, render=True))
+                return
+            if self._only_forwards(result, visit.entry):
+                target = urls.requestable(result.signals.refresh_to)
+                outcome = Outcome(outcome.url, redirect=target, permanent=True)
+        self._complete(visit.entry, outcome)
+
+    def _only_forwards(self, draft: PackedDraft, entry: Entry) -> bool:
+        target = draft.signals.refresh_to
+        if not urls.is_web(target) or urls.key(target) == entry.key:
+            return False
+        links = self._archive.blobs.outline(draft.name).links
+        return all(urls.key(link.url) == urls.key(target) for link in links)
+
+    def _complete(self, entry: Entry, outcome: Outcome) -> None:
+        self._frontier.complete(entry, outcome.dump())
+        if self.listener:
+            self.listener(entry, outcome)

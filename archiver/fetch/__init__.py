@@ -1,0 +1,31 @@
+"""The network, behind one method."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from archiver.model.blob import Blob
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str  # absolute, with neither fragment nor credentials
+    headers: Mapping[str, str] = field(default_factory=dict)
+    render: bool = False  # give the page as it stands once its scripts have run
+    # The rest is for the requests that a page makes while it is rendered.
+    initiator: str = ""  # that page's URL: it cannot borrow the credentials of another site
+    method: str = "GET"
+    body: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str] = field(default_factory=dict)  # lower-case names; never Set-Cookie
+    body: Blob = field(default_factory=Blob)  # decompressed
+    warning: str = ""  # why a rendered page may be incomplete
+
+
+class Fetcher(Protocol):
+    def fetch(self, request: Request) -> Response:
+        """Make one request, with no redirect or retry, or raise FetchError. Called from many threads."""

@@ -1,0 +1,104 @@
+"""One request on the wire: its clock, its count of bytes, and the means to abort it."""
+
+import contextlib
+import queue
+import socket
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from archiver.model import limits
+from archiver.model.errors import FetchError
+
+HEAD_BYTES = limits.MEGABYTE
+
+
+class Exchange:
+    def __init__(self, target: str, timeout: float, addresses: Callable[[], Sequence[str]]) -> None:
+        self.target = target  # as it stands in the request line
+        self.needs_new_connection = False
+        self.reused_connection = False
+        self.reached_peer = False  # the host, or else its proxy
+        self.received = 0
+        self.allowance = HEAD_BYTES  # for bytes on the wire, which may never turn into content
+        self.reached_end = False
+        self.aborted = False
+        self._timeout = timeout
+        self._addresses = addresses
+        self._wake: Callable[[], None] | None = None
+        self._window_start = 0.0
+        self._received_before_window = 0
+
+    def abort(self) -> None:
+        """End the request at once. Called from another thread."""
+        self.aborted = True
+        if wake := self._wake:
+            with contextlib.suppress(OSError):
+                wake()
+
+    def start_again(self) -> None:
+        """Get ready to repeat the request on a new connection."""
+        self.needs_new_connection = True
+        self.reused_connection = self.reached_peer = self.reached_end = False
+
+    def watch(self, sock: socket.socket) -> None:
+        # The plain socket's method, as SSLSocket.shutdown takes the TLS state from under a reader.
+        self._wake = lambda: socket.socket.shutdown(sock, socket.SHUT_RDWR)
+        self._check_aborted()
+
+    def connect(self, port: int) -> socket.socket:
+        """Neither a look-up nor a connect can be interrupted, so they run on a thread that we can leave."""
+        outcomes: queue.SimpleQueue[socket.socket | Exception] = queue.SimpleQueue()
+
+        def dial() -> None:
+            try:
+                outcomes.put(self._first_that_answers(self._addresses(), port))
+            except Exception as error:  # raised again below
+                outcomes.put(error)
+
+        self._wake = lambda: outcomes.put(ConnectionAbortedError())
+        self._check_aborted()
+        threading.Thread(target=dial, name="connect", daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=self._timeout)
+        except queue.Empty:
+            raise TimeoutError from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        outcome.settimeout(self._timeout)
+        outcome.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return outcome
+
+    def _first_that_answers(self, addresses: Sequence[str], port: int) -> socket.socket:
+        # IPv4 first: where it is missing it fails at once, whereas broken IPv6 tends to hang.
+        *others, last = sorted(addresses, key=lambda address: ":" in address)
+        for address in others:
+            with contextlib.suppress(OSError):
+                return socket.create_connection((address, port), self._timeout / min(len(addresses), 4))
+            self._check_aborted()
+        return socket.create_connection((last, port), self._timeout)
+
+    def check_pace(self) -> None:
+        """Judge each `timeout` seconds by themselves, so that a quick start earns no right to drip."""
+        now = time.monotonic()
+        elapsed = now - self._window_start
+        if self.received and elapsed > self._timeout:
+            if self.received - self._received_before_window < limits.SLOWEST_BYTES_PER_SECOND * elapsed:
+                raise FetchError(
+                    f"the reply came slower than {limits.SLOWEST_BYTES_PER_SECOND:,} bytes a second",
+                    "timeout",
+                )
+            self._window_start, self._received_before_window = now, self.received
+
+    def count(self, size: int) -> None:
+        self._check_aborted()  # or an abort would pass for the end of a body that has no length
+        if not self.received:
+            self._window_start = time.monotonic()
+        self.received += size
+        self.reached_end = not size
+        if self.received > self.allowance:
+            raise FetchError("the reply goes on and on without content", "too_large")
+
+    def _check_aborted(self) -> None:
+        if self.aborted:
+            raise ConnectionAbortedError

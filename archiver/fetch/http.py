@@ -1,0 +1,153 @@
+"""The fetcher that speaks HTTP."""
+
+import functools
+import socket
+from collections.abc import Callable, Iterable, Sequence
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+import requests
+import urllib3
+
+from archiver.fetch import Request, Response, addresses, failures
+from archiver.fetch.exchange import Exchange
+from archiver.fetch.identities import Identities, Persona
+from archiver.fetch.proxies import EnvironmentProxies
+from archiver.fetch.replies import read_reply
+from archiver.fetch.transport import Transport
+from archiver.model import urls
+from archiver.model.errors import FetchError, UsageError
+from archiver.model.settings import Settings
+
+Resolver = Callable[..., Iterable[tuple[Any, ...]]]  # shaped like socket.getaddrinfo
+
+
+class HttpFetcher:
+    """Bodies too large for memory wait in `scratch`. Tests replace `resolver` and `is_public`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        scratch: Path | None,
+        resolver: Resolver = socket.getaddrinfo,
+        is_public: Callable[[str], bool] = addresses.is_public,
+    ) -> None:
+        self._settings = settings
+        self._scratch = scratch
+        self._resolver = resolver
+        self._identities = Identities(settings)
+        self._environment = EnvironmentProxies()
+        self._rule = addresses.AddressRule(settings.urls, self._look_up, is_public)
+        self._transports: dict[tuple[Persona, str], Transport] = {}
+        self._transport_for = functools.lru_cache(4096)(self._find_transport)
+        self._in_flight: set[Exchange] = set()
+        self._closed = False
+        for origin in dict.fromkeys(map(urls.origin, settings.urls)):
+            self._check_environment(origin)
+
+    def fetch(self, request: Request) -> Response:
+        *others, last = self._identities.choices(request.url)
+        for persona in others:
+            try:
+                return self._fetch_as(persona, request)
+            except failures.ProxyFailure:  # the site has seen nothing, so this is no retry
+                self._identities.set_aside(persona)
+        return self._fetch_as(last, request)
+
+    def close(self) -> None:
+        """Close every connection. Requests in flight end at once, with a FetchError."""
+        self._closed = True
+        for exchange in list(self._in_flight):
+            exchange.abort()
+        for transport in list(self._transports.values()):
+            transport.close()
+
+    def _check_environment(self, origin: str) -> None:
+        """Refuse a bad proxy or CA variable before any request, if a start URL needs it."""
+        for persona in self._identities.choices(origin):
+            self._proxy(persona, origin)
+            if origin.startswith("https:"):
+                persona.authorities.context()
+
+    def _fetch_as(self, persona: Persona, request: Request) -> Response:
+        try:
+            transport = self._transport_for(persona, urls.origin(request.url))
+        except UsageError as error:
+            raise FetchError(str(error)) from error
+        exchange = self._exchange(request.url, transport.proxy)
+        self._in_flight.add(exchange)
+        try:
+            if self._closed:
+                exchange.abort()
+            reply = self._begin(transport, self._prepare(persona, request), exchange)
+            with reply:
+                if transport.proxy and reply.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+                    raise failures.proxy_login_failure()
+                for set_cookie in reply.headers.getlist("set-cookie"):
+                    persona.cookies.accept(request.url, set_cookie)
+                return read_reply(reply, request, exchange, self._settings, self._scratch)
+        except FetchError:
+            if self._closed:
+                raise FetchError("the run was stopped") from None
+            raise
+        finally:
+            self._in_flight.discard(exchange)
+
+    def _prepare(self, persona: Persona, request: Request) -> requests.PreparedRequest:
+        # Filled in by hand, as prepare() would escape the URL anew.
+        prepared = requests.PreparedRequest()
+        prepared.method, prepared.url, prepared.body = request.method, request.url, request.body
+        headers = {"Host": urls.split(request.url).host} | self._identities.headers(persona, request)
+        if request.body is not None:
+            headers["Content-Length"] = str(len(request.body))
+        prepared.headers = requests.structures.CaseInsensitiveDict(headers)
+        return prepared
+
+    def _begin(
+        self, transport: Transport, request: requests.PreparedRequest, exchange: Exchange
+    ) -> urllib3.HTTPResponse:
+        try:
+            return transport.begin(request, exchange)
+        except failures.LIBRARY_ERRORS as error:
+            if exchange.reused_connection and not exchange.received and failures.is_dropped_connection(error):
+                # The server closed an idle connection just as we took it up again.
+                exchange.start_again()
+                return self._begin(transport, request, exchange)
+            if transport.proxy and not exchange.reached_peer:
+                raise failures.translate_for_proxy(error, self._settings.timeout) from error
+            host = urls.split(str(request.url)).host
+            raise failures.translate(error, host, self._settings.timeout) from error
+
+    def _exchange(self, url: str, proxy: str) -> Exchange:
+        timeout = self._settings.timeout
+        target = url if proxy and url.startswith("http:") else urls.from_path(url)
+        if not proxy:
+            return Exchange(target, timeout, lambda: self._rule.permitted(url))
+        self._rule.permitted(url)  # for each request, as one connection to a proxy serves many hosts
+        return Exchange(target, timeout, lambda: self._resolve(proxy))
+
+    def _find_transport(self, persona: Persona, origin: str) -> Transport:
+        proxy = self._proxy(persona, origin)
+        if origin.startswith("https:") or proxy.startswith("https:"):
+            persona.authorities.context()
+        transport = Transport(
+            proxy, persona.authorities.context, self._settings.concurrency, self._settings.timeout
+        )
+        return self._transports.setdefault((persona, proxy), transport)
+
+    def _proxy(self, persona: Persona, url: str) -> str:
+        return persona.proxy or self._environment.proxy_for(url)
+
+    def _look_up(self, url: str) -> Sequence[str]:
+        if not self._proxy(self._identities.choices(url)[0], url):
+            return self._resolve(url)
+        literal = addresses.literal_address(addresses.hostname(url))
+        return [literal] if literal else []
+
+    def _resolve(self, url: str) -> Sequence[str]:
+        name = addresses.hostname(url)
+        if ":" in name or name == addresses.literal_address(name):  # IPv6 has several spellings
+            return [name]
+        found = self._resolver(name, None, type=socket.SOCK_STREAM)
+        return list(dict.fromkeys(address[0] for *_, address in found))

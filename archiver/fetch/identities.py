@@ -1,0 +1,141 @@
+"""Who the crawler is to each host, and which secrets a request may carry."""
+
+import base64
+import functools
+import hashlib
+import itertools
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from archiver.fetch import Request
+from archiver.fetch.certificates import Authorities
+from archiver.fetch.cookies import CookieJar, read_cookies
+from archiver.fetch.profiles import NAVIGATION_HEADERS, profile_headers
+from archiver.fetch.proxies import parse_proxy
+from archiver.model import urls
+from archiver.model.errors import UsageError
+from archiver.model.settings import Identity, Settings
+
+_HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
+_HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f]*")
+_FRAMING_HEADERS = ("Content-Length", "Transfer-Encoding")
+
+
+class Persona:
+    """An Identity in use: checked, with its files read and the cookies that sites have given it."""
+
+    def __init__(self, identity: Identity, authorities: Callable[[Path | None], Authorities]) -> None:
+        self.hosts = {_parse_host(host) for host in identity.hosts}
+        self.profile = _parse_headers(profile_headers(identity.user_agent).items())
+        self.headers = _parse_headers(identity.headers)
+        self.cookies = CookieJar(read_cookies(identity.cookies) if identity.cookies else ())
+        self.proxy = parse_proxy(identity.proxy, "--proxy") if identity.proxy else ""
+        self.authorities = authorities(identity.ca_bundle)
+        if identity.ca_bundle:
+            self.authorities.context()  # a bad file is refused before any request
+
+    def names(self, url: str) -> bool:
+        if not self.hosts:
+            return False
+        site = urls.site(url)
+        default_port = 443 if url.startswith("https:") else 80
+        return not self.hosts.isdisjoint((site, urls.without_port(site), f"{site}:{default_port}"))
+
+
+class Identities:
+    def __init__(self, settings: Settings) -> None:
+        authorities = functools.cache(Authorities)
+        self._personas = [Persona(identity, authorities) for identity in settings.identities]
+        self._general = [each for each in self._personas if not each.hosts]
+        if not self._general:
+            self._general = [Persona(Identity(), authorities)]
+            self._personas += self._general
+        self._start_sites = {urls.site(url) for url in settings.urls}
+        self._plain_sites = {urls.site(url) for url in settings.urls if url.startswith("http:")}
+        self._all_plain = all(url.startswith("http:") for url in settings.urls)
+        self._logins = {urls.site(url): login for url in settings.urls if (login := _basic_login(url))}
+        self._failures: dict[Persona, int] = {}
+        self._failure_numbers = itertools.count(1)
+        if len(self._start_sites) > 1 and any(persona.headers for persona in self._general):
+            raise UsageError(
+                "the start URLs are on several hosts, so custom headers need an owner: "
+                'put them in an [[identity]] with hosts = ["example.com"] in a --config file'
+            )
+
+    def choices(self, url: str) -> list[Persona]:
+        """The identities for a URL, best first. The order is the same for a host in every run."""
+        personas = [persona for persona in self._personas if persona.names(url)] or self._general
+        if len(personas) == 1:
+            return personas
+
+        def rank(persona: Persona) -> tuple[int, bytes]:
+            pairing = f"{urls.site(url)} {personas.index(persona)}"
+            return self._failures.get(persona, 0), hashlib.sha256(pairing.encode()).digest()
+
+        return sorted(personas, key=rank)
+
+    def set_aside(self, persona: Persona) -> None:
+        """Use it again only when the others have failed since."""
+        self._failures[persona] = next(self._failure_numbers)
+
+    def headers(self, persona: Persona, request: Request) -> dict[str, str]:
+        headers = dict(persona.profile)
+        if request.initiator:
+            headers = {name: value for name, value in headers.items() if name not in NAVIGATION_HEADERS}
+        headers |= {name.title(): value for name, value in request.headers.items()}
+        site, asker = urls.site(request.url), request.initiator or request.url
+        # Secrets go over plain http only where the user chose it.
+        is_safe = request.url.startswith("https:") or self._all_plain or site in self._plain_sites
+        if is_safe and site in self._logins and urls.site(asker) == site:
+            headers["Authorization"] = self._logins[site]
+        if is_safe and persona.headers and self._owns(persona, request.url) and self._owns(persona, asker):
+            headers |= persona.headers
+        if cookies := persona.cookies.header(request.url, with_users=is_safe, initiator=request.initiator):
+            headers["Cookie"] = _with_cookies(headers.get("Cookie", ""), cookies)
+        return headers
+
+    def _owns(self, persona: Persona, url: str) -> bool:
+        return persona.names(url) if persona.hosts else urls.site(url) in self._start_sites
+
+
+def _with_cookies(given: str, from_jar: str) -> str:
+    """A cookie that the site has renewed replaces the one in a custom Cookie header."""
+    if not given:
+        return from_jar
+    renewed = {pair.partition("=")[0] for pair in from_jar.split("; ")}
+    kept = [pair for pair in re.split(r"; *", given) if pair and pair.partition("=")[0] not in renewed]
+    return "; ".join([*kept, from_jar])
+
+
+def _basic_login(url: str) -> str:
+    if "@" not in url or not (login := urlsplit(url).netloc.rpartition("@")[0]):
+        return ""
+    user, _, password = login.partition(":")
+    return "Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
+
+
+def _parse_host(text: str) -> str:
+    host = text.strip().rpartition("://")[2].partition("/")[0].rpartition("@")[2]
+    url = urls.resolve(f"http://{host}", "")
+    if not url or "*" in host:
+        raise UsageError(f"an identity's host must look like example.com or example.com:8080, not {host!r}")
+    return urls.site(url) + (":80" if host.endswith(":80") else "")
+
+
+def _parse_headers(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Headers as they go on the wire. No message quotes one that may hold a secret."""
+    headers: dict[str, str] = {}
+    for name, value in pairs:
+        name, value = name.strip().title(), value.strip()
+        if not _HEADER_NAME.fullmatch(name):
+            raise UsageError("a header must look like 'Name: value', with no spaces or symbols in its name")
+        if not _HEADER_VALUE.fullmatch(value):
+            raise UsageError(f"the header {name} holds a line break or a control character")
+        if name in _FRAMING_HEADERS:
+            raise UsageError(f"the header {name} cannot be set")
+        value = value.encode(errors="surrogateescape").decode("latin-1")
+        separator = "; " if name == "Cookie" else ", "
+        headers[name] = headers[name] + separator + value if name in headers else value
+    return headers

@@ -1,0 +1,59 @@
+"""The stack of fetchers that a run uses: browser over politeness over HTTP."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeAlias
+
+from archiver.fetch import Fetcher, Request, Response, statuses
+from archiver.fetch.polite import PoliteFetcher
+from archiver.model import limits, urls
+from archiver.model.settings import Settings
+
+# A fetcher to use in place of HTTP, or a function that wraps the usual one.
+CustomFetcher: TypeAlias = Fetcher | Callable[[Fetcher], Fetcher]
+
+
+class Network:
+    def __init__(
+        self,
+        settings: Settings,
+        scratch: Path | None,
+        custom: CustomFetcher | None = None,
+        note: Callable[[str], object] = str,
+    ) -> None:
+        self._stopping = threading.Event()
+        self._closers = ExitStack()
+        if custom is None or callable(custom):
+            from archiver.fetch.http import HttpFetcher
+
+            http = HttpFetcher(settings, scratch)
+            self._closers.callback(http.close)
+            lowest: Fetcher = custom(http) if custom else http
+        else:
+            lowest = custom
+        self.polite = PoliteFetcher(lowest, settings, self._stopping, note)
+        self.fetcher: Fetcher = self.polite
+        if settings.render != "never":
+            from archiver.fetch.browser import BrowserFetcher
+
+            self.fetcher = browser = BrowserFetcher(self.polite, self.polite, settings)
+            self._closers.callback(browser.close)
+
+    def get(self, url: str) -> tuple[str, Response]:
+        """One page outside any crawl: its URL after redirects, and its content."""
+        url = urls.requestable(url)
+        for _ in range(limits.REDIRECTS + 1):
+            response = self.fetcher.fetch(Request(url))
+            if statuses.is_content(response.status):
+                return url, response
+            if not (target := statuses.redirect_target(response, url)):
+                raise statuses.http_error(response.status)
+            url = target
+        raise statuses.redirect_loop()
+
+    def close(self) -> None:
+        """End every wait and request at once."""
+        self._stopping.set()
+        self._closers.close()

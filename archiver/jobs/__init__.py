@@ -1,0 +1,1 @@
+"""Running conversions: worker processes, a cluster, local files and rebuilds."""

@@ -1,0 +1,1 @@
+"""Reading an archive: its pages and sections, search, export and status."""

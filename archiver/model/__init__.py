@@ -1,0 +1,1 @@
+"""Plain data and small pure helpers that every layer shares: options, URLs, errors and limits."""

@@ -1,0 +1,100 @@
+"""Records from files, folders and archives, with no network."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from archiver.converters.registry import READERS
+from archiver.library.readback.state import read_state
+from archiver.model import urls
+from archiver.model.errors import ArchiverError, UsageError
+from archiver.model.options import StrPath
+from archiver.records import offline
+from archiver.records.model import Model
+from archiver.records.page import Outcome, Page
+from archiver.records.pages import page_of, read_file
+from archiver.records.recipe import load_recipe
+from archiver.records.router import Router
+from archiver.store import index
+from archiver.store.archive import ANSWERS_FILE, STATE_FILE, Archive, require_state
+
+_log = logging.getLogger("archiver")
+
+
+def extract(
+    recipe: StrPath | Router,
+    *paths: StrPath,
+    model_url: str = "",
+    model: str = "",
+    max_model_calls: int | None = None,
+    on_error: Callable[[str, ArchiverError], None] | None = None,
+) -> Iterator[dict[str, Any]]:
+    """The records in files, folders and archives. What goes wrong goes to `on_error`, or else is logged."""
+    beside_recipe = None if isinstance(recipe, Router) else Path(f"{recipe}.answers")
+    cache = next((Path(path, ANSWERS_FILE) for path in paths if _is_archive(path)), beside_recipe)
+    asked = Model(model_url, model, max_model_calls, cache) if model_url else None
+    router = recipe if isinstance(recipe, Router) else load_recipe(Path(recipe), asked)
+    router.model = asked or router.model
+    return _records(router, paths, on_error or (lambda source, error: _log.warning("%s: %s", source, error)))
+
+
+def _records(
+    router: Router, paths: Sequence[StrPath], on_error: Callable[[str, ArchiverError], None]
+) -> Iterator[dict[str, Any]]:
+    for path in paths:
+        for source, outcome in _outcomes(router, os.fspath(path)):
+            if isinstance(outcome, ArchiverError):
+                on_error(source, outcome)
+                continue
+            for message in outcome.errors:
+                on_error(source, ArchiverError(message, "extraction"))
+            yield from (record.data for record in outcome.records)
+
+
+def _outcomes(router: Router, path: str) -> Iterator[tuple[str, Outcome | ArchiverError]]:
+    if urls.is_web(path):
+        raise UsageError(
+            "extract reads files and archives; for a URL, use: archiver URL --recipe RECIPE.toml"
+        )
+    if _is_archive(path):
+        yield from _replayed(router, Path(path))
+        return
+    is_folder = os.path.isdir(path)
+    for file in _files_under(Path(path)) if is_folder else [path]:
+        try:
+            body, format = read_file(file)
+            if format == "html" or not is_folder:
+                yield file, offline.handle_file(router, page_of(body, file, format=format))
+        except ArchiverError as error:
+            yield file, error
+
+
+def _is_archive(path: StrPath) -> bool:
+    return Path(path, STATE_FILE).is_file() or Path(path, index.NAME).is_file()
+
+
+def _replayed(router: Router, root: Path) -> Iterator[tuple[str, Outcome]]:
+    require_state(root)
+    with read_state(root) as state:
+        if state is None:  # its first run has only just begun
+            return
+        archive = Archive(root, state)
+
+        def load(url: str) -> Page:
+            page = archive.pages.get(urls.key(url))
+            assert page and page.version
+            body = archive.blobs.original(page.version.original, None)
+            content_type = page.version.headers.get("content-type", "")
+            return page_of(body, url, content_type, format=page.version.type, depth=page.depth)
+
+        saved = archive.pages.where("file != '' AND version != '' AND NOT gone")
+        tags = {page.url: page.tags for page in saved if page.type in READERS}
+        aliases = {page.key: page.alias_of for page in archive.pages.where("alias_of != ''")}
+        yield from offline.replay(router, tags, aliases, load)
+
+
+def _files_under(folder: Path) -> list[str]:
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [str(path) for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)]

@@ -1,0 +1,183 @@
+"""One example page, indexed so that thousands of selectors can be tried on it."""
+
+import bisect
+import difflib
+import heapq
+import itertools
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from archiver.records import labels, tree
+from archiver.records.learning import costs
+from archiver.records.learning.steps import Path, Step
+from archiver.records.tree import Element, Node
+
+_MOST_OCCURRENCES = 3000
+_MOST_SIGHTINGS = 24
+
+
+class Sighting(NamedTuple):
+    """One place where a page shows a value."""
+
+    element: Element  # the innermost that holds all of it
+    attribute: str
+    place: int  # of the text where it starts; -1 in an attribute or script
+    cost: float
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+class Sample:
+    def __init__(self, name: str, root: Element) -> None:
+        self.name = name
+        self.root = root
+        self.places = list(labels.places(root))
+        texts = [squeezed(place.text) for place in self.places]
+        self._text = "".join(texts)
+        self._starts = [0, *itertools.accumulate(map(len, texts))]
+        self._selected: dict[Path, list[Element]] = {}
+        self._by_value: dict[str, dict[str, list[Element]]] = {}
+        self._regions: dict[str, list[list[Node]]] = {}
+        self.work = 0  # elements looked at: a clock that reads the same on every machine
+
+    def shows(self, text: str) -> bool:
+        return squeezed(text) in self._text
+
+    def in_text(self, value: str) -> list[Sighting]:
+        """The likeliest places in the visible text: whole texts before parts, content before navigation."""
+        wanted, start = squeezed(value), -1
+        found: dict[Element, tuple[bool, int]] = {}
+        for _ in range(_MOST_OCCURRENCES):
+            if (start := self._text.find(wanted, start + 1)) < 0:
+                break
+            end = start + len(wanted)
+            first, last = (bisect.bisect(self._starts, offset) - 1 for offset in (start, end - 1))
+            is_part = (self._starts[first], self._starts[last + 1]) != (start, end)
+            if first == last and is_part and not stands_in(value, tree.folded(self.places[first].text)):
+                continue
+            element = _common_ancestor(self.places[first].parent, self.places[last].parent)
+            found[element] = min(found.get(element, (is_part, first)), (is_part, first))
+        likely = sorted(found, key=found.__getitem__)[: 4 * _MOST_SIGHTINGS]
+        sightings = [Sighting(element, "", found[element][1], _standing(element)) for element in likely]
+        sightings.sort(key=lambda sighting: sighting.cost + costs.PATTERN * found[sighting.element][0])
+        repeated = sightings[1:_MOST_SIGHTINGS]
+        return [*sightings[:1], *(later._replace(cost=later.cost + costs.REPETITION) for later in repeated)]
+
+    def in_markup(self, value: str) -> list[Sighting]:
+        """The likeliest places in attributes and JSON-LD."""
+        word = max(value.split(), key=len)
+        if not word.isprintable():
+            return []
+        found = [
+            (
+                len(text),
+                Sighting(text.getparent(), text.attrname or "", -1, 0 if text.attrname else costs.HIDDEN),
+            )
+            for text in self.root.xpath(
+                "//@*[contains(., $word)] | //script[contains(@type, 'ld+json')]/text()", word=word
+            )
+            if stands_in(value, tree.folded(text))
+        ]
+        return [sighting for _, sighting in heapq.nsmallest(_MOST_SIGHTINGS, found, key=lambda pair: pair[0])]
+
+    def nearest_text(self, value: str) -> str:
+        texts = dict.fromkeys(tree.folded(place.text)[:200] for place in self.places)
+        matcher = difflib.SequenceMatcher(b=value[:200].lower(), autojunk=False)
+
+        def likeness(text: str, is_rough: bool) -> float:
+            matcher.set_seq1(text.lower())
+            return matcher.quick_ratio() if is_rough else matcher.ratio()
+
+        close = heapq.nlargest(50, texts, key=lambda text: likeness(text, is_rough=True))
+        return max(close, key=lambda text: likeness(text, is_rough=False), default="")
+
+    def regions(self, label: str) -> list[list[Node]]:
+        if label not in self._regions:
+            self.work += len(self.places) // 4
+            self._regions[label] = list(labels.regions(label, self.root, self.places))
+        return self._regions[label]
+
+    def select(self, path: Path) -> list[Element]:
+        """What `tree.select` would give, but quickly, since paths share their beginnings."""
+        if path not in self._selected:
+            combinator, step = path[-1]
+            near = self._related(self.select(path[:-1]), combinator, step) if combinator else self._like(step)
+            near = list(dict.fromkeys(near))
+            self.work += len(near)
+            selected = [element for element in near if step.fits(element)]
+            if combinator and len(selected) > 1:
+                selected.sort(key=self._order.__getitem__)
+            self._selected[path] = selected
+        return self._selected[path]
+
+    @cached_property
+    def _order(self) -> dict[Element, int]:
+        return {element: index for index, element in enumerate(self.root.iter())}
+
+    def _related(self, elements: list[Element], combinator: str, step: Step) -> Iterator[Element]:
+        self.work += len(elements)
+        inside: set[Element] = set()
+        for element in elements:
+            if combinator == ">":
+                yield from element.iterchildren(step.tag)
+            elif combinator == "+":
+                yield from itertools.islice(element.itersiblings("*"), 1)
+            elif element not in inside:
+                inside.update(descendants := list(element.iterdescendants(step.tag)))
+                yield from descendants
+
+    def _like(self, step: Step) -> Iterable[Element]:
+        if step.tag != "*" or not step.value:
+            return self.root.iter(step.tag)
+        if step.attribute not in self._by_value:
+            index = self._by_value[step.attribute] = {}
+            for element in self._order:
+                if value := element.get(step.attribute):
+                    for word in value.split() if step.attribute == "class" else [value]:
+                        index.setdefault(word, []).append(element)
+        is_indexed = step.operator == ("~=" if step.attribute == "class" else "=")
+        return self._by_value[step.attribute].get(step.value, []) if is_indexed else self.root.iter("*")
+
+
+def occurrences(value: str, text: str) -> Iterator[int]:
+    """Where the value starts in the text, other than in the middle of a word or number."""
+    start = -1
+    while (start := text.find(value, start + 1)) >= 0:
+        end = start + len(value)
+        if not (_joined(text[start - 1 : start], value[0]) or _joined(value[-1], text[end : end + 1])):
+            yield start
+
+
+def stands_in(value: str, text: str) -> bool:
+    return next(occurrences(value, text), None) is not None
+
+
+def _joined(left: str, right: str) -> bool:
+    # Scripts with no letter case mostly have no spaces between words either.
+    are_letters = all(side.lower() != side.upper() for side in (left, right))
+    return are_letters or (left.isdigit() and right.isdigit())
+
+
+def _common_ancestor(first: Element, last: Element) -> Element:
+    if first is last:
+        return first
+    around = {first, *first.iterancestors()}
+    return next(element for element in (last, *last.iterancestors()) if element in around)
+
+
+def _standing(element: Element) -> float:
+    cost = 0.0
+    for holder in (element, *element.iterancestors()):
+        is_hidden = holder.get("hidden") is not None or costs.HIDDEN_STYLE.search(holder.get("style", ""))
+        if is_hidden:
+            return costs.HIDDEN
+        if holder.tag in ("body", "main"):
+            break
+        names = f"{holder.get('id', '')} {holder.get('class', '')} {holder.get('role', '')}"
+        if holder.tag in costs.ASIDE_TAGS or holder.tag == "head" or costs.ASIDE_NAMES.search(names):
+            cost = costs.BESIDE_THE_CONTENT
+    is_in_prose = element.tag not in tree.BLOCKS and len((element.tail or "").split()) > 3
+    return cost + costs.IN_PROSE * is_in_prose
