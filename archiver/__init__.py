@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from archiver.api.crawling import convert as convert
     from archiver.api.crawling import crawl as crawl
     from archiver.api.crawling import rebuild as rebuild
+    from archiver.api.reading import export as export
+    from archiver.api.reading import search as search
+    from archiver.api.reading import status as status
     from archiver.api.records import extract as extract
     from archiver.api.records import learn as learn
     from archiver.crawler.summary import Summary as Summary
@@ -21,11 +24,8 @@ if TYPE_CHECKING:
     from archiver.fetch import Response as Response
     from archiver.jobs.local import Converted as Converted
     from archiver.library.export import Exported as Exported
-    from archiver.library.export import export as export
     from archiver.library.search import Hit as Hit
-    from archiver.library.search import search as search
     from archiver.library.status import Status as Status
-    from archiver.library.status import status as status
     from archiver.model.blob import Blob as Blob
     from archiver.model.errors import ArchiverError as ArchiverError
     from archiver.model.errors import ConversionError as ConversionError
@@ -39,13 +39,14 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "api.crawling": ("archive", "convert", "crawl", "rebuild"),
+    "api.reading": ("export", "search", "status"),
     "api.records": ("extract", "learn"),
     "crawler.summary": ("Summary",),
     "fetch": ("Fetcher", "Request", "Response"),
     "jobs.local": ("Converted",),
-    "library.export": ("Exported", "export"),
-    "library.search": ("Hit", "search"),
-    "library.status": ("Status", "status"),
+    "library.export": ("Exported",),
+    "library.search": ("Hit",),
+    "library.status": ("Status",),
     "model.blob": ("Blob",),
     "model.errors": ("ArchiverError", "ConversionError", "FetchError", "UsageError"),
     "model.page": ("Link",),

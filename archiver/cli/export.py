@@ -8,7 +8,7 @@ import click
 from archiver.model.errors import UsageError, one_line
 
 if TYPE_CHECKING:
-    from archiver.library.export import Format
+    from archiver.api.reading import Format
 
 
 @click.command(short_help="Write an archive as JSON Lines, CSV, llms.txt, chunks or WARC.")
@@ -40,7 +40,7 @@ def export(archive: str, format: "Format", output: str, chunk_size: int, include
       archiver export example.com_scraped --format chunks --chunk-size 1200 | head -3
       archiver export example.com_scraped --format warc -o example.warc.gz
     """
-    from archiver.library.export import export
+    from archiver.api.reading import export
 
     if format == "warc" and output == "-" and sys.stdout.isatty():
         raise UsageError("a WARC file is not for a terminal: give -o FILE")
@@ -51,4 +51,4 @@ def export(archive: str, format: "Format", output: str, chunk_size: int, include
     if exported.missing:
         lacking = "original" if format == "warc" else "file"
         count, first = len(exported.missing), one_line(exported.missing[0])
-        click.echo(f"Left out {count} with no {lacking}, such as {first}: crawl again to mend that", err=True)
+        click.echo(f"Left out {count} with no {lacking}, such as {first}: crawl again to fix that", err=True)

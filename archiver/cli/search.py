@@ -11,7 +11,7 @@ from archiver.cli.output import print_json, print_lines
 from archiver.model.errors import one_line
 
 if TYPE_CHECKING:
-    from archiver.library.search import Hit
+    from archiver.api.reading import Hit
 
 
 @click.command(
@@ -33,7 +33,7 @@ def search(archive: str, query: tuple[str, ...], limit: int, as_json: bool) -> N
       archiver search example.com_scraped '"connection pool" timeout' --limit 3
       archiver search example.com_scraped --json -- --help
     """
-    from archiver.library.search import search
+    from archiver.api.reading import search
 
     hits = search(archive, " ".join(query), limit)
     if as_json:

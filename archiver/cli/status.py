@@ -9,7 +9,7 @@ from archiver.cli.output import print_json, print_lines
 from archiver.model.errors import one_line
 
 if TYPE_CHECKING:
-    from archiver.library.status import Errors, LastRun, Status
+    from archiver.api.reading import Errors, LastRun, Status
 
 _SHOWN = 5  # of each list, without --all
 _STOPS = {
@@ -37,7 +37,7 @@ def status(archive: str, show_all: bool, as_json: bool) -> None:
       archiver status example.com_scraped
       archiver status example.com_scraped --json | jq '.errors[].failures[].url'
     """
-    from archiver.library.status import status
+    from archiver.api.reading import status
 
     found = status(archive)
     if as_json:

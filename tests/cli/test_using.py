@@ -50,7 +50,7 @@ def test_export_says_what_it_left_out(site):
         0,
         "url,title,author,date,type,content\n",
         "Left out 1 gone from the site: --include-gone\n"
-        "Left out 1 with no file, such as https://docs.test/: crawl again to mend that\n",
+        "Left out 1 with no file, such as https://docs.test/: crawl again to fix that\n",
     )
 
 

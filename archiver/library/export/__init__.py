@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
 from archiver.library.export import chunks, llms, tables
 from archiver.library.export.site import Site, open_site
 from archiver.library.readback.pages import require_pages
+from archiver.library.reader import ArchiveReader
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.store import contents, index, names
 from archiver.store.archive import STATE_FOLDER
@@ -33,30 +34,21 @@ class Exported:
 
 
 def export(
-    archive: "StrPath",
-    format: Format,
-    output: "StrPath | BinaryIO",
-    *,
-    chunk_size: int = 2000,
-    include_gone: bool = False,
+    reader: ArchiveReader, format: Format, output: "StrPath | BinaryIO", chunk_size: int, include_gone: bool
 ) -> Exported:
-    """Write an archive to a file or a binary stream, as `archiver export` does.
-
-    A file appears whole or not at all, and is compressed if its name ends in `.gz`.
-    """
     if format not in get_args(Format):
         raise UsageError(f"unknown format {format!r}: choose from {', '.join(get_args(Format))}")
     if chunk_size < _SMALLEST_CHUNK:
         raise UsageError(f"the chunk size must be at least {_SMALLEST_CHUNK} characters, not {chunk_size}")
-    require_pages(root := Path(archive))
+    require_pages(reader.root)
     compress = isinstance(output, str | os.PathLike) and os.fspath(output).lower().endswith(".gz")
-    with _opened(output, root) as file:
+    with _opened(output, reader.root) as file:
         if format == "warc":
             from archiver.library.export.warc import write_warc
 
-            count, missing = write_warc(root, file, compress)
+            count, missing = write_warc(reader, file, compress)
             return Exported(count, 0, missing)
-        with open_site(root, include_gone) as site:
+        with open_site(reader, include_gone) as site:
             _write(_texts(site, format, chunk_size), file, compress)
             return Exported(len(site.pages), site.pages.gone, site.pages.missing)
 

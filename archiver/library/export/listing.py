@@ -22,7 +22,7 @@ CREATE TABLE fragments (url TEXT, anchor TEXT, id TEXT, PRIMARY KEY (url, anchor
 """
 
 
-class Page(NamedTuple):
+class ListedPage(NamedTuple):
     number: int  # they count from 1, by URL
     url: str
     file: str
@@ -67,11 +67,13 @@ class Listing:
     def __len__(self) -> int:
         return self._value("SELECT max(number) FROM pages") or 0
 
-    def __iter__(self) -> Iterator[Page]:
-        return map(Page._make, self._database.execute("SELECT * FROM pages ORDER BY number"))
+    def __iter__(self) -> Iterator[ListedPage]:
+        return map(ListedPage._make, self._database.execute("SELECT * FROM pages ORDER BY number"))
 
-    def __getitem__(self, number: int) -> Page:
-        return Page(*self._database.execute("SELECT * FROM pages WHERE number = ?", (number,)).fetchone())
+    def __getitem__(self, number: int) -> ListedPage:
+        return ListedPage(
+            *self._database.execute("SELECT * FROM pages WHERE number = ?", (number,)).fetchone()
+        )
 
     def nearest_first(self) -> Iterator[int]:
         query = "SELECT number FROM pages ORDER BY depth, path_order(url), number"

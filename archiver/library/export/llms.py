@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, dropwhile, groupby
 
-from archiver.library.export.listing import Page
+from archiver.library.export.listing import ListedPage
 from archiver.library.export.order import reading_order
 from archiver.library.export.site import Site
 from archiver.library.readback import inline
@@ -62,11 +62,11 @@ def _sections(site: Site, families: list[list[int]]) -> Iterator[tuple[str, list
             yield from ((_name(site.pages[family[0]]), family) for family in alike)
 
 
-def _name(page: Page) -> str:
+def _name(page: ListedPage) -> str:
     return escaped(page.title or urls.file_name(page.url) or urls.key(page.url))
 
 
-def _description(site: Site, page: Page) -> str:
+def _description(site: Site, page: ListedPage) -> str:
     with open_page(site.root, page.file) as (fields, _):
         return escaped(fields.get("description", ""))
 

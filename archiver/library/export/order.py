@@ -9,7 +9,7 @@ from array import array
 from collections import deque
 from collections.abc import Iterator
 
-from archiver.library.export.listing import Page
+from archiver.library.export.listing import ListedPage
 from archiver.library.export.site import Site
 from archiver.library.readback import inline
 from archiver.library.readback.blocks import Block
@@ -67,7 +67,7 @@ class _Order:
             else:
                 self._place_mentions(self._site.pages[listed.popleft()])
 
-    def _place_entries(self, page: Page) -> None:
+    def _place_entries(self, page: ListedPage) -> None:
         """Each entry goes after the one before it, even if another list has placed that."""
         folder = urls.key(page.url).partition("?")[0].rpartition("/")[0] + "/"
         previous = self._last_entry[page.number] = page.number
@@ -79,7 +79,7 @@ class _Order:
                 self._last_entry[page.number] = self._insert(number, previous, is_top=page.depth == 0)
             previous = number
 
-    def _place_mentions(self, page: Page) -> None:
+    def _place_mentions(self, page: ListedPage) -> None:
         previous = self._last_entry[page.number]
         menu = map(self._site.pages.number_of_url, self._site.menu(page))
         for number in (*menu, *self._linked(page, entries_only=False)):
@@ -95,7 +95,7 @@ class _Order:
         self._unread.append(number)
         return number
 
-    def _linked(self, page: Page, entries_only: bool) -> list[int]:
+    def _linked(self, page: ListedPage, entries_only: bool) -> list[int]:
         """The other pages that this one links to, each once."""
         with open_page(self._site.root, page.file) as (_, blocks):
             texts = (

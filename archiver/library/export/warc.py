@@ -4,39 +4,31 @@ import io
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import IO, BinaryIO
 from urllib.parse import quote
 
-from archiver.library.readback.state import read_state
+from archiver.library.reader import ArchiveReader
 from archiver.model import limits
-from archiver.model.errors import ArchiverError, UsageError, one_line
-from archiver.store.archive import require_state
-from archiver.store.blobs import Blobs
-from archiver.store.pages import Pages, StoredPage, Version
+from archiver.model.errors import UsageError, one_line
+from archiver.store.pages import StoredPage, Version
 from archiver.version import VERSION
 
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 
 
-def write_warc(root: Path, file: BinaryIO, compress: bool) -> tuple[int, list[str]]:
+def write_warc(reader: ArchiveReader, file: BinaryIO, compress: bool) -> tuple[int, list[str]]:
     """Returns the number of originals, and the URLs that have none. Records are compressed one by one."""
-    require_state(root)
-    with read_state(root) as state:
-        if not state:
-            raise ArchiverError(f"{root} has no originals yet: crawl it once")
-        blobs = Blobs(state)
-        pages = Pages(state, blobs)
+    with reader.originals() as originals:
         records = _Records(file, compress)
-        records.info(state.execute("SELECT max(fetched_at) FROM pages").fetchone()[0])
+        records.info(originals.last_fetched_at())
         count, missing = 0, []
-        for page in pages.where("file != '' OR alias_of != ''"):
+        for page in originals:
             if page.version:
-                records.original(page.url, page.version, blobs.original_chunks(page.version.original))
+                records.original(page.url, page.version, originals.chunks(page.version))
                 count += 1
             elif page.file:
                 missing.append(page.url)
-            elif (target := pages.get(page.alias_of)) and target.version:
+            elif (target := originals.get(page.alias_of)) and target.version:
                 records.redirect(page, target.url, target.version.fetched_at)
         return count, missing
 

@@ -1,6 +1,6 @@
 """Markdown as a stream of leaf blocks, by CommonMark's rules for lists, quotes, code and HTML.
 
-A full parser gives no source positions for links, holds the whole page, and is twenty times slower.
+A full parser gives no source positions for links, holds the whole page in memory, and is slower.
 """
 
 import re

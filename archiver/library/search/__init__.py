@@ -4,16 +4,11 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from archiver.library.readback.pages import require_pages
 from archiver.library.search import ranking, snippets
 from archiver.library.search.index import SearchIndex, with_index
 from archiver.library.search.terms import Term, parse
 from archiver.model.errors import UsageError, one_line
-
-if TYPE_CHECKING:
-    from archiver.model.options import StrPath
 
 _MOST_RANKED = 5000  # pages, so that a word on every page of a large site is found quickly too
 
@@ -33,14 +28,12 @@ class Hit:
     gone: bool  # the site no longer has the page
 
 
-def search(archive: "StrPath", query: str, limit: int = 10) -> list[Hit]:
-    """The best pages that hold every word and "quoted phrase" of the query, as with `archiver search`."""
+def search(root: Path, query: str, limit: int) -> list[Hit]:
     terms = parse(query)
     if not terms:
         raise UsageError("the query is empty")
     if limit < 1:
         raise UsageError(f"the limit must be at least 1, not {limit}")
-    require_pages(root := Path(archive))
     return with_index(root, lambda index: list(_hits(index, terms, limit)))
 
 
