@@ -1,4 +1,4 @@
-"""The network, behind one method."""
+"""Fetching: the request, the response, and the interface that every fetcher implements."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

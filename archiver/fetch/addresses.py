@@ -80,10 +80,10 @@ class AddressRule:
     def _all_starts_are_private(self) -> bool:
         # A resumed run may not have contacted its start hosts yet.
         with self._lock:
-            while self._unseen and False not in self._verdicts():
+            while self._unseen and False not in self._start_states():
                 with contextlib.suppress(OSError, UnicodeError, FetchError):
                     self.permitted(self._starts[self._unseen.pop()])
-            return self._verdicts() == {True}
+            return self._start_states() == {True}
 
-    def _verdicts(self) -> set[bool]:
+    def _start_states(self) -> set[bool]:
         return set(self._start_is_private.values())

@@ -13,8 +13,8 @@ from archiver.model.errors import UsageError
 _VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
-class Authorities:
-    """Those of a file or folder, else of the usual variables, else certifi's. Loaded once, on first need."""
+class TrustStore:
+    """The certificates of a file or folder, else of the usual variables, else certifi's. Loaded lazily."""
 
     def __init__(self, bundle: Path | None) -> None:
         variable = next((name for name in _VARIABLES if os.environ.get(name)), "")

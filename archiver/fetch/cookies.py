@@ -51,7 +51,7 @@ class CookieJar:
     def header(self, url: str, *, with_users: bool, initiator: str) -> str:
         """The Cookie header for a URL, with or without the cookies that the user gave.
 
-        A page that initiates a request lends it only cookies of its own domain, or of those above and below.
+        A request made by a page gets only the cookies of that page's domain, its parents and its subdomains.
         """
         if not self._by_domain:
             return ""
@@ -61,7 +61,7 @@ class CookieJar:
             cookies = [
                 cookie
                 for domain in _domains(host)
-                if not initiator or _are_in_line(domain, hostname(initiator).removeprefix("www."))
+                if not initiator or _are_related(domain, hostname(initiator).removeprefix("www."))
                 for cookie in self._by_domain.get(domain, {}).values()
                 if (cookie.subdomains or domain == host)
                 and (scheme == "https" or not cookie.secure)
@@ -81,7 +81,7 @@ class CookieJar:
         cookies = self._by_domain.setdefault(cookie.domain, {})
         cookies[cookie.name, cookie.path] = cookie
         if len(cookies) > _MOST_PER_DOMAIN:
-            # The newest gives way, as the oldest are the likeliest to hold the login.
+            # Drop an expired one, else the newest, as the oldest are likeliest to hold the login.
             del cookies[min(reversed(cookies), key=lambda key: cookies[key].expires > time.time())]
 
 
@@ -164,7 +164,7 @@ def _domains(host: str) -> Iterator[str]:
             yield host
 
 
-def _are_in_line(domain: str, other: str) -> bool:
+def _are_related(domain: str, other: str) -> bool:
     return domain in _domains(other) or other in _domains(domain)
 
 

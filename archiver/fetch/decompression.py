@@ -1,4 +1,4 @@
-"""Content-Encoding, undone in pieces of bounded size. Unlike urllib3's, these notice a stream cut short."""
+"""Decoders for Content-Encoding, with output of bounded size. Unlike urllib3's, they detect truncation."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,11 +22,11 @@ def decompress(chunks: Iterator[bytes], content_encoding: str) -> Iterator[bytes
     if len(layers) > _MOST_LAYERS:
         raise FetchError(f"the reply is compressed {len(layers)} times over", "too_large")
     for name in reversed(layers):
-        chunks = _undo(name, chunks)
+        chunks = _decode(name, chunks)
     return chunks
 
 
-def _undo(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _decode(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
     try:
         if start := _at_least(2, b"", chunks):
             yield from filter(None, _DECODERS[name](start, chunks))

@@ -1,4 +1,4 @@
-"""One request on the wire: its clock, its count of bytes, and the means to abort it."""
+"""The state of one request in flight: its time and size limits, and how to abort it."""
 
 import contextlib
 import queue
@@ -17,7 +17,7 @@ class Exchange:
     def __init__(self, target: str, timeout: float, addresses: Callable[[], Sequence[str]]) -> None:
         self.target = target  # as it stands in the request line
         self.needs_new_connection = False
-        self.reused_connection = False
+        self.reused_connection = True  # until `connect` is called
         self.reached_peer = False  # the host, or else its proxy
         self.received = 0
         self.allowance = HEAD_BYTES  # for bytes on the wire, which may never turn into content
@@ -39,7 +39,7 @@ class Exchange:
     def start_again(self) -> None:
         """Get ready to repeat the request on a new connection."""
         self.needs_new_connection = True
-        self.reused_connection = self.reached_peer = self.reached_end = False
+        self.reached_peer = self.reached_end = False
 
     def watch(self, sock: socket.socket) -> None:
         # The plain socket's method, as SSLSocket.shutdown takes the TLS state from under a reader.
@@ -48,26 +48,27 @@ class Exchange:
 
     def connect(self, port: int) -> socket.socket:
         """Neither a look-up nor a connect can be interrupted, so they run on a thread that we can leave."""
-        outcomes: queue.SimpleQueue[socket.socket | Exception] = queue.SimpleQueue()
+        self.reused_connection = False
+        results: queue.SimpleQueue[socket.socket | Exception] = queue.SimpleQueue()
 
-        def dial() -> None:
+        def open_socket() -> None:
             try:
-                outcomes.put(self._first_that_answers(self._addresses(), port))
+                results.put(self._first_that_answers(self._addresses(), port))
             except Exception as error:  # raised again below
-                outcomes.put(error)
+                results.put(error)
 
-        self._wake = lambda: outcomes.put(ConnectionAbortedError())
+        self._wake = lambda: results.put(ConnectionAbortedError())
         self._check_aborted()
-        threading.Thread(target=dial, name="connect", daemon=True).start()
+        threading.Thread(target=open_socket, name="connect", daemon=True).start()
         try:
-            outcome = outcomes.get(timeout=self._timeout)
+            result = results.get(timeout=self._timeout)
         except queue.Empty:
             raise TimeoutError from None
-        if isinstance(outcome, Exception):
-            raise outcome
-        outcome.settimeout(self._timeout)
-        outcome.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return outcome
+        if isinstance(result, Exception):
+            raise result
+        result.settimeout(self._timeout)
+        result.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return result
 
     def _first_that_answers(self, addresses: Sequence[str], port: int) -> socket.socket:
         # IPv4 first: where it is missing it fails at once, whereas broken IPv6 tends to hang.
@@ -78,8 +79,8 @@ class Exchange:
             self._check_aborted()
         return socket.create_connection((last, port), self._timeout)
 
-    def check_pace(self) -> None:
-        """Judge each `timeout` seconds by themselves, so that a quick start earns no right to drip."""
+    def check_speed(self) -> None:
+        """Raise if too few bytes came in the last `timeout` seconds, however fast the reply began."""
         now = time.monotonic()
         elapsed = now - self._window_start
         if self.received and elapsed > self._timeout:

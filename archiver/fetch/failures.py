@@ -1,4 +1,4 @@
-"""What the libraries raise, in plain words. Their own messages hold URLs and a server's raw text."""
+"""Translates library errors to FetchError. Their own messages hold URLs and a server's raw text."""
 
 import http.client
 import re

@@ -12,7 +12,7 @@ import urllib3
 
 from archiver.fetch import Request, Response, addresses, failures
 from archiver.fetch.exchange import Exchange
-from archiver.fetch.identities import Identities, Persona
+from archiver.fetch.identities import Identities, LoadedIdentity
 from archiver.fetch.proxies import EnvironmentProxies
 from archiver.fetch.replies import read_reply
 from archiver.fetch.transport import Transport
@@ -39,7 +39,7 @@ class HttpFetcher:
         self._identities = Identities(settings)
         self._environment = EnvironmentProxies()
         self._rule = addresses.AddressRule(settings.urls, self._look_up, is_public)
-        self._transports: dict[tuple[Persona, str], Transport] = {}
+        self._transports: dict[tuple[LoadedIdentity, str], Transport] = {}
         self._transport_for = functools.lru_cache(4096)(self._find_transport)
         self._in_flight: set[Exchange] = set()
         self._closed = False
@@ -48,11 +48,11 @@ class HttpFetcher:
 
     def fetch(self, request: Request) -> Response:
         *others, last = self._identities.choices(request.url)
-        for persona in others:
+        for identity in others:
             try:
-                return self._fetch_as(persona, request)
+                return self._fetch_as(identity, request)
             except failures.ProxyFailure:  # the site has seen nothing, so this is no retry
-                self._identities.set_aside(persona)
+                self._identities.demote(identity)
         return self._fetch_as(last, request)
 
     def close(self) -> None:
@@ -65,14 +65,14 @@ class HttpFetcher:
 
     def _check_environment(self, origin: str) -> None:
         """Refuse a bad proxy or CA variable before any request, if a start URL needs it."""
-        for persona in self._identities.choices(origin):
-            self._proxy(persona, origin)
+        for identity in self._identities.choices(origin):
+            self._proxy(identity, origin)
             if origin.startswith("https:"):
-                persona.authorities.context()
+                identity.trust_store.context()
 
-    def _fetch_as(self, persona: Persona, request: Request) -> Response:
+    def _fetch_as(self, identity: LoadedIdentity, request: Request) -> Response:
         try:
-            transport = self._transport_for(persona, urls.origin(request.url))
+            transport = self._transport_for(identity, urls.origin(request.url))
         except UsageError as error:
             raise FetchError(str(error)) from error
         exchange = self._exchange(request.url, transport.proxy)
@@ -80,12 +80,12 @@ class HttpFetcher:
         try:
             if self._closed:
                 exchange.abort()
-            reply = self._begin(transport, self._prepare(persona, request), exchange)
+            reply = self._begin(transport, self._prepare(identity, request), exchange)
             with reply:
                 if transport.proxy and reply.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
                     raise failures.proxy_login_failure()
                 for set_cookie in reply.headers.getlist("set-cookie"):
-                    persona.cookies.accept(request.url, set_cookie)
+                    identity.cookies.accept(request.url, set_cookie)
                 return read_reply(reply, request, exchange, self._settings, self._scratch)
         except FetchError:
             if self._closed:
@@ -94,11 +94,11 @@ class HttpFetcher:
         finally:
             self._in_flight.discard(exchange)
 
-    def _prepare(self, persona: Persona, request: Request) -> requests.PreparedRequest:
+    def _prepare(self, identity: LoadedIdentity, request: Request) -> requests.PreparedRequest:
         # Filled in by hand, as prepare() would escape the URL anew.
         prepared = requests.PreparedRequest()
         prepared.method, prepared.url, prepared.body = request.method, request.url, request.body
-        headers = {"Host": urls.split(request.url).host} | self._identities.headers(persona, request)
+        headers = {"Host": urls.split(request.url).host} | self._identities.headers(identity, request)
         if request.body is not None:
             headers["Content-Length"] = str(len(request.body))
         prepared.headers = requests.structures.CaseInsensitiveDict(headers)
@@ -127,17 +127,17 @@ class HttpFetcher:
         self._rule.permitted(url)  # for each request, as one connection to a proxy serves many hosts
         return Exchange(target, timeout, lambda: self._resolve(proxy))
 
-    def _find_transport(self, persona: Persona, origin: str) -> Transport:
-        proxy = self._proxy(persona, origin)
+    def _find_transport(self, identity: LoadedIdentity, origin: str) -> Transport:
+        proxy = self._proxy(identity, origin)
         if origin.startswith("https:") or proxy.startswith("https:"):
-            persona.authorities.context()
+            identity.trust_store.context()
         transport = Transport(
-            proxy, persona.authorities.context, self._settings.concurrency, self._settings.timeout
+            proxy, identity.trust_store.context, self._settings.concurrency, self._settings.timeout
         )
-        return self._transports.setdefault((persona, proxy), transport)
+        return self._transports.setdefault((identity, proxy), transport)
 
-    def _proxy(self, persona: Persona, url: str) -> str:
-        return persona.proxy or self._environment.proxy_for(url)
+    def _proxy(self, identity: LoadedIdentity, url: str) -> str:
+        return identity.proxy or self._environment.proxy_for(url)
 
     def _look_up(self, url: str) -> Sequence[str]:
         if not self._proxy(self._identities.choices(url)[0], url):

@@ -1,4 +1,4 @@
-"""Who the crawler is to each host, and which secrets a request may carry."""
+"""The headers, cookies and proxy used for each host, and which secrets a request may carry."""
 
 import base64
 import functools
@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from archiver.fetch import Request
-from archiver.fetch.certificates import Authorities
+from archiver.fetch.certificates import TrustStore
 from archiver.fetch.cookies import CookieJar, read_cookies
 from archiver.fetch.profiles import NAVIGATION_HEADERS, profile_headers
 from archiver.fetch.proxies import parse_proxy
@@ -23,20 +23,20 @@ _HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f]*")
 _FRAMING_HEADERS = ("Content-Length", "Transfer-Encoding")
 
 
-class Persona:
+class LoadedIdentity:
     """An Identity in use: checked, with its files read and the cookies that sites have given it."""
 
-    def __init__(self, identity: Identity, authorities: Callable[[Path | None], Authorities]) -> None:
+    def __init__(self, identity: Identity, trust_store: Callable[[Path | None], TrustStore]) -> None:
         self.hosts = {_parse_host(host) for host in identity.hosts}
         self.profile = _parse_headers(profile_headers(identity.user_agent).items())
         self.headers = _parse_headers(identity.headers)
         self.cookies = CookieJar(read_cookies(identity.cookies) if identity.cookies else ())
         self.proxy = parse_proxy(identity.proxy, "--proxy") if identity.proxy else ""
-        self.authorities = authorities(identity.ca_bundle)
+        self.trust_store = trust_store(identity.ca_bundle)
         if identity.ca_bundle:
-            self.authorities.context()  # a bad file is refused before any request
+            self.trust_store.context()  # a bad file is refused before any request
 
-    def names(self, url: str) -> bool:
+    def is_for(self, url: str) -> bool:
         if not self.hosts:
             return False
         site = urls.site(url)
@@ -46,58 +46,63 @@ class Persona:
 
 class Identities:
     def __init__(self, settings: Settings) -> None:
-        authorities = functools.cache(Authorities)
-        self._personas = [Persona(identity, authorities) for identity in settings.identities]
-        self._general = [each for each in self._personas if not each.hosts]
+        trust_store = functools.cache(TrustStore)
+        self._all = [LoadedIdentity(identity, trust_store) for identity in settings.identities]
+        self._general = [each for each in self._all if not each.hosts]
         if not self._general:
-            self._general = [Persona(Identity(), authorities)]
-            self._personas += self._general
+            self._general = [LoadedIdentity(Identity(), trust_store)]
+            self._all += self._general
         self._start_sites = {urls.site(url) for url in settings.urls}
         self._plain_sites = {urls.site(url) for url in settings.urls if url.startswith("http:")}
         self._all_plain = all(url.startswith("http:") for url in settings.urls)
         self._logins = {urls.site(url): login for url in settings.urls if (login := _basic_login(url))}
-        self._failures: dict[Persona, int] = {}
+        self._failures: dict[LoadedIdentity, int] = {}
         self._failure_numbers = itertools.count(1)
-        if len(self._start_sites) > 1 and any(persona.headers for persona in self._general):
+        if len(self._start_sites) > 1 and any(identity.headers for identity in self._general):
             raise UsageError(
                 "the start URLs are on several hosts, so custom headers need an owner: "
                 'put them in an [[identity]] with hosts = ["example.com"] in a --config file'
             )
 
-    def choices(self, url: str) -> list[Persona]:
+    def choices(self, url: str) -> list[LoadedIdentity]:
         """The identities for a URL, best first. The order is the same for a host in every run."""
-        personas = [persona for persona in self._personas if persona.names(url)] or self._general
-        if len(personas) == 1:
-            return personas
+        candidates = [identity for identity in self._all if identity.is_for(url)] or self._general
+        if len(candidates) == 1:
+            return candidates
 
-        def rank(persona: Persona) -> tuple[int, bytes]:
-            pairing = f"{urls.site(url)} {personas.index(persona)}"
-            return self._failures.get(persona, 0), hashlib.sha256(pairing.encode()).digest()
+        def rank(identity: LoadedIdentity) -> tuple[int, bytes]:
+            pairing = f"{urls.site(url)} {candidates.index(identity)}"
+            return self._failures.get(identity, 0), hashlib.sha256(pairing.encode()).digest()
 
-        return sorted(personas, key=rank)
+        return sorted(candidates, key=rank)
 
-    def set_aside(self, persona: Persona) -> None:
-        """Use it again only when the others have failed since."""
-        self._failures[persona] = next(self._failure_numbers)
+    def demote(self, identity: LoadedIdentity) -> None:
+        """Put the identity last in `choices`, after its proxy has failed."""
+        self._failures[identity] = next(self._failure_numbers)
 
-    def headers(self, persona: Persona, request: Request) -> dict[str, str]:
-        headers = dict(persona.profile)
+    def headers(self, identity: LoadedIdentity, request: Request) -> dict[str, str]:
+        headers = dict(identity.profile)
         if request.initiator:
             headers = {name: value for name, value in headers.items() if name not in NAVIGATION_HEADERS}
         headers |= {name.title(): value for name, value in request.headers.items()}
-        site, asker = urls.site(request.url), request.initiator or request.url
+        site, initiator = urls.site(request.url), request.initiator or request.url
         # Secrets go over plain http only where the user chose it.
         is_safe = request.url.startswith("https:") or self._all_plain or site in self._plain_sites
-        if is_safe and site in self._logins and urls.site(asker) == site:
+        if is_safe and site in self._logins and urls.site(initiator) == site:
             headers["Authorization"] = self._logins[site]
-        if is_safe and persona.headers and self._owns(persona, request.url) and self._owns(persona, asker):
-            headers |= persona.headers
-        if cookies := persona.cookies.header(request.url, with_users=is_safe, initiator=request.initiator):
+        if (
+            is_safe
+            and identity.headers
+            and self._owns(identity, request.url)
+            and self._owns(identity, initiator)
+        ):
+            headers |= identity.headers
+        if cookies := identity.cookies.header(request.url, with_users=is_safe, initiator=request.initiator):
             headers["Cookie"] = _with_cookies(headers.get("Cookie", ""), cookies)
         return headers
 
-    def _owns(self, persona: Persona, url: str) -> bool:
-        return persona.names(url) if persona.hosts else urls.site(url) in self._start_sites
+    def _owns(self, identity: LoadedIdentity, url: str) -> bool:
+        return identity.is_for(url) if identity.hosts else urls.site(url) in self._start_sites
 
 
 def _with_cookies(given: str, from_jar: str) -> str:

@@ -1,4 +1,4 @@
-"""The stack of fetchers that a run uses: browser over politeness over HTTP."""
+"""The stack of fetchers that a run uses: BrowserFetcher, PoliteFetcher, HttpFetcher."""
 
 import threading
 from collections.abc import Callable
@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 from archiver.fetch import Fetcher, Request, Response, statuses
 from archiver.fetch.polite import PoliteFetcher
-from archiver.model import limits, urls
+from archiver.fetch.redirects import follow_redirects
+from archiver.model import urls
 from archiver.model.settings import Settings
 
 # A fetcher to use in place of HTTP, or a function that wraps the usual one.
@@ -43,15 +44,10 @@ class Network:
 
     def get(self, url: str) -> tuple[str, Response]:
         """One page outside any crawl: its URL after redirects, and its content."""
-        url = urls.requestable(url)
-        for _ in range(limits.REDIRECTS + 1):
-            response = self.fetcher.fetch(Request(url))
-            if statuses.is_content(response.status):
-                return url, response
-            if not (target := statuses.redirect_target(response, url)):
-                raise statuses.http_error(response.status)
-            url = target
-        raise statuses.redirect_loop()
+        url, response = follow_redirects(self.fetcher.fetch, Request(urls.requestable(url)))
+        if not statuses.is_content(response.status):
+            raise statuses.http_error(response.status)
+        return url, response
 
     def close(self) -> None:
         """End every wait and request at once."""

@@ -3,7 +3,7 @@
 import math
 from email.utils import parsedate_to_datetime
 
-_FIRST_WIDENING = 0.1
+_FIRST_EXTRA_GAP = 0.1
 _RECOVERY = 0.7  # the share of the extra gap that is left after each good answer
 
 
@@ -32,7 +32,7 @@ class HostPace:
         if started > self._widened_at:  # those sent earlier say nothing about the new gap
             self._widened_at = now
             widest = max(2.0, 10 * self._least_gap)
-            self._extra = min(max(2 * self._extra, self._least_gap, _FIRST_WIDENING), widest)
+            self._extra = min(max(2 * self._extra, self._least_gap, _FIRST_EXTRA_GAP), widest)
 
     def recover(self) -> None:
         self._extra = self._extra * _RECOVERY if self._extra > 0.005 else 0

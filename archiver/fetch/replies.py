@@ -1,4 +1,4 @@
-"""From a reply on the wire to a Response, within the limits."""
+"""Reads urllib3's reply into a Response, within the size limits."""
 
 import contextlib
 import re
@@ -33,7 +33,7 @@ def read_reply(
 ) -> Response:
     chunks = _content(reply, urls.split(request.url).host, settings.timeout)
     if reply.status >= 300:
-        return Response(reply.status, _headers(reply), _beginning(chunks))
+        return Response(reply.status, _headers(reply), _body_prefix(chunks))
     # Compression can also make a body slightly longer.
     margin = limits.MEGABYTE if "content-encoding" in reply.headers else 0
     if (reply.length_remaining or 0) > settings.max_size + margin:
@@ -78,8 +78,8 @@ def _at_most(max_size: int, chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _beginning(chunks: Iterator[bytes]) -> Blob:
-    """The status of a redirect or an error stands, whatever becomes of its body."""
+def _body_prefix(chunks: Iterator[bytes]) -> Blob:
+    """The start of a redirect's or an error's body. A failure to read it is ignored."""
     body = b""
     with contextlib.suppress(FetchError):
         while len(body) < _ERROR_BODY_BYTES and (chunk := next(chunks, b"")):

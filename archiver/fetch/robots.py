@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from archiver.fetch import Request, Response, statuses
+from archiver.fetch.redirects import follow_redirects
 from archiver.model import limits, urls
 from archiver.model.errors import FetchError
 
@@ -54,23 +55,19 @@ def _product(agent: str) -> str:
 
 
 def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
+    """The text of the origin's robots.txt, or "" if it has none."""
     url = origin + "/robots.txt"
-    for _ in range(_REDIRECTS + 1):
-        try:
-            response = fetch(Request(url))
-            target = statuses.redirect_target(response, url)
-        except FetchError as error:
-            if error.kind in ("redirect", "too_large"):
-                return ""
-            raise
-        text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
-        response.body.discard()
-        if response.status >= 500:
-            raise statuses.http_error(response.status)
-        if not target:
-            return text if statuses.is_content(response.status) else ""
-        # Only a start URL may lead to another host, so such a robots.txt counts as missing.
-        if urls.site(target) != urls.site(origin + "/"):
-            break
-        url = target
-    return ""
+    try:
+        # Only a start URL may lead to another host, so a robots.txt that does so counts as missing.
+        _, response = follow_redirects(
+            fetch, Request(url), lambda target: urls.site(target) == urls.site(url), _REDIRECTS
+        )
+    except FetchError as error:
+        if error.kind in ("redirect", "too_large"):
+            return ""
+        raise
+    text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
+    response.body.discard()
+    if response.status >= 500:
+        raise statuses.http_error(response.status)
+    return text if statuses.is_content(response.status) else ""
