@@ -1,6 +1,6 @@
 """Testing handlers and recipes with no network.
 
-outcome = handle(router, "<h1>Teapot</h1>", tag="product")
+result = handle(router, "<h1>Teapot</h1>", tag="product")
 
 site = MockSite({"/catalog/": '<a href="teapot">Teapot</a>', "/catalog/teapot": "<h1>Teapot</h1>"})
 products = list(archiver.crawl(site.url("/catalog/"), router, fetcher=site, delay_ms=0, output=tmp_path))
@@ -14,8 +14,8 @@ from urllib.parse import unquote
 from archiver.fetch import Request, Response
 from archiver.model import urls
 from archiver.model.blob import Blob
-from archiver.records.page import Outcome, Page
-from archiver.records.pages import page_of
+from archiver.records.loading import page_of
+from archiver.records.page import HandlerResult, Page
 from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
 
@@ -65,13 +65,13 @@ def redirect(location: str, status: int = 302) -> Response:
 
 
 def page(html: str, url: str = "/", tag: str = "") -> Page:
-    """A page as a handler gets it. What the handler asks for gathers in its `outcome`."""
+    """A page as a handler gets it. What the handler asks for gathers in its `result`."""
     made = page_of(Blob(html.encode()), urls.resolve(url, ORIGIN) or url, _HTML, format="html")
     made.tag = tag
     return made
 
 
-def handle(router: Router | str | Path, html: str, url: str = "/", tag: str = "") -> Outcome:
+def handle(router: Router | str | Path, html: str, url: str = "/", tag: str = "") -> HandlerResult:
     """What a router, or the recipe in a file, makes of one page."""
     router = router if isinstance(router, Router) else load_recipe(router)
     router.check_tag(tag)

@@ -58,7 +58,7 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
     from archiver.api import records
-    from archiver.records.datasets import write_csv, write_jsonl
+    from archiver.records.writers import write_csv, write_jsonl
 
     kinds = set()
 

@@ -7,8 +7,8 @@ from archiver.crawler.frontier import Entry
 from archiver.crawler.run import Run
 from archiver.model import urls
 from archiver.model.settings import ConvertOptions
-from archiver.records.page import Outcome
-from archiver.records.pages import page_of
+from archiver.records.loading import page_of
+from archiver.records.page import HandlerResult
 from archiver.records.router import Router
 from archiver.store.archive import Archive
 from archiver.store.pages import Version
@@ -22,7 +22,7 @@ class Handlers:
         self._options = options
         self._new_values: list[Any] = []
 
-    def handle(self, entry: Entry, version: Version) -> Outcome | None:
+    def handle(self, entry: Entry, version: Version) -> HandlerResult | None:
         url, tags = urls.clean(entry.url), entry.tags.split()
         if version.type not in READERS or not self._router.handles(url, tags):
             return None
@@ -42,7 +42,7 @@ class Handlers:
         values, self._new_values = self._new_values, []
         return values
 
-    def _keep(self, entry: Entry, outcome: Outcome) -> None:
+    def _keep(self, entry: Entry, outcome: HandlerResult) -> None:
         records = [(record.dataset, record.data) for record in outcome.records]
         are_new = self._archive.records.replace(entry.key, self._run.number, records)
         self._new_values += [

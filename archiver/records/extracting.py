@@ -12,9 +12,9 @@ from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.options import StrPath
 from archiver.records import offline
-from archiver.records.model import Model
-from archiver.records.page import Outcome, Page
-from archiver.records.pages import page_of, read_file
+from archiver.records.llm import ModelClient
+from archiver.records.loading import page_of, read_file
+from archiver.records.page import HandlerResult, Page
 from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
 from archiver.store import index
@@ -34,7 +34,7 @@ def extract(
     """The records in files, folders and archives. What goes wrong goes to `on_error`, or else is logged."""
     beside_recipe = None if isinstance(recipe, Router) else Path(f"{recipe}.answers")
     cache = next((Path(path, ANSWERS_FILE) for path in paths if _is_archive(path)), beside_recipe)
-    asked = Model(model_url, model, max_model_calls, cache) if model_url else None
+    asked = ModelClient(model_url, model, max_model_calls, cache) if model_url else None
     router = recipe if isinstance(recipe, Router) else load_recipe(Path(recipe), asked)
     router.model = asked or router.model
     return _records(router, paths, on_error or (lambda source, error: _log.warning("%s: %s", source, error)))
@@ -44,16 +44,16 @@ def _records(
     router: Router, paths: Sequence[StrPath], on_error: Callable[[str, ArchiverError], None]
 ) -> Iterator[dict[str, Any]]:
     for path in paths:
-        for source, outcome in _outcomes(router, os.fspath(path)):
-            if isinstance(outcome, ArchiverError):
-                on_error(source, outcome)
+        for source, result in _results(router, os.fspath(path)):
+            if isinstance(result, ArchiverError):
+                on_error(source, result)
                 continue
-            for message in outcome.errors:
+            for message in result.errors:
                 on_error(source, ArchiverError(message, "extraction"))
-            yield from (record.data for record in outcome.records)
+            yield from (record.data for record in result.records)
 
 
-def _outcomes(router: Router, path: str) -> Iterator[tuple[str, Outcome | ArchiverError]]:
+def _results(router: Router, path: str) -> Iterator[tuple[str, HandlerResult | ArchiverError]]:
     if urls.is_web(path):
         raise UsageError(
             "extract reads files and archives; for a URL, use: archiver URL --recipe RECIPE.toml"
@@ -75,7 +75,7 @@ def _is_archive(path: StrPath) -> bool:
     return Path(path, STATE_FILE).is_file() or Path(path, index.NAME).is_file()
 
 
-def _replayed(router: Router, root: Path) -> Iterator[tuple[str, Outcome]]:
+def _replayed(router: Router, root: Path) -> Iterator[tuple[str, HandlerResult]]:
     require_state(root)
     with read_state(root) as state:
         if state is None:  # its first run has only just begun

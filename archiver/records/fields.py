@@ -61,7 +61,7 @@ class Field:
         if not self.label:
             yield from ([element] for element in (tree.select(scope, self.css) if self.css else [scope]))
             return
-        regions = labels.regions(self.label, scope, labels.places(scope))
+        regions = labels.regions(self.label, scope, labels.text_nodes(scope))
         if self.css:
             inside = labels.elements_in(regions)
             yield from ([element] for element in tree.select(scope, self.css) if element in inside)

@@ -16,8 +16,8 @@ _LABEL_AND_VALUE = re.compile(rf"\s*[^{_COLONS}]{{1,40}}[{_COLONS}]\s")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
-class Place(NamedTuple):
-    """Where one text stands: at the start of an element, or right after it."""
+class TextNode(NamedTuple):
+    """One text of the tree: an element's `text`, or its `tail`."""
 
     element: Element
     is_tail: bool
@@ -29,46 +29,46 @@ class Place(NamedTuple):
         return self.element if parent is None else parent
 
 
-def places(scope: Element) -> Iterator[Place]:
+def text_nodes(scope: Element) -> Iterator[TextNode]:
     """Every text that a reader sees, in order."""
     walk = etree.iterwalk(scope, events=("start", "end"))
     for event, element in walk:
         if event == "end":
             if (text := element.tail) and not text.isspace() and element is not scope:
-                yield Place(element, True, text)
+                yield TextNode(element, True, text)
         elif element.tag in tree.UNSEEN:
             walk.skip_subtree()
         elif (text := element.text) and not text.isspace():
-            yield Place(element, False, text)
+            yield TextNode(element, False, text)
 
 
-def bare(label: str) -> str:
+def without_colon(label: str) -> str:
     return tree.folded(label).rstrip(_COLONS + " ")
 
 
 def stem(label: str) -> str:
     """What the spellings of one label share: "Author", "AUTHORS:" and "Author(s)" are one."""
-    return bare(label).lower().removesuffix("(s)").removesuffix("s")
+    return without_colon(label).lower().removesuffix("(s)").removesuffix("s")
 
 
-def regions(label: str, scope: Element, among: Iterable[Place]) -> Iterator[list[Node]]:
-    """For each of the places that is the label, all that it labels, up to the next label of its kind."""
+def regions(label: str, scope: Element, among: Iterable[TextNode]) -> Iterator[list[Node]]:
+    """For each text that is the label, all that it labels, up to the next label of its kind."""
     words = r"\s+".join(map(re.escape, stem(label).split()))
     spelling = re.compile(rf"\s*{words}(?:s|\(s\))?(?:\s*[{_COLONS}]|(?=\s*\Z))", re.IGNORECASE)
-    for place in among:
-        if found := spelling.match(place.text):
-            yield _region(place, place.text[found.end() :], scope)
+    for text_node in among:
+        if found := spelling.match(text_node.text):
+            yield _region(text_node, text_node.text[found.end() :], scope)
 
 
-def _region(place: Place, rest: str, scope: Element) -> list[Node]:
+def _region(text_node: TextNode, rest: str, scope: Element) -> list[Node]:
     def beside() -> Iterator[Node]:
-        nodes = _after(place.element) if place.is_tail else tree.contents(place.element)
+        nodes = _after(text_node.element) if text_node.is_tail else tree.contents(text_node.element)
         return itertools.chain([rest], itertools.islice(nodes, 1, None))
 
     if any(map(has_content, beside())):
         return _until_next_label(beside(), None)
     # The label fills its element, so the value stands beside that element or one around it.
-    holder = place.parent
+    holder = text_node.parent
     while holder is not scope and (parent := holder.getparent()) is not None:
         if (below := _cell_below(holder)) is not None:
             return [below]
@@ -131,13 +131,13 @@ def _span(cell: Element) -> int:
     return int(digits[1]) if digits else 1
 
 
-def _until_next_label(nodes: Iterable[Node], model: Element | None) -> list[Node]:
+def _until_next_label(nodes: Iterable[Node], label_element: Element | None) -> list[Node]:
     region: list[Node] = []
     has_value = False
     for node in nodes:
         if has_content(node):
-            if _is_next_label(node, model, has_value) or (
-                not has_value and _follows_a_gap(node, model, region)
+            if _is_next_label(node, label_element, has_value) or (
+                not has_value and _follows_a_gap(node, label_element, region)
             ):
                 break
             has_value = True
@@ -145,25 +145,25 @@ def _until_next_label(nodes: Iterable[Node], model: Element | None) -> list[Node
     return region
 
 
-def _is_next_label(node: Node, model: Element | None, has_value: bool) -> bool:
+def _is_next_label(node: Node, label_element: Element | None, has_value: bool) -> bool:
     if isinstance(node, str):
         return has_value and node.rstrip()[-1] in _COLONS
-    if model is not None and model.tag in HEADINGS and node.tag in HEADINGS:
-        return str(node.tag) <= str(model.tag)
-    if model is None or _kind(node) != _kind(model):
+    if label_element is not None and label_element.tag in HEADINGS and node.tag in HEADINGS:
+        return str(node.tag) <= str(label_element.tag)
+    if label_element is None or _kind(node) != _kind(label_element):
         return has_value and node.tag in ("b", "strong") and _opens_with_label(node)
     # A value may look like its label, as in a row of plain cells.
     return has_value or node.tag in ("dt", "th") or _opens_with_label(node)
 
 
-def _follows_a_gap(node: Node, model: Element | None, before: Sequence[Node]) -> bool:
+def _follows_a_gap(node: Node, label_element: Element | None, before: Sequence[Node]) -> bool:
     """Whether the label's own line or cell is empty, and this is the next label with its value."""
     if not any(map(_is_block, before)):
         return False
     if isinstance(node, str):
-        return model is None and bool(_LABEL_AND_VALUE.match(node))
+        return label_element is None and bool(_LABEL_AND_VALUE.match(node))
     # An empty cell before the row's last one is only a spacer.
-    is_alike = model is not None and _is_cell(node) and _kind(node) == _kind(model)
+    is_alike = label_element is not None and _is_cell(node) and _kind(node) == _kind(label_element)
     return is_alike and not tree.lines(before) and any(map(has_content, _after(node)))
 
 
@@ -172,5 +172,8 @@ def _kind(element: Element) -> tuple[object, str | None]:
 
 
 def _opens_with_label(element: Element) -> bool:
-    first, second, *_ = [place.text.strip() for place in itertools.islice(places(element), 2)] + ["", ""]
+    first, second, *_ = [text_node.text.strip() for text_node in itertools.islice(text_nodes(element), 2)] + [
+        "",
+        "",
+    ]
     return first.endswith(tuple(_COLONS)) or second.startswith(tuple(_COLONS))

@@ -10,9 +10,9 @@ from archiver.model.errors import ArchiverError, ConversionError, UsageError
 from archiver.model.options import StrPath, settings_of, start_url
 from archiver.records.learning.examples import checked_examples, load_examples
 from archiver.records.learning.highlight import highlighted
-from archiver.records.learning.lessons import Learned, learn_fields
+from archiver.records.learning.learner import Learned, learn_fields
+from archiver.records.loading import page_of, read_file
 from archiver.records.page import Page
-from archiver.records.pages import page_of, read_file
 
 
 def learn(

@@ -1,4 +1,4 @@
-"""A page as a handler sees it, and what handlers make of it."""
+"""The Page that a handler gets, and the result of handling it."""
 
 import json
 import textwrap
@@ -12,16 +12,16 @@ from lxml import etree
 from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.page import Metadata
-from archiver.records import shapes, tree
+from archiver.records import annotations, tree
 from archiver.records.fields import Field
 from archiver.records.tree import Element
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
 
-    from archiver.records.model import Model
+    from archiver.records.llm import ModelClient
 
-Shape = TypeVar("Shape")
+RecordType = TypeVar("RecordType")
 
 _LINKS = "a[href], area[href], frame[src], iframe[src]"
 
@@ -33,7 +33,7 @@ class Record(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class HandlerResult:
     """What the handlers of one page found and asked for."""
 
     records: list[Record] = field(default_factory=list)
@@ -58,8 +58,8 @@ class Page:
         self.url = url  # or the path of a local file
         self.tag = tag
         self.depth = depth
-        self.outcome = Outcome()
-        self.model: Model | None = None
+        self.result = HandlerResult()
+        self.model: ModelClient | None = None
         self._load_tree = load_tree
         self._convert = convert
 
@@ -111,13 +111,16 @@ class Page:
             found = self._resolved([links])
         else:
             found = self._addresses(tree.select(self.tree, links))
-        if self.outcome.follows is None:
-            self.outcome.follows = []
-        self.outcome.follows += [(url, tag) for url in found]
+        if self.result.follows is None:
+            self.result.follows = []
+        self.result.follows += [(url, tag) for url in found]
 
-    def select(self, shape: type[Shape], each: str = "") -> list[Shape]:
+    def select(self, record_type: type[RecordType], each: str = "") -> list[RecordType]:
         """A dataclass filled from the page, or one from each match of `each`."""
-        return [shapes.build(shape, values) for values in self.read(shapes.fields_of(shape), each)]
+        return [
+            annotations.build(record_type, values)
+            for values in self.read(annotations.fields_of(record_type), each)
+        ]
 
     def read(self, fields: Mapping[str, Field], each: str = "") -> Iterator[dict[str, object]]:
         """The records that have every required field. What is wrong with the rest goes to the log."""
@@ -132,21 +135,21 @@ class Page:
             for name in missing:
                 faults[name] = faults.get(name, "nothing matches") + ", so the record is dropped"
             place = f"record {number}, " if each else ""
-            self.outcome.errors += [f"{place}field {name}: {fault}" for name, fault in faults.items()]
+            self.result.errors += [f"{place}field {name}: {fault}" for name, fault in faults.items()]
             if not missing and any(value not in (None, []) for value in record.values()):
                 yield record
 
     def skip(self) -> None:
         """Do not save this page. Its records and links still count."""
-        self.outcome.skip = True
+        self.result.skip = True
 
     def retry(self) -> None:
         """Fetch this page again, as after a time-out. This try's records and links are dropped."""
-        self.outcome.retry = True
+        self.result.retry = True
 
     def stop(self) -> None:
         """End the crawl after this page. The next run goes on from here."""
-        self.outcome.stop = True
+        self.result.stop = True
 
     @cached_property
     def _converted(self) -> tuple[str, Metadata]:

@@ -6,10 +6,10 @@ from pathlib import Path
 from archiver.model.blob import Blob
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.settings import Settings
-from archiver.records.datasets import write_csv, write_jsonl
-from archiver.records.model import Model
+from archiver.records.llm import ModelClient
 from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
+from archiver.records.writers import write_csv, write_jsonl
 from archiver.store import database
 from archiver.store.archive import ANSWERS_FILE, Archive
 from archiver.store.files import write_atomically
@@ -23,7 +23,7 @@ def router_of(settings: Settings, given: Router | None, root: Path) -> Router:
         raise UsageError("give a router or a recipe, not both")
     model = None
     if settings.model_url:
-        model = Model(settings.model_url, settings.model, settings.max_model_calls, root / ANSWERS_FILE)
+        model = ModelClient(settings.model_url, settings.model, settings.max_model_calls, root / ANSWERS_FILE)
     if not given:
         assert settings.recipe
         return load_recipe(settings.recipe, model)

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 from archiver.model.errors import UsageError
 from archiver.model.options import read_text
 from archiver.records import tree
-from archiver.records.datasets import SOURCE
 from archiver.records.fields import Field
 from archiver.records.page import Page
 from archiver.records.router import Route, Router
+from archiver.records.writers import SOURCE
 
 if TYPE_CHECKING:
-    from archiver.records.model import Model
+    from archiver.records.llm import ModelClient
 
 _FIELD_KEYS = {member.name: type(member.default) for member in dataclasses.fields(Field)}
 _KIND_KEYS = {"match": list, "follow": dict, "each": str, "fields": dict, "skip": bool}
@@ -28,7 +28,7 @@ _TOML_TYPES = {str: "text in quotes", bool: "true or false", int: "a number", di
 
 
 @dataclass(frozen=True)
-class Kind:
+class PageKind:
     """One kind of page, and its handler."""
 
     match: tuple[str, ...]
@@ -48,7 +48,7 @@ class Kind:
             yield from page.read(self.fields, self.each)
 
 
-def load_recipe(path: str | Path, model: "Model | None" = None) -> Router:
+def load_recipe(path: str | Path, model: "ModelClient | None" = None) -> Router:
     """The recipe as a router, or a UsageError that names the key at fault."""
     text = read_text(Path(path))
     with within(str(path)):
@@ -82,7 +82,7 @@ def _value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def _router(kinds: dict[str, Kind], model: "Model | None") -> Router:
+def _router(kinds: dict[str, PageKind], model: "ModelClient | None") -> Router:
     router = Router(model)
     for tag, kind in kinds.items():
         is_led_to = any(tag in (other.follow or {}).values() for other in kinds.values() if other is not kind)
@@ -96,7 +96,7 @@ def _router(kinds: dict[str, Kind], model: "Model | None") -> Router:
     return router
 
 
-def _kind(tag: str, table: Any, model: "Model | None") -> Kind:
+def _kind(tag: str, table: Any, model: "ModelClient | None") -> PageKind:
     with within(f"pages.{tag}"):
         if isinstance(table, dict) and isinstance(table.get("match"), str):
             table["match"] = [table["match"]]
@@ -112,10 +112,10 @@ def _kind(tag: str, table: Any, model: "Model | None") -> Kind:
     for name, given in table.get("fields", {}).items():
         with within(f"pages.{tag}.fields.{name}"):
             fields[name] = _field(name, given, model)
-    return Kind(tuple(match), follow, each, fields, table.get("skip", False))
+    return PageKind(tuple(match), follow, each, fields, table.get("skip", False))
 
 
-def _field(name: str, given: Any, model: "Model | None") -> Field:
+def _field(name: str, given: Any, model: "ModelClient | None") -> Field:
     table = {"css": given} if isinstance(given, str) else given
     _check_keys(table, _FIELD_KEYS)
     field = Field(**table)

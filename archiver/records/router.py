@@ -18,11 +18,11 @@ from urllib.parse import unquote
 
 from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
-from archiver.records.datasets import SOURCE
-from archiver.records.page import Outcome, Page, Record
+from archiver.records.page import HandlerResult, Page, Record
+from archiver.records.writers import SOURCE
 
 if TYPE_CHECKING:
-    from archiver.records.model import Model
+    from archiver.records.llm import ModelClient
 
 Handler: TypeAlias = Callable[[Page], Any]
 AnyHandler = TypeVar("AnyHandler", bound=Handler)
@@ -47,7 +47,7 @@ class Route(NamedTuple):
 class Router:
     """Handlers by tag and path. A handler takes a Page, and yields dataclasses or dicts, or nothing."""
 
-    def __init__(self, model: "Model | None" = None) -> None:
+    def __init__(self, model: "ModelClient | None" = None) -> None:
         self.model = model  # answers the `ask` fields
         self.routes: list[Route] = []
 
@@ -105,36 +105,36 @@ class Router:
     def handles(self, url: str, tags: Sequence[str] = ()) -> bool:
         return bool(self.routes_for(url, tags))
 
-    def handle(self, page: Page, tags: Sequence[str] = ()) -> Outcome:
+    def handle(self, page: Page, tags: Sequence[str] = ()) -> HandlerResult:
         """Run each of the page's handlers once. One that fails costs only what it had yet to yield."""
-        outcome = page.outcome = Outcome()
+        result = page.result = HandlerResult()
         page.model = self.model
         done = []
         for route in self.routes_for(page.url, tags or [page.tag]):
             if route.handler not in done:
                 done.append(route.handler)
                 self._run(route, page)
-        if outcome.follows:
-            outcome.follows = list(dict.fromkeys(outcome.follows))
-        if outcome.retry:
-            outcome.records, outcome.follows = [], []
-        return outcome
+        if result.follows:
+            result.follows = list(dict.fromkeys(result.follows))
+        if result.retry:
+            result.records, result.follows = [], []
+        return result
 
     def _run(self, route: Route, page: Page) -> None:
         page.tag = route.tag
-        outcome = page.outcome
-        first_error, first_follow = len(outcome.errors), len(outcome.follows or ())
+        result = page.result
+        first_error, first_follow = len(result.errors), len(result.follows or ())
         try:
             for value in _values(route.handler(page)):
-                outcome.records.append(_record(value, page))
-            for tag in dict.fromkeys(tag for _, tag in (outcome.follows or [])[first_follow:]):
+                result.records.append(_record(value, page))
+            for tag in dict.fromkeys(tag for _, tag in (result.follows or [])[first_follow:]):
                 self.check_tag(tag)
         except ArchiverError as error:
-            outcome.errors.append(str(error))
+            result.errors.append(str(error))
         except Exception as error:
             # A handler is the user's code, and may fail in any way.
-            outcome.errors.append(_described(error))
-        outcome.errors[first_error:] = [f"{route.tag}: {error}" for error in outcome.errors[first_error:]]
+            result.errors.append(_described(error))
+        result.errors[first_error:] = [f"{route.tag}: {error}" for error in result.errors[first_error:]]
 
 
 def _values(result: Any) -> Iterable[Any]:

@@ -16,8 +16,8 @@ def test_replaying_an_archive_does_not_hold_its_records_in_memory():
     testing.page("<p>", "https://example.com/")
     tracemalloc.start()
     try:
-        outcomes = offline.replay(router, saved, {}, lambda url: testing.page("<p>", url))
-        whole = [url for url, outcome in outcomes if outcome.records[0].data["text"] == url * 10_000]
+        results = offline.replay(router, saved, {}, lambda url: testing.page("<p>", url))
+        whole = [url for url, result in results if result.records[0].data["text"] == url * 10_000]
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

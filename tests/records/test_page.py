@@ -30,13 +30,13 @@ def test_a_dataclass_is_filled_from_each_match():
         Product("Teapot", 1204.5, ["clay"], "https://example.test/t", date(2024, 5, 5), 3),
         Product("Mug", None, [], None, None),
     ]
-    assert page.outcome.errors == []
+    assert page.result.errors == []
 
 
 def test_a_missing_or_doubtful_value_is_named():
     page = testing.page("<li><p>No name</p><li><h2>Mug</h2><p class=price>1,204</p>")
     assert page.select(Product, each="li") == [Product("Mug", None, [], None, None)]
-    assert page.outcome.errors == [
+    assert page.result.errors == [
         "record 1, field name: nothing matches, so the record is dropped",
         "record 2, field price: '1,204' can be read two ways: "
         'name the decimal mark with decimal = "." or ","',
@@ -77,4 +77,4 @@ def test_only_the_views_that_are_used_are_made_and_only_once():
 def test_following_takes_a_link_what_holds_it_what_it_holds_or_urls(links):
     page = testing.page("<a href=/other>x</a><li><a class=next href='?p=2'><b>Next</b></a>", "/list")
     page.follow(links, tag="listing")
-    assert page.outcome.follows == [("https://example.test/list?p=2", "listing")]
+    assert page.result.follows == [("https://example.test/list?p=2", "listing")]

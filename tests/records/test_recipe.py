@@ -60,8 +60,8 @@ def test_only_a_kind_that_nothing_leads_to_takes_all_other_pages(load):
 
 
 def test_a_kind_follows_only_its_links_even_where_there_are_none(load):
-    outcome = testing.handle(load('[pages.a]\nskip = true\nfollow = { ".next" = "a" }'), "<a href=x>x</a>")
-    assert (outcome.follows, outcome.skip) == ([], True)
+    result = testing.handle(load('[pages.a]\nskip = true\nfollow = { ".next" = "a" }'), "<a href=x>x</a>")
+    assert (result.follows, result.skip) == ([], True)
 
 
 def test_a_written_recipe_loads_as_the_same_fields(load):

@@ -56,9 +56,9 @@ def test_a_failing_handler_keeps_what_it_yielded_and_the_others_run():
         yield {"n": page.soup.h1.text}
 
     router.on("second", path="/*")(lambda page: [{"n": 2}, "text"])
-    outcome = testing.handle(router, "")
-    assert [record.data["n"] for record in outcome.records] == [1, 2]
-    assert outcome.errors == [
+    result = testing.handle(router, "")
+    assert [record.data["n"] for record in result.records] == [1, 2]
+    assert result.errors == [
         "first: AttributeError: 'NoneType' object has no attribute 'text' "
         f"(test_router.py, line {first.__code__.co_firstlineno + 3})",
         "second: a record must be a dataclass or a dict, not str",
@@ -74,8 +74,8 @@ def test_a_retry_drops_what_this_try_found():
         page.follow(["/a"])
         page.retry()
 
-    outcome = testing.handle(router, "")
-    assert (outcome.retry, outcome.records, outcome.follows) == (True, [], [])
+    result = testing.handle(router, "")
+    assert (result.retry, result.records, result.follows) == (True, [], [])
 
 
 def test_a_tag_with_no_route_is_found_before_any_page_is_handled():

@@ -1,4 +1,4 @@
-"""How little each way of pointing at a value is trusted to hold on pages that we have not seen."""
+"""The cost of each part of a rule. The higher it is, the likelier the rule fails on other pages."""
 
 import re
 
@@ -51,8 +51,8 @@ UNDER_ANOTHER_NAME = 2.5
 # What the whole field does on the examples.
 UNANCHORED = 2.5  # it has nothing but common tags and positions
 LIST_WITHOUT_CONTAINER = 0.9
-RIVALS = 1.2  # it is right only because the first match wins
-RIVALS_DOUBLED = 0.3
+OTHER_MATCHES = 1.2  # it is right only because the first match wins
+OTHER_MATCHES_DOUBLED = 0.3
 OTHER_SPACING = 0.5
 OTHER_ORDER = 3.0
 

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from archiver.model.errors import UsageError
 from archiver.model.options import read_text
 from archiver.records import tree
-from archiver.records.datasets import SOURCE
 from archiver.records.recipe import within
+from archiver.records.writers import SOURCE
 
 # A list for a list field. Where a page does not name a field at all, it says nothing about it.
 Examples: TypeAlias = dict[str, dict[str, str | list[str] | None]]

@@ -50,5 +50,5 @@ def _holders(root: Element, field: Field) -> list[Element]:
 
 
 def _around(root: Element, field: Field, text: str) -> list[Element]:
-    holders = (place.parent for place in labels.places(root) if place.text.endswith(text))
+    holders = (text_node.parent for text_node in labels.text_nodes(root) if text_node.text.endswith(text))
     return [holder for holder in holders if labels.stem(field.label) in tree.text_of(holder).lower()][:1]

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from archiver.records.learning.sample import occurrences
+from archiver.records.learning.example_page import occurrences
 from archiver.records.values import MONTHS
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.")

@@ -61,10 +61,10 @@ class Step(NamedTuple):
 
 
 # A selector: each step comes with the combinator before it, which for the first is "".
-Path: TypeAlias = tuple[tuple[str, Step], ...]
+Selector: TypeAlias = tuple[tuple[str, Step], ...]
 
 
-def css(path: Path) -> str:
+def css(path: Selector) -> str:
     return " ".join(part for combinator, step in path for part in (combinator.strip(), str(step)) if part)
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from archiver import testing
-from archiver.records import model
+from archiver.records import llm
 from archiver.records.recipe import load_recipe
 from tests.support.server import Reply, Site, drop
 
@@ -25,7 +25,7 @@ def completion(content):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("ARCHIVER_MODEL_KEY", "sesame")
-    monkeypatch.setattr(model.time, "sleep", lambda seconds: None)
+    monkeypatch.setattr(llm.time, "sleep", lambda seconds: None)
     with Site({PATH: completion(ANSWER)}) as server:
         yield server
 
@@ -34,10 +34,10 @@ def server(monkeypatch):
 def run(server, tmp_path):
     def run(*titles, max_calls=None):
         (tmp_path / "r.toml").write_text(RECIPE)
-        client = model.Model(server.url("/v1/"), "tiny", max_calls, tmp_path / "answers")
+        client = llm.ModelClient(server.url("/v1/"), "tiny", max_calls, tmp_path / "answers")
         router = load_recipe(tmp_path / "r.toml", client)
-        outcomes = [testing.handle(router, f"<h1>{title}</h1>") for title in titles]
-        return [r.data for o in outcomes for r in o.records], [e for o in outcomes for e in o.errors]
+        results = [testing.handle(router, f"<h1>{title}</h1>") for title in titles]
+        return [r.data for o in results for r in o.records], [e for o in results for e in o.errors]
 
     return run
 

@@ -12,13 +12,13 @@ from archiver.records.fields import Field
 _TYPE_NAMES = {str: "str", int: "int", float: "float", bool: "bool", datetime.date: "date"}
 
 
-def fields_of(shape: type) -> dict[str, Field]:
+def fields_of(record_type: type) -> dict[str, Field]:
     """The fields annotated as `Annotated[float | None, ".price"]` or `Annotated[str, Field(...)]`."""
-    if not dataclasses.is_dataclass(shape):
-        raise UsageError(f"{shape.__name__} is not a dataclass")
-    hints = typing.get_type_hints(shape, include_extras=True)
+    if not dataclasses.is_dataclass(record_type):
+        raise UsageError(f"{record_type.__name__} is not a dataclass")
+    hints = typing.get_type_hints(record_type, include_extras=True)
     fields = {}
-    for member in dataclasses.fields(shape):
+    for member in dataclasses.fields(record_type):
         try:
             if field := _field(hints[member.name], _has_default(member)):
                 field.check()
@@ -26,14 +26,14 @@ def fields_of(shape: type) -> dict[str, Field]:
             elif member.init and not _has_default(member):
                 raise UsageError('it needs a default, or a selector as in Annotated[str, "h1"]')
         except UsageError as error:
-            raise UsageError(f"{shape.__name__}.{member.name}: {error}") from error
+            raise UsageError(f"{record_type.__name__}.{member.name}: {error}") from error
     return fields
 
 
-def build(shape: type[Any], values: dict[str, object]) -> Any:
+def build(record_type: type[Any], values: dict[str, object]) -> Any:
     """An instance, in which a member's default stands for a missing value."""
-    defaults = {member.name for member in dataclasses.fields(shape) if _has_default(member)}
-    return shape(
+    defaults = {member.name for member in dataclasses.fields(record_type) if _has_default(member)}
+    return record_type(
         **{name: value for name, value in values.items() if value is not None or name not in defaults}
     )
 

@@ -1,4 +1,4 @@
-"""The Page that handlers see, made from bytes by the converters."""
+"""Makes a Page from bytes or from a file, with the converters."""
 
 import os
 import re

@@ -29,7 +29,7 @@ _JSON_TYPES = {"int": "integer", "float": "number", "bool": "boolean"}
 _PYTHON_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
 
-class Model:
+class ModelClient:
     """Asks once for all the fields of a record, and never twice about the same text."""
 
     def __init__(self, url: str, name: str, max_calls: int | None = None, cache: Path | None = None) -> None:

@@ -1,7 +1,7 @@
 import io
 import json
 
-from archiver.records.datasets import write_csv, write_jsonl
+from archiver.records.writers import write_csv, write_jsonl
 
 
 def written(write, records):

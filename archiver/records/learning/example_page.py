@@ -10,45 +10,45 @@ from typing import NamedTuple
 
 from archiver.records import labels, tree
 from archiver.records.learning import costs
-from archiver.records.learning.steps import Path, Step
+from archiver.records.learning.steps import Selector, Step
 from archiver.records.tree import Element, Node
 
 _MOST_OCCURRENCES = 3000
-_MOST_SIGHTINGS = 24
+_MOST_LOCATIONS = 24
 
 
-class Sighting(NamedTuple):
+class Location(NamedTuple):
     """One place where a page shows a value."""
 
     element: Element  # the innermost that holds all of it
     attribute: str
-    place: int  # of the text where it starts; -1 in an attribute or script
+    text_node: int  # of the text where it starts; -1 in an attribute or script
     cost: float
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
-class Sample:
+class ExamplePage:
     def __init__(self, name: str, root: Element) -> None:
         self.name = name
         self.root = root
-        self.places = list(labels.places(root))
-        texts = [squeezed(place.text) for place in self.places]
+        self.text_nodes = list(labels.text_nodes(root))
+        texts = [without_spaces(text_node.text) for text_node in self.text_nodes]
         self._text = "".join(texts)
         self._starts = [0, *itertools.accumulate(map(len, texts))]
-        self._selected: dict[Path, list[Element]] = {}
+        self._selected: dict[Selector, list[Element]] = {}
         self._by_value: dict[str, dict[str, list[Element]]] = {}
         self._regions: dict[str, list[list[Node]]] = {}
-        self.work = 0  # elements looked at: a clock that reads the same on every machine
+        self.work = 0  # elements visited: unlike time, a limit on it gives the same result everywhere
 
     def shows(self, text: str) -> bool:
-        return squeezed(text) in self._text
+        return without_spaces(text) in self._text
 
-    def in_text(self, value: str) -> list[Sighting]:
+    def in_text(self, value: str) -> list[Location]:
         """The likeliest places in the visible text: whole texts before parts, content before navigation."""
-        wanted, start = squeezed(value), -1
+        wanted, start = without_spaces(value), -1
         found: dict[Element, tuple[bool, int]] = {}
         for _ in range(_MOST_OCCURRENCES):
             if (start := self._text.find(wanted, start + 1)) < 0:
@@ -56,17 +56,17 @@ class Sample:
             end = start + len(wanted)
             first, last = (bisect.bisect(self._starts, offset) - 1 for offset in (start, end - 1))
             is_part = (self._starts[first], self._starts[last + 1]) != (start, end)
-            if first == last and is_part and not stands_in(value, tree.folded(self.places[first].text)):
+            if first == last and is_part and not occurs_in(value, tree.folded(self.text_nodes[first].text)):
                 continue
-            element = _common_ancestor(self.places[first].parent, self.places[last].parent)
+            element = _common_ancestor(self.text_nodes[first].parent, self.text_nodes[last].parent)
             found[element] = min(found.get(element, (is_part, first)), (is_part, first))
-        likely = sorted(found, key=found.__getitem__)[: 4 * _MOST_SIGHTINGS]
-        sightings = [Sighting(element, "", found[element][1], _standing(element)) for element in likely]
-        sightings.sort(key=lambda sighting: sighting.cost + costs.PATTERN * found[sighting.element][0])
-        repeated = sightings[1:_MOST_SIGHTINGS]
-        return [*sightings[:1], *(later._replace(cost=later.cost + costs.REPETITION) for later in repeated)]
+        likely = sorted(found, key=found.__getitem__)[: 4 * _MOST_LOCATIONS]
+        locations = [Location(element, "", found[element][1], _context_cost(element)) for element in likely]
+        locations.sort(key=lambda location: location.cost + costs.PATTERN * found[location.element][0])
+        repeated = locations[1:_MOST_LOCATIONS]
+        return [*locations[:1], *(later._replace(cost=later.cost + costs.REPETITION) for later in repeated)]
 
-    def in_markup(self, value: str) -> list[Sighting]:
+    def in_markup(self, value: str) -> list[Location]:
         """The likeliest places in attributes and JSON-LD."""
         word = max(value.split(), key=len)
         if not word.isprintable():
@@ -74,33 +74,33 @@ class Sample:
         found = [
             (
                 len(text),
-                Sighting(text.getparent(), text.attrname or "", -1, 0 if text.attrname else costs.HIDDEN),
+                Location(text.getparent(), text.attrname or "", -1, 0 if text.attrname else costs.HIDDEN),
             )
             for text in self.root.xpath(
                 "//@*[contains(., $word)] | //script[contains(@type, 'ld+json')]/text()", word=word
             )
-            if stands_in(value, tree.folded(text))
+            if occurs_in(value, tree.folded(text))
         ]
-        return [sighting for _, sighting in heapq.nsmallest(_MOST_SIGHTINGS, found, key=lambda pair: pair[0])]
+        return [location for _, location in heapq.nsmallest(_MOST_LOCATIONS, found, key=lambda pair: pair[0])]
 
     def nearest_text(self, value: str) -> str:
-        texts = dict.fromkeys(tree.folded(place.text)[:200] for place in self.places)
+        texts = dict.fromkeys(tree.folded(text_node.text)[:200] for text_node in self.text_nodes)
         matcher = difflib.SequenceMatcher(b=value[:200].lower(), autojunk=False)
 
-        def likeness(text: str, is_rough: bool) -> float:
+        def similarity(text: str, is_rough: bool) -> float:
             matcher.set_seq1(text.lower())
             return matcher.quick_ratio() if is_rough else matcher.ratio()
 
-        close = heapq.nlargest(50, texts, key=lambda text: likeness(text, is_rough=True))
-        return max(close, key=lambda text: likeness(text, is_rough=False), default="")
+        close = heapq.nlargest(50, texts, key=lambda text: similarity(text, is_rough=True))
+        return max(close, key=lambda text: similarity(text, is_rough=False), default="")
 
     def regions(self, label: str) -> list[list[Node]]:
         if label not in self._regions:
-            self.work += len(self.places) // 4
-            self._regions[label] = list(labels.regions(label, self.root, self.places))
+            self.work += len(self.text_nodes) // 4
+            self._regions[label] = list(labels.regions(label, self.root, self.text_nodes))
         return self._regions[label]
 
-    def select(self, path: Path) -> list[Element]:
+    def select(self, path: Selector) -> list[Element]:
         """What `tree.select` would give, but quickly, since paths share their beginnings."""
         if path not in self._selected:
             combinator, step = path[-1]
@@ -151,7 +151,7 @@ def occurrences(value: str, text: str) -> Iterator[int]:
             yield start
 
 
-def stands_in(value: str, text: str) -> bool:
+def occurs_in(value: str, text: str) -> bool:
     return next(occurrences(value, text), None) is not None
 
 
@@ -168,7 +168,7 @@ def _common_ancestor(first: Element, last: Element) -> Element:
     return next(element for element in (last, *last.iterancestors()) if element in around)
 
 
-def _standing(element: Element) -> float:
+def _context_cost(element: Element) -> float:
     cost = 0.0
     for holder in (element, *element.iterancestors()):
         is_hidden = holder.get("hidden") is not None or costs.HIDDEN_STYLE.search(holder.get("style", ""))

@@ -1,4 +1,4 @@
-"""All the fields of a set of examples, or why one cannot be learned."""
+"""Learns every field of a set of examples, and explains each failure."""
 
 import dataclasses
 import itertools
@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from archiver.model import urls
 from archiver.model.errors import UsageError
 from archiver.records.fields import Field
+from archiver.records.learning.example_page import ExamplePage
 from archiver.records.learning.examples import Examples
-from archiver.records.learning.judge import Example
-from archiver.records.learning.sample import Sample
+from archiver.records.learning.scoring import Example
 from archiver.records.learning.search import Search
 from archiver.records.recipe import recipe_text
 from archiver.records.tree import Element
 
-_MOST_DIVISIONS = 4
+_MOST_PAGES_LEFT_OUT = 4
 
 
 @dataclass(frozen=True)
@@ -33,46 +33,48 @@ def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequen
         avoided = re.compile("|".join(f"(?:{pattern})" for pattern in avoid)) if avoid else None
     except re.error as error:
         raise UsageError(f"--avoid is not a regular expression: {error.msg}") from error
-    samples = {page: Sample(urls.without_credentials(page), trees[page]) for page in examples}
+    pages = {source: ExamplePage(urls.without_credentials(source), trees[source]) for source in examples}
     fields, failures = {}, []
     for name in dict.fromkeys(name for values in examples.values() for name in values):
-        given = {samples[page]: values[name] for page, values in examples.items() if name in values}
+        given = {pages[source]: values[name] for source, values in examples.items() if name in values}
         many = any(isinstance(value, list) for value in given.values())
-        cases = [_example(sample, value) for sample, value in given.items()]
+        cases = [_example(page, value) for page, value in given.items()]
         field = None
-        if not (fault := _fault(cases)):
-            field = Search(name, cases, many, avoided).run() or _either(name, cases, many, avoided)
+        if not (fault := _missing_value(cases)):
+            field = Search(name, cases, many, avoided).run() or _two_layouts(name, cases, many, avoided)
         if field:
             # A few pages cannot show that a value is always there.
             fields[name] = dataclasses.replace(field, optional=not many)
         else:
-            failures.append(f"cannot learn {name}: {fault or _odd_page(name, cases, many, avoided)}")
+            failures.append(f"cannot learn {name}: {fault or _explain_failure(name, cases, many, avoided)}")
     return Learned(recipe_text("page", _common_glob(list(examples)), fields), fields, failures)
 
 
-def _example(sample: Sample, given: str | list[str] | None) -> Example:
+def _example(page: ExamplePage, given: str | list[str] | None) -> Example:
     values = [given] if isinstance(given, str) else given or []
     # A Mac may save é as e and an accent, which the web seldom does.
-    return Example(sample, [v if sample.shows(v) else unicodedata.normalize("NFC", v) for v in values])
+    return Example(page, [v if page.shows(v) else unicodedata.normalize("NFC", v) for v in values])
 
 
-def _fault(cases: Sequence[Example]) -> str:
+def _missing_value(cases: Sequence[Example]) -> str:
     if not any(values for _, values in cases):
         return "no page has a value for it"
-    for sample, values in cases:
+    for page, values in cases:
         for value in values:
-            if not (sample.shows(value) or sample.in_markup(value)):
-                nearest = sample.nearest_text(value)
-                return f"{sample.name} does not hold {value!r}; the nearest text is {nearest!r}"
+            if not (page.shows(value) or page.in_markup(value)):
+                nearest = page.nearest_text(value)
+                return f"{page.name} does not hold {value!r}; the nearest text is {nearest!r}"
     return ""
 
 
-def _either(name: str, cases: Sequence[Example], many: bool, avoid: re.Pattern[str] | None) -> Field | None:
+def _two_layouts(
+    name: str, cases: Sequence[Example], many: bool, avoid: re.Pattern[str] | None
+) -> Field | None:
     """Two selectors in one, for a site with two layouts, such as one for goods on sale."""
     positive = [case for case in cases if case.values]
-    for odd in positive[: _MOST_DIVISIONS if len(positive) > 2 else len(positive) - 1]:
-        usual = [Example(case.sample, []) if case is odd else case for case in cases]
-        unusual = [case if case is odd else Example(case.sample, []) for case in cases]
+    for odd in positive[: _MOST_PAGES_LEFT_OUT if len(positive) > 2 else len(positive) - 1]:
+        usual = [Example(case.page, []) if case is odd else case for case in cases]
+        unusual = [case if case is odd else Example(case.page, []) for case in cases]
         first = Search(name, usual, many, avoid).run()
         second = first and Search(name, unusual, many, avoid).run()
         if (
@@ -86,16 +88,16 @@ def _either(name: str, cases: Sequence[Example], many: bool, avoid: re.Pattern[s
     return None
 
 
-def _odd_page(name: str, cases: Sequence[Example], many: bool, avoid: re.Pattern[str] | None) -> str:
+def _explain_failure(name: str, cases: Sequence[Example], many: bool, avoid: re.Pattern[str] | None) -> str:
     """Name a page without which the others agree."""
-    for odd in itertools.islice(reversed(cases), _MOST_DIVISIONS):
+    for odd in itertools.islice(reversed(cases), _MOST_PAGES_LEFT_OUT):
         others = [case for case in cases if case is not odd]
         if any(values for _, values in others) and (field := Search(name, others, many, avoid).run()):
-            texts = (text for match in field.matches(odd.sample.root) for text in field.texts(match))
+            texts = (text for match in field.matches(odd.page.root) for text in field.texts(match))
             found = list(itertools.islice(texts, 10 if many else 1))
             shown = repr(found if many else found[0])[:200] if found else "nothing"
-            return f"the rule that fits the other pages finds {shown} in {odd.sample.name}"
-    pages = ", ".join(case.sample.name for case in cases)
+            return f"the rule that fits the other pages finds {shown} in {odd.page.name}"
+    pages = ", ".join(case.page.name for case in cases)
     return f"no {'allowed ' if avoid else ''}selector finds just its values in {pages}"
 
 

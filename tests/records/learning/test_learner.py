@@ -4,9 +4,9 @@ import pytest
 
 from archiver import testing
 from archiver.records import tree
+from archiver.records.learning.example_page import ExamplePage
 from archiver.records.learning.examples import checked_examples
-from archiver.records.learning.lessons import learn_fields
-from archiver.records.learning.sample import Sample
+from archiver.records.learning.learner import learn_fields
 from archiver.records.learning.steps import css, steps_for
 
 WORDS = ["Blue Heron", "Oak", "Tall Grey Willow", "Salt Marsh", "Wren"]
@@ -167,9 +167,9 @@ def test_what_is_learned_is_right_on_its_examples_in_any_tree(seed):
 def test_the_quick_selection_agrees_with_real_css(seed):
     chance = random.Random(seed)
     root = testing.page(random_html(chance)).tree
-    sample, steps = Sample("", root), [step for element in root.iter() for step, _ in steps_for(element)]
+    page, steps = ExamplePage("", root), [step for element in root.iter() for step, _ in steps_for(element)]
     for _ in range(40):
         path = tuple(
             (chance.choice(" >+") if n else "", chance.choice(steps)) for n in range(chance.randint(1, 3))
         )
-        assert sample.select(path) == tree.select(root, css(path))
+        assert page.select(path) == tree.select(root, css(path))
