@@ -31,6 +31,13 @@ _END_RECORD = b"PK\x05\x06"
 _END_RECORD_REACH = 65_557
 
 
+class DamagedError(ConversionError):
+    """A damaged file. Its one argument says what is wrong with which part."""
+
+    def __str__(self) -> str:
+        return f"the file is damaged: {self.args[0]}"
+
+
 def open_zip(source: Source) -> zipfile.ZipFile:
     """The document's container. Closing it closes the file."""
     content = source.body.content
@@ -46,15 +53,22 @@ def open_zip(source: Source) -> zipfile.ZipFile:
     return archive
 
 
+def has_member(archive: zipfile.ZipFile, name: str) -> bool:
+    try:
+        return bool(archive.getinfo(name))
+    except KeyError:
+        return False
+
+
 @contextmanager
 def open_member(archive: zipfile.ZipFile, name: str) -> Iterator[IO[bytes]]:
-    if name not in archive.NameToInfo:
-        raise ConversionError(f"the file is damaged: {name} is missing")
+    if not has_member(archive, name):
+        raise DamagedError(f"{name} is missing")
     try:
         with archive.open(name) as file:
             yield file
     except (*ZIP_ERRORS, ValueError, OSError) as error:
-        raise ConversionError(f"the file is damaged: {name} cannot be unpacked") from error
+        raise DamagedError(f"{name} cannot be unpacked") from error
 
 
 def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -96,9 +110,7 @@ def discard(found: Element) -> None:
 
 
 def _malformed(name: str, error: etree.XMLSyntaxError) -> ConversionError:
-    return ConversionError(
-        f"the file is damaged: {name} is not well-formed ({' '.join(str(error.msg).split())})"
-    )
+    return DamagedError(f"{name} is not well-formed ({' '.join(str(error.msg).split())})")
 
 
 def _check(archive: zipfile.ZipFile) -> None:
@@ -117,7 +129,7 @@ def _check(archive: zipfile.ZipFile) -> None:
 
 def _is_encrypted_odf(archive: zipfile.ZipFile) -> bool:
     manifest = "META-INF/manifest.xml"
-    return manifest in archive.namelist() and b":encryption-data" in read_member(archive, manifest)
+    return has_member(archive, manifest) and b":encryption-data" in read_member(archive, manifest)
 
 
 def _why_unopened(source: Source) -> str:

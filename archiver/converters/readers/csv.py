@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise, tee
 
 from archiver.converters.document import Block, Document, Source
-from archiver.converters.readers.sheets.cells import Row
-from archiver.converters.readers.sheets.layout import lay_out
+from archiver.converters.readers.office.sheets.cells import Row
+from archiver.converters.readers.office.sheets.layout import lay_out
 from archiver.converters.readers.text import open_text
 from archiver.model import limits
 

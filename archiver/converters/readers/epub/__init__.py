@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from archiver.converters.document import HEADINGS, Document, Element, Source, element, xml_safe
-from archiver.converters.readers.container import open_zip
+from archiver.converters.readers.container import DamagedError, open_zip
 from archiver.converters.readers.epub.package import Package
 from archiver.converters.readers.html.editing import become, classes_of, discard, words_of
 from archiver.converters.readers.html.index import Index
@@ -27,7 +27,7 @@ def read(source: Source) -> Document:
     with open_zip(source) as archive:
         package = Package(archive)
         document = Document(metadata=package.metadata())
-        root = _Book(package, document, source).as_one_page()
+        root = _Chapters(package, document, source).as_one_page()
     page, body = Index(root), body_of(root)
     _show_title(body, document.metadata.title)
     discard(page.select("span[epub:type=pagebreak], span[role=doc-pagebreak], nav[hidden], epub:case"))
@@ -47,7 +47,7 @@ def _show_title(body: Element, title: str) -> None:
         body.insert(0, element("h1", title))
 
 
-class _Book:
+class _Chapters:
     def __init__(self, package: Package, document: Document, source: Source) -> None:
         self._package, self._document, self._source = package, document, source
         self._order = list(package.spine)
@@ -64,7 +64,7 @@ class _Book:
             except ConversionError as error:
                 self._document.warnings.append(f"chapter {path} is left out: {error}")
         if not len(body):
-            raise ConversionError("the file is damaged: none of the book's chapters can be read")
+            raise DamagedError("none of the book's chapters can be read")
         ids = {node.get("id") for node in body.iterfind(".//*[@id]")}
         for link in body.iter("a"):
             if (href := link.get("href", "")).startswith("#") and href[1:] not in ids:
@@ -83,7 +83,7 @@ class _Book:
             if (name := node.get("id")) and node not in drawn:
                 node.set("id", f"{prefix}-{name}")
             if node.tag in ("a", "area") and (href := node.get("href")) and not _ABSOLUTE.match(href):
-                node.set("href", self._landing(href, path))
+                node.set("href", self._link_target(href, path))
             elif node.tag in _IMAGE_SOURCES:
                 self._embed(node, path)
             elif node.tag == "span" and self._styles:
@@ -96,7 +96,7 @@ class _Book:
         if _IN_MARGIN.search(style):  # as the number of a verse, which is no part of the word before it
             span.text = f" {span.text or ''}"
 
-    def _landing(self, href: str, chapter: str) -> str:
+    def _link_target(self, href: str, chapter: str) -> str:
         path = _path(href, chapter)
         if path not in self._prefixes:
             if self._package.media_types.get(path) != _XHTML:

@@ -1,5 +1,6 @@
 """What a book's package says: its metadata, its files and their reading order."""
 
+import io
 import posixpath
 import re
 import unicodedata
@@ -11,63 +12,67 @@ from ebooklib.epub import NAMESPACES, EpubReader
 from ebooklib.utils import parse_string
 from lxml import etree
 
-from archiver.converters.readers.container import parse_xml, read_member
+from archiver.converters.readers.container import DamagedError, parse_xml, read_member
 from archiver.model.errors import ConversionError
 from archiver.model.page import Metadata
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _OPF = f"{{{NAMESPACES['OPF']}}}"
-_PARTS = ("manifest", "spine")
+_TYPE = "application/oebps-package+xml"
+_POINTER = f'<c xmlns="{NAMESPACES["CONTAINERNS"]}"><rootfile media-type="{_TYPE}" full-path="/p"/></c>'
+_EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _DATE = re.compile(r"(?!0)\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 
 
 class _PackageReader(EpubReader):  # type: ignore[misc]
-    """ebooklib's reader, less its habit of loading every file, and failing if one is missing."""
+    """ebooklib's reader, given the package file alone: it would load every file, and fail on a lost one."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        super().__init__("")
-        self._archive = archive
+    def __init__(self, package: bytes) -> None:
+        super().__init__(io.BytesIO(_EMPTY_ZIP))
+        self._files = {_CONTAINER: _POINTER.encode(), "/p": package}
 
     def read_file(self, name: str) -> bytes:
-        return read_member(self._archive, name) if name == _CONTAINER else b""
+        return self._files.get(name, b"")
 
-    def _package_name(self) -> str:
-        """The package that the container names or, where that is damaged, the first that there is."""
-        names = self._archive.namelist()
-        with suppress(ConversionError, etree.XMLSyntaxError, AssertionError, TypeError):
-            self._load_container()
-        for name in [self.opf_file, *(name for name in names if name.endswith(".opf"))]:
-            if name in names:
-                return str(name)
-        raise ConversionError("the file is damaged: the book's package (.opf) is missing")
 
-    def _load(self) -> None:
-        name = self._package_name()
-        self.opf_dir = posixpath.dirname(name)
-        # Packages often hold a bare `&` or an HTML entity, which ebooklib's parser gets over.
-        self.container = parse_string(read_member(self._archive, name))
-        root = self.container.getroot()
-        if root is None or any(root.find(f"{_OPF}{part}") is None for part in _PARTS):
-            raise ConversionError(f"the file is damaged: {name} does not list the book's chapters")
-        etree.strip_elements(root, etree.Comment, etree.Entity, etree.ProcessingInstruction, with_tail=False)
-        etree.strip_attributes(root, "properties", "toc")  # they make ebooklib read navigation files
-        for item in root.xpath("*/*[local-name() = 'item'][not(@href)]"):
-            item.getparent().remove(item)
-        if root.find(f"*//{{{NAMESPACES['DC']}}}*") is not None and root.find(f"{_OPF}metadata") is not None:
-            self._load_metadata()
-        self._load_manifest()
-        self._load_spine()
+def _package_name(archive: zipfile.ZipFile) -> str:
+    """The package that the container names or, where that is damaged, the first that there is."""
+    names, stated = archive.namelist(), []
+    with suppress(ConversionError, etree.XMLSyntaxError, AssertionError):
+        stated = parse_string(read_member(archive, _CONTAINER)).xpath(
+            f"//*[@media-type='{_TYPE}']/@full-path"
+        )
+    for name in [*stated[-1:], *(name for name in names if name.endswith(".opf"))]:
+        if name in names:
+            return str(name)
+    raise DamagedError("the book's package (.opf) is missing")
+
+
+def _cleaned(data: bytes, name: str) -> bytes:
+    """The package file without what ebooklib fails on. Its parser gets over a bare `&` or an HTML entity."""
+    root = parse_string(data).getroot()
+    if root is None or any(root.find(f"{_OPF}{part}") is None for part in ("manifest", "spine")):
+        raise DamagedError(f"{name} does not list the book's chapters")
+    etree.strip_elements(root, etree.Comment, etree.Entity, etree.ProcessingInstruction, with_tail=False)
+    etree.strip_attributes(root, "properties", "toc")  # they make ebooklib read navigation files
+    for item in root.xpath("*/*[local-name() = 'item'][not(@href)]"):
+        item.getparent().remove(item)
+    if root.find(f"{_OPF}metadata") is None:
+        etree.SubElement(root, f"{_OPF}metadata")
+    etree.SubElement(root.find(f"{_OPF}metadata"), f"{{{NAMESPACES['DC']}}}type")  # it needs one such value
+    return etree.tostring(root)
 
 
 class Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        reader = _PackageReader(archive)
-        self._book = reader.load()
+        name = _package_name(archive)
+        self._book = _PackageReader(_cleaned(read_member(archive, name), name)).load()
         self._archive = archive
         self._members = {_comparable(name): name for name in archive.namelist()}
         items = list(self._book.get_items())
         paths = {
-            item.id: posixpath.normpath(posixpath.join(reader.opf_dir, item.file_name)) for item in items
+            item.id: posixpath.normpath(posixpath.join(posixpath.dirname(name), item.file_name))
+            for item in items
         }
         self.media_types: dict[str, str] = {paths[item.id]: item.media_type or "" for item in items}
         self.spine: list[str] = list(

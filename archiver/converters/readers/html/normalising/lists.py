@@ -15,7 +15,7 @@ def number_lists(page: Index) -> None:
     for listing in page.select(markup.NUMBERED_LISTS):
         numerals, numbers = _numerals(listing), _numbers(listing)
         if numerals or min(numbers.values(), default=0) < 0:
-            from archiver.converters.readers.flow.numbering import spelled  # few sites need it
+            from archiver.converters.readers.office.flow.numbering import spelled  # few sites need it
 
             listing.tag = "ul"
             for item, number in numbers.items():

@@ -1,0 +1,1 @@
+"""The formats of word processors, spreadsheets and slide programs, and what their readers share."""
