@@ -21,7 +21,7 @@ def convert(source: Source, format: str) -> Draft:
     except Exception as error:
         if is_disk_full(error):
             raise
-        # Damaged files make parsers fail in ways without number, and each must cost one file only.
+        # A damaged file can make a parser raise anything, and that must fail only this file.
         raise ConversionError(f"cannot be read as {format}: {type(error).__name__}: {error}") from error
 
 

@@ -27,7 +27,7 @@ class Slot(NamedTuple, Generic[Value]):
 def lay_out(rows: Iterable[Iterable[Cell[Value]]]) -> list[dict[int, Slot[Value]]]:
     """For each row, its covered slots by column.
 
-    Spans that would make the grid absurdly larger than the table are ignored, so no value is lost
+    Spans that would make the grid far larger than the table are ignored, so no value is lost
     and the work stays in proportion to the input.
     """
     table = [list(row) for row in rows]

@@ -5,8 +5,8 @@ from itertools import count
 
 from archiver.converters.document import HEADINGS
 from archiver.converters.markdown import escaping, flow
-from archiver.converters.markdown.chunks import integer
-from archiver.converters.markdown.flow import PLAIN, TEXT, Line, Nested, Part
+from archiver.converters.markdown.flow import PLAIN, TEXT, Content, StyledBlock, TextLine
+from archiver.converters.markdown.written import integer
 
 _STRUCTURE = frozenset({*HEADINGS, "ul", "ol", "li"})
 _DEEPEST = 16
@@ -14,25 +14,27 @@ _INDENT = "\xa0\xa0"
 
 
 def plain_cell(text: str) -> str:
-    """For a cell that is only text, with its line breaks."""
+    """The Markdown for a cell of plain text, with its line breaks."""
     lines = (line.strip() for line in escaping.without_controls(text).splitlines())
     escaped = escaping.escape_inline("\n".join(filter(None, lines)))
     return escaped.replace("\n", "<br>").replace("|", "\\|")
 
 
-def cell_content(block: Nested, depth: int = 0) -> Iterable[Part]:
+def cell_content(block: StyledBlock, depth: int = 0) -> Iterable[Content]:
     return flow.inside(block, _STRUCTURE if depth < _DEEPEST else frozenset())
 
 
-def cell_lines(parts: Iterable[Part], depth: int = 0, numbers: Iterator[int] | None = None) -> list[Line]:
+def cell_lines(
+    parts: Iterable[Content], depth: int = 0, numbers: Iterator[int] | None = None
+) -> list[TextLine]:
     """A line for each paragraph and list item."""
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     for part in parts:
-        if not isinstance(part, Nested):
+        if not isinstance(part, StyledBlock):
             lines += part
         elif (tag := part.element.tag) in HEADINGS:
             lines += cell_lines(
-                cell_content(Nested(part.element, part.styles | {flow.STRONG}), depth), depth + 1
+                cell_content(StyledBlock(part.element, part.styles | {flow.STRONG}), depth), depth + 1
             )
         elif tag != "li":
             counter = count(integer(part.element.get("start"), 1)) if tag == "ol" else None
@@ -48,7 +50,7 @@ def cell_lines(parts: Iterable[Part], depth: int = 0, numbers: Iterator[int] | N
     return lines
 
 
-def _marked(lines: list[Line], marker: str) -> list[Line]:
+def _marked(lines: list[TextLine], marker: str) -> list[TextLine]:
     for runs, ids in lines:
         if any(value.strip() for _, value, _ in runs):
             runs.insert(0, (TEXT, marker, PLAIN))

@@ -7,24 +7,24 @@ from typing import NamedTuple
 DELIMITER = {"em": "*", "strong": "**", "del": "~~"}
 
 
-class Span(NamedTuple):
-    """A stretch of emphasis, by the places of its two delimiters among the pieces."""
+class Emphasis(NamedTuple):
+    """An emphasised range: the indexes of its two delimiters among the pieces."""
 
     start: int
     end: int
     tag: str
 
 
-def settle(pieces: list[str], spans: list[Span]) -> None:
-    """Mend `pieces`, in which text (perhaps empty) and markup alternate."""
+def replace_broken(pieces: list[str], spans: list[Emphasis]) -> None:
+    """Replace delimiters that would not work with HTML tags. In `pieces`, text and markup alternate."""
     spans = sorted(spans)
     # A tag changes what stands beside the delimiters around it, so those are judged again.
     while len(working := _keep_working(pieces, spans)) < len(spans):
         spans = working
 
 
-def _keep_working(pieces: list[str], spans: list[Span]) -> list[Span]:
-    working: list[Span] = []
+def _keep_working(pieces: list[str], spans: list[Emphasis]) -> list[Emphasis]:
+    working: list[Emphasis] = []
     ends: set[int] = set()
     triple_until = 0  # the end of emphasis that opened with three stars
     for span in spans:

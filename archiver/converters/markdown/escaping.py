@@ -1,7 +1,7 @@
 """Backslashes that keep text from becoming markup, and only where it would.
 
-A paragraph is escaped whole, because most characters are harmless without a partner. Markup stands
-in it as placeholders, and a line break as a newline.
+A paragraph is escaped whole, because most delimiters only act in pairs. In it, markup is represented
+by placeholders, and a line break by a newline.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterable
 MARKUP, LINK_START, LINK_END, NOTE = "\x00", "\x0e", "\x0f", "\x10"
 DELIMITERS = "*_~$`"
 
-_HELD = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
+_PLACEHOLDERS = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
 _CONTROLS = r"\x01-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f"
 _CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
 
@@ -20,17 +20,17 @@ _SUSPECT_CELL = re.compile(
 )
 _HARMLESS_BYTES = bytes(range(0x20, 0x100)).translate(None, b"\x7f\xc2\\|`*~<]^&$_") + b"\t\0"
 
-# Tables that change just the bytes sought. Sifting bytes is far quicker than a regex.
+# Translation tables that change only the bytes searched for: much faster than a regex.
 _LATIN_1 = "".join(map(chr, range(0x100)))
-_CONTROL_SIEVE = _CONTROL.sub(" ", _LATIN_1).encode("latin-1")
-_SPECIAL_SIEVE = re.sub(rf"[\\<&!^\[\]{NOTE}{DELIMITERS}]", " ", _LATIN_1).encode("latin-1")
+_BLANK_CONTROLS = _CONTROL.sub(" ", _LATIN_1).encode("latin-1")
+_BLANK_SPECIALS = re.sub(rf"[\\<&!^\[\]{NOTE}{DELIMITERS}]", " ", _LATIN_1).encode("latin-1")
 
 # Each rule runs only if its first item is in the text. What it matches gets a backslash before it.
 _ALONE = [
     (trigger, re.compile(pattern))
     for trigger, pattern in [
-        ("\\", rf"\\(?=[!-/:-@\[-`{{-~{_HELD}\n]|\Z)"),
-        ("<", rf"<(?=[A-Za-z/!?]|[^\s<>]*[@{_HELD}])"),
+        ("\\", rf"\\(?=[!-/:-@\[-`{{-~{_PLACEHOLDERS}\n]|\Z)"),
+        ("<", rf"<(?=[A-Za-z/!?]|[^\s<>]*[@{_PLACEHOLDERS}])"),
         ("&", r"&(?=#?\w+;)"),
         ("!" + LINK_START, f"!(?={LINK_START})"),
         (LINK_START + "^", rf"\^(?<={LINK_START}\^)"),
@@ -73,7 +73,7 @@ def without_controls(text: str) -> str:
 
 def has_controls(text: str) -> bool:
     data = text.encode("latin-1", "ignore")
-    return data.translate(_CONTROL_SIEVE) != data
+    return data.translate(_BLANK_CONTROLS) != data
 
 
 def suspect_cells(text: str) -> Iterable[re.Match[str]]:
@@ -92,7 +92,7 @@ def collapse(text: str) -> str:
 
 def may_need_escapes(text: str) -> bool:
     data = text.encode("latin-1", "ignore")
-    return data.translate(_SPECIAL_SIEVE) != data
+    return data.translate(_BLANK_SPECIALS) != data
 
 
 def escape_inline(text: str, beside: str = "") -> str:
@@ -113,7 +113,7 @@ def escape_inline(text: str, beside: str = "") -> str:
 
 
 def escape_label(text: str) -> str:
-    """For an image's description."""
+    """Escape an image's alt text."""
     return escape_inline(LINK_START + text, DELIMITERS.replace("_", ""))[1:]
 
 

@@ -1,6 +1,6 @@
-"""A container's content, flattened: stretches of styled text, and the blocks between them.
+"""A container's content, flattened: runs of styled text, and the blocks between them.
 
-Flat runs are what lets equal neighbours merge, and a link around blocks reach into each of them.
+Flat runs let adjacent equal styles merge, and let a link around blocks apply to each of them.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,63 +17,63 @@ _CODE = frozenset({"code", "pre"})
 _DEEPEST_STYLES = 12
 
 
-class Style(NamedTuple):
+class TextStyle(NamedTuple):
     rank: int  # of styles that cover the same text, the lowest goes outside
     tag: str
     href: str = ""
 
 
-Styles: TypeAlias = frozenset[Style]
+Styles: TypeAlias = frozenset[TextStyle]
 PLAIN: Styles = frozenset()
-STRONG = Style(-2, "strong")
-_SIMPLE_STYLES = {"del": Style(-3, "del"), "strong": STRONG, "em": Style(-1, "em")}
+STRONG = TextStyle(-2, "strong")
+_SIMPLE_STYLES = {"del": TextStyle(-3, "del"), "strong": STRONG, "em": TextStyle(-1, "em")}
 EMPHASIS: Styles = frozenset({STRONG, _SIMPLE_STYLES["em"]})
 _LINK_RANK = -4
 _STYLING = frozenset({"a", "sup", "sub", *_SIMPLE_STYLES})
 
 # A run is its kind, its value and its styles. An image's value is "source|description".
 TEXT, CODE, IMAGE, MATH, DISPLAY_MATH, NOTE = "text", "code", "image", "math", "display math", "note"
-Run: TypeAlias = tuple[str, str, Styles]
+TextRun: TypeAlias = tuple[str, str, Styles]
 # A line is its runs and its ids, each id with the number of runs before it.
-Line: TypeAlias = tuple[list[Run], list[tuple[int, str]]]
+TextLine: TypeAlias = tuple[list[TextRun], list[tuple[int, str]]]
 
 
 @dataclass(slots=True)
-class Nested:
+class StyledBlock:
     """A block, and the styles of the inline elements around it."""
 
     element: Element
     styles: Styles
 
 
-Part: TypeAlias = list[Line] | Nested
+Content: TypeAlias = list[TextLine] | StyledBlock
 
 
-def tag_of(part: Part) -> str:
-    return str(part.element.tag) if isinstance(part, Nested) else ""
+def tag_of(part: Content) -> str:
+    return str(part.element.tag) if isinstance(part, StyledBlock) else ""
 
 
-def inside(block: Nested, blocks: frozenset[str] = BLOCKS) -> Iterable[Part]:
-    """The block's content. Tags other than `blocks` are looked through."""
+def inside(block: StyledBlock, blocks: frozenset[str] = BLOCKS) -> Iterable[Content]:
+    """The block's content. Tags other than `blocks` are treated as inline."""
     element, styles = block.element, block.styles
     name, text = element.get("id"), element.text
     line = [(TEXT, text, styles)] if text and not text.isspace() else [], [(0, name)] if name else []
     return _walk(element[0], line, styles, blocks) if len(element) else [[line]]
 
 
-def whole(element: Element) -> Iterable[Part]:
+def whole(element: Element) -> Iterable[Content]:
     """The element itself, without its tail."""
     if element.tag == "p":
-        return inside(Nested(element, PLAIN))
+        return inside(StyledBlock(element, PLAIN))
     return _walk(element, ([], []), PLAIN, BLOCKS, element)
 
 
 def _walk(
-    node: Element | None, line: Line, styles: Styles, blocks: frozenset[str], last: Element | None = None
-) -> Iterator[Part]:
+    node: Element | None, line: TextLine, styles: Styles, blocks: frozenset[str], last: Element | None = None
+) -> Iterator[Content]:
     """From the node through its siblings, or to the end of `last`."""
     # One loop with a stack of its own: every element passes here, and nesting may be 1,000 deep.
-    lines: list[Line] = []  # those that a `br` has ended
+    lines: list[TextLine] = []  # those that a `br` has ended
     (runs, ids), kind = line, TEXT
     stack: list[tuple[Element, bool, str, Styles]] = []
     while True:
@@ -89,7 +89,7 @@ def _walk(
                 yield [*lines, (runs, ids)]
                 lines, runs, ids = [], [], []
             if tag in blocks:
-                yield Nested(node, styles)
+                yield StyledBlock(node, styles)
             else:
                 if name := node.get("id"):
                     ids.append((len(runs), name))
@@ -122,10 +122,10 @@ def _walk(
 def _styled(styles: Styles, element: Element, tag: str) -> Styles:
     if tag == "a":
         href = element.get("href")
-        return _without(styles, "a") | {Style(_LINK_RANK, tag, href)} if href else styles
+        return _without(styles, "a") | {TextStyle(_LINK_RANK, tag, href)} if href else styles
     if tag in ("sup", "sub"):
         depth = sum(style.rank >= 0 for style in styles)
-        return styles | {Style(depth, tag)} if depth < _DEEPEST_STYLES else styles
+        return styles | {TextStyle(depth, tag)} if depth < _DEEPEST_STYLES else styles
     return styles | {_SIMPLE_STYLES[tag]}
 
 
@@ -133,7 +133,7 @@ def _without(styles: Styles, *tags: str) -> Styles:
     return styles and frozenset(style for style in styles if style.tag not in tags)
 
 
-def _atom(element: Element, styles: Styles) -> Run | None:
+def _atom(element: Element, styles: Styles) -> TextRun | None:
     """The run for an element that is written as one piece."""
     if element.tag == "img":
         source, description = element.get("src", "").replace("|", "%7C"), element.get("alt", "")

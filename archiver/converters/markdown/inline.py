@@ -5,14 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from archiver.converters.markdown import escaping
-from archiver.converters.markdown.anchors import Anchors
-from archiver.converters.markdown.chunks import PARAGRAPH, Chunk
+from archiver.converters.markdown import escaping, syntax
+from archiver.converters.markdown.anchors import AnchorTable
 from archiver.converters.markdown.escaping import MARKUP, collapse
-from archiver.converters.markdown.flow import CODE, EMPHASIS, IMAGE, MATH, NOTE, PLAIN, TEXT, Line, Run
-from archiver.converters.markdown.markdownifying import markdownify
-from archiver.converters.markdown.markup import Markup, closing
-from archiver.converters.markdown.notes import Notes
+from archiver.converters.markdown.flow import (
+    CODE,
+    EMPHASIS,
+    IMAGE,
+    MATH,
+    NOTE,
+    PLAIN,
+    TEXT,
+    TextLine,
+    TextRun,
+)
+from archiver.converters.markdown.footnotes import Footnotes
+from archiver.converters.markdown.placeholders import Placeholders, closing
+from archiver.converters.markdown.written import PARAGRAPH, Written
 from archiver.model import marks
 
 _VALUE = itemgetter(1)
@@ -25,68 +34,68 @@ _LIKE_A_DEFINITION = re.compile(r"\[(?:[^\[\]\\]|\\.)*+\]:")
 
 
 class InlineWriter:
-    def __init__(self, anchors: Anchors, notes: Notes) -> None:
+    def __init__(self, anchors: AnchorTable, notes: Footnotes) -> None:
         self._anchors = anchors
         self._notes = notes
 
-    def paragraphs(self, lines: list[Line]) -> list[Chunk]:
-        """One paragraph, or several where blank lines part them."""
+    def paragraphs(self, lines: list[TextLine]) -> list[Written]:
+        """One paragraph, or several where blank lines separate them."""
         written = []
-        held: list[tuple[str, list[Run]]] = []
+        held: list[tuple[str, list[TextRun]]] = []
         for line in lines:
-            if landed := self._land(line):
-                held.append(landed)
-            if held and (not landed or line is lines[-1]):
-                written.append(Chunk(self._write(held, "  \n", escaping.escape_line_starts), PARAGRAPH))
+            if anchored := self._anchored(line):
+                held.append(anchored)
+            if held and (not anchored or line is lines[-1]):
+                written.append(Written(self._write(held, "  \n", escaping.escape_line_starts), PARAGRAPH))
                 held = []
         return written
 
-    def cell(self, lines: list[Line], beside: str = "") -> str:
-        landed = list(filter(None, map(self._land, lines)))
-        return self._write(landed, "<br>", str, beside).replace("|", "\\|") if landed else ""
+    def cell(self, lines: list[TextLine], beside: str = "") -> str:
+        anchored = list(filter(None, map(self._anchored, lines)))
+        return self._write(anchored, "<br>", str, beside).replace("|", "\\|") if anchored else ""
 
-    def heading(self, lines: list[Line]) -> str:
-        self._anchors.expect([name for _, ids in lines for _, name in ids])
-        runs = _tidy([run for runs, _ in lines for run in (_SPACE, *runs)][1:])
+    def heading(self, lines: list[TextLine]) -> str:
+        self._anchors.add_ids([name for _, ids in lines for _, name in ids])
+        runs = _cleaned([run for runs, _ in lines for run in (_SPACE, *runs)][1:])
         if not runs:
             return ""
         text = collapse("".join(value for kind, value, _ in runs if kind in (TEXT, CODE)))
         anchor = self._anchors.heading(text, is_plain=all(run[0] in (TEXT, CODE) for run in runs))
         return self._write([(anchor, runs)], "", escaping.escape_heading_end)
 
-    def _land(self, line: Line) -> tuple[str, list[Run]] | None:
-        """A filled line's anchor and runs. Anchors go to its start, where they cannot disturb delimiters."""
-        untidy, ids = line
-        runs = _tidy(untidy)
+    def _anchored(self, line: TextLine) -> tuple[str, list[TextRun]] | None:
+        """The line's anchor mark and runs; None if it is blank. Anchors go first, away from delimiters."""
+        raw, ids = line
+        runs = _cleaned(raw)
         if not ids:
             return (self._anchors.mark(), runs) if runs else None
-        end = len(untidy) if runs else 0
-        while end and not untidy[end - 1][1].strip():
+        end = len(raw) if runs else 0
+        while end and not raw[end - 1][1].strip():
             end -= 1
-        self._anchors.expect([name for place, name in ids if place < end])
-        landed = (self._anchors.mark(), runs) if runs else None
+        self._anchors.add_ids([name for place, name in ids if place < end])
+        anchored = (self._anchors.mark(), runs) if runs else None
         if ids[-1][0] >= end:
-            self._anchors.expect([name for place, name in ids if place >= end])
-        return landed
+            self._anchors.add_ids([name for place, name in ids if place >= end])
+        return anchored
 
     def _write(
         self,
-        lines: list[tuple[str, list[Run]]],
+        lines: list[tuple[str, list[TextRun]]],
         line_break: str,
-        guard: Callable[[str], str],
+        escape_block: Callable[[str], str],
         beside: str = "",
     ) -> str:
         anchor, runs = lines[0]
-        if len(lines) == len(runs) == 1 and (text := self._lone_run(runs[0], guard, beside)):
+        if len(lines) == len(runs) == 1 and (text := self._single_run(runs[0], escape_block, beside)):
             return anchor + text
-        markup = Markup()
+        markup = Placeholders()
         if len(lines) == 1:
-            text = self._outline(runs, markup).lstrip()
+            text = self._with_placeholders(runs, markup).lstrip()
         else:
-            text = "\n".join([self._outline(runs, markup) for _, runs in lines]).lstrip()
+            text = "\n".join([self._with_placeholders(runs, markup) for _, runs in lines]).lstrip()
         if escaping.may_need_escapes(text):
             text = escaping.escape_inline(text, beside + markup.delimiters())
-        text = guard(text)
+        text = escape_block(text)
         if markup.items:
             text = markup.fill(text)
             if text[0] == "[" and _LIKE_A_DEFINITION.match(text):
@@ -97,19 +106,19 @@ class InlineWriter:
             anchor + line for (anchor, _), line in zip(lines, text.split("\n"), strict=True)
         )
 
-    def _lone_run(self, run: Run, guard: Callable[[str], str], beside: str) -> str:
-        """The commonest lines, which need no outline: all text, all code, or one link. Else ""."""
+    def _single_run(self, run: TextRun, escape_block: Callable[[str], str], beside: str) -> str:
+        """A fast path for a line that is all text, all code or one link. Returns "" for any other."""
         kind, value, styles = run
         if not styles:
             if kind == TEXT:
-                return guard(escaping.escape_inline(collapse(value).strip(), beside))
+                return escape_block(escaping.escape_inline(collapse(value).strip(), beside))
             return self._atom(CODE, value.strip()) if kind == CODE else ""
         style, *others = styles
         if kind != TEXT or others or not style.href or escaping.may_need_escapes(value):
             return ""
         return f"[{collapse(value).strip()}{closing(style)}"
 
-    def _outline(self, runs: list[Run], markup: Markup) -> str:
+    def _with_placeholders(self, runs: list[TextRun], markup: Placeholders) -> str:
         """A line's text, with a placeholder for each item that it adds to `markup`."""
         text: list[str] = []
         current, gap = PLAIN, ""
@@ -143,45 +152,45 @@ class InlineWriter:
     def _atom(self, kind: str, value: str) -> str:
         if kind == CODE:
             code = collapse(value)
-            return markdownify("code", code) if "`" in code else f"`{code}`"
+            return syntax.code_span(code) if "`" in code else f"`{code}`"
         if kind == NOTE:
             return self._notes.reference(value)
         if kind == IMAGE:
             source, _, description = value.partition("|")
-            return f"![{escaping.escape_label(collapse(description))}]({marks.image(source)})"
+            return syntax.image(marks.image(source), escaping.escape_label(collapse(description)))
         return f"${_tex(value)}$" if kind == MATH else f"$${_tex(value)}$$"
 
 
-def _tidy(runs: list[Run]) -> list[Run]:
-    """The runs less control characters, with neighbouring code merged; none if they show nothing."""
+def _cleaned(runs: list[TextRun]) -> list[TextRun]:
+    """The runs without control characters and with adjacent code merged; empty if they are blank."""
     text = runs[0][1] if len(runs) == 1 else "".join(map(_VALUE, runs))
     if escaping.has_controls(text):
-        return _tidy([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
+        return _cleaned([(kind, escaping.without_controls(value), styles) for kind, value, styles in runs])
     if not text or text.isspace():
         return []
     previous = TEXT
     for kind, value, _ in runs:
         if not value or (kind == previous and kind != TEXT):
-            return _with_neighbours_settled(runs)
+            return _merge_adjacent(runs)
         previous = kind
     return runs
 
 
-def _with_neighbours_settled(runs: list[Run]) -> list[Run]:
-    tidy: list[Run] = []
+def _merge_adjacent(runs: list[TextRun]) -> list[TextRun]:
+    merged: list[TextRun] = []
     for kind, alike in groupby(filter(_VALUE, runs), itemgetter(0)):
         if kind == CODE:
-            tidy += _merged(alike)
+            merged += _merged(alike)
         elif kind == MATH:
             # "$a$$b$" would read as the start of a displayed formula.
-            tidy += [part for run in alike for part in (run, _SPACE)][:-1]
+            merged += [part for run in alike for part in (run, _SPACE)][:-1]
         else:
-            tidy += alike
-    return tidy
+            merged += alike
+    return merged
 
 
-def _merged(code: Iterable[Run]) -> Iterator[Run]:
-    """Emphasis on part of the code is given up, as it would cut it into pieces that grep cannot find."""
+def _merged(code: Iterable[TextRun]) -> Iterator[TextRun]:
+    """Joins adjacent code runs. Partial emphasis is dropped: it would split the code for grep."""
     for _, touching in groupby(code, lambda run: run[2] - EMPHASIS):
         _, values, styles = zip(*touching, strict=True)
         yield CODE, "".join(values), frozenset.intersection(*styles)

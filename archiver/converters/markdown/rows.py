@@ -1,11 +1,11 @@
-"""The lines of a pipe table; for a large one, in batches that never visit a harmless cell."""
+"""The lines of a pipe table; for a large one, in batches that skip cells with nothing to escape."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import cast
 
 from archiver.converters.document import Element, Rows
-from archiver.converters.markdown.anchors import Anchors
+from archiver.converters.markdown.anchors import AnchorTable
 from archiver.converters.markdown.cells import plain_cell
 from archiver.converters.markdown.escaping import suspect_cells
 
@@ -20,7 +20,7 @@ def pipe_header(cells: Sequence[str]) -> str:
     return f"{pipe_row(cells)}\n{pipe_row(['---'] * len(cells))}"
 
 
-def write_rows(table: Rows, anchors: Anchors, styled: Callable[[Element], str]) -> Iterator[str]:
+def write_rows(table: Rows, anchors: AnchorTable, styled: Callable[[Element], str]) -> Iterator[str]:
     """Pieces that each end with a newline. `styled` writes a cell that is more than text."""
     rows, width = iter(table.rows), table.width
     header = next(rows, None)

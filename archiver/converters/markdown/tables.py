@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from archiver.converters import grid
 from archiver.converters.markdown import flow
 from archiver.converters.markdown.anchors import without_anchors
 from archiver.converters.markdown.cells import cell_content, cell_lines
-from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, integer, joined
 from archiver.converters.markdown.escaping import DELIMITERS
-from archiver.converters.markdown.flow import Nested, Part
+from archiver.converters.markdown.flow import Content, StyledBlock
+from archiver.converters.markdown.protocol import ContentWriter
 from archiver.converters.markdown.rows import pipe_header, pipe_row
+from archiver.converters.markdown.written import PARAGRAPH, Written, integer, joined
 
-if TYPE_CHECKING:
-    from archiver.converters.markdown.converter import Converter
-
-_LONGEST_REPEATED = 400  # characters of a spanning cell that still stand in each place it covers
+_LONGEST_REPEATED = 400  # characters of a spanning cell that are still repeated in each slot
 _WIDEST_PADDED = 200
 _TALLEST_HEADER = 6  # more rows of th than this are data
 _READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&\[]*")
@@ -26,7 +24,7 @@ _READS_THE_SAME_IN_HTML = re.compile(r"[^\x00-\x1f\\`*~$<&\[]*")
 
 @dataclass(eq=False, slots=True)
 class _Cell:
-    block: Nested
+    block: StyledBlock
     ids: list[str]  # those between the cell before and this one, such as the row's
     text: str = ""
 
@@ -46,28 +44,28 @@ class _Cell:
 _Row: TypeAlias = dict[int, grid.Slot[_Cell]]
 
 
-def write_table(converter: "Converter", table: Nested) -> Iterator[Chunk]:
+def write_table(writer: ContentWriter, table: StyledBlock) -> Iterator[Written]:
     rows: list[list[_Cell]] = []
     ids: list[str] = []
-    for part in _cells_and_strays(table, rows):
-        if isinstance(part, Nested) and part.element.tag in ("td", "th"):
+    for part in _table_items(table, rows):
+        if isinstance(part, StyledBlock) and part.element.tag in ("td", "th"):
             rows[-1].append(_Cell(part, ids))
             ids = []
         elif rows and isinstance(part, list) and not any(run[1].strip() for runs, _ in part for run in runs):
             ids += (name for _, names in part for _, name in names)
         else:
-            yield from converter.write([part])
+            yield from writer.write([part])
     if next(table.element.iterdescendants("pre", "table"), None) is None:
-        yield from _pipe_table(converter, rows)
+        yield from _pipe_table(writer, rows)
     else:
-        yield from _html_table(converter, rows)
-    converter.anchors.expect(ids)
+        yield from _html_table(writer, rows)
+    writer.anchors.add_ids(ids)
 
 
-def _cells_and_strays(table: Nested, rows: list[list[_Cell]]) -> Iterator[Part]:
+def _table_items(table: StyledBlock, rows: list[list[_Cell]]) -> Iterator[Content]:
     """What the table and its rows hold, starting a list in `rows` for each row."""
     for part in flow.inside(table):
-        if isinstance(part, Nested) and part.element.tag == "tr":
+        if isinstance(part, StyledBlock) and part.element.tag == "tr":
             rows.append([])
             yield from flow.inside(part)
         else:
@@ -76,13 +74,13 @@ def _cells_and_strays(table: Nested, rows: list[list[_Cell]]) -> Iterator[Part]:
             yield part
 
 
-def _pipe_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chunk]:
+def _pipe_table(writer: ContentWriter, rows: list[list[_Cell]]) -> Iterator[Written]:
     slots = grid.lay_out(
         [grid.Cell(cell, cell.span("colspan"), cell.span("rowspan")) for cell in row] for row in rows
     )
     if _has_title(rows, slots):
-        converter.anchors.expect(rows[0][0].ids)
-        yield from converter.contents(rows[0][0].block)
+        writer.anchors.add_ids(rows[0][0].ids)
+        yield from writer.contents(rows[0][0].block)
         rows, slots = rows[1:], slots[1:]
     height = _header_height(rows)
     for index, row in enumerate(rows):
@@ -90,8 +88,8 @@ def _pipe_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chu
         beside = DELIMITERS if index < height > 1 else ""
         for cell in row:
             if cell.ids:
-                converter.anchors.expect(cell.ids)
-            cell.text = converter.inline.cell(cell_lines(cell_content(cell.block)), beside)
+                writer.anchors.add_ids(cell.ids)
+            cell.text = writer.inline.cell(cell_lines(cell_content(cell.block)), beside)
     header, body = slots[:height], [row for row in slots[height:] if _filled_columns(row)]
     columns = sorted({column for row in slots for column in _filled_columns(row)})
     if columns:
@@ -99,7 +97,7 @@ def _pipe_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chu
         places = {column: place for place, column in enumerate(columns)}
         lines = [pipe_header([_heading(header, column) for column in columns])]
         lines += (pipe_row(_values(row, places, headed)) for row in body)
-        yield Chunk("\n".join(lines))
+        yield Written("\n".join(lines))
 
 
 def _has_title(rows: list[list[_Cell]], slots: list[_Row]) -> bool:
@@ -125,7 +123,7 @@ def _header_height(rows: list[list[_Cell]]) -> int:
 
 
 def _filled_columns(row: _Row) -> list[int]:
-    """Where a cell with content starts."""
+    """The columns in which a non-empty cell starts."""
     return [column for column, (cell, right, down) in row.items() if cell.text and not (right or down)]
 
 
@@ -136,7 +134,7 @@ def _heading(header: list[_Row], column: int) -> str:
 
 
 def _values(row: _Row, places: dict[int, int], headed: set[int]) -> list[str]:
-    """A spanning value stands in each of its rows and, unless it is the row's label, under each heading."""
+    """The row's cells. A spanning value is repeated per row and, unless it labels the row, per column."""
     values = {}
     for column, (cell, right, down) in row.items():
         if column in places and not (right and (right == column or column not in headed)):
@@ -149,21 +147,19 @@ def _repeated(cell: _Cell) -> str:
     return without_anchors(cell.text) if len(without_anchors(cell.text)) <= _LONGEST_REPEATED else ""
 
 
-def _html_table(converter: "Converter", rows: list[list[_Cell]]) -> Iterator[Chunk]:
-    lines = [
-        line for row in rows for line in ("<tr>", *(_html_cell(converter, cell) for cell in row), "</tr>")
-    ]
+def _html_table(writer: ContentWriter, rows: list[list[_Cell]]) -> Iterator[Written]:
+    lines = [line for row in rows for line in ("<tr>", *(_html_cell(writer, cell) for cell in row), "</tr>")]
     if any(cell.text for row in rows for cell in row):
-        yield Chunk("\n".join(["<table>", *lines, "</table>"]))
+        yield Written("\n".join(["<table>", *lines, "</table>"]))
 
 
-def _html_cell(converter: "Converter", cell: _Cell) -> str:
+def _html_cell(writer: ContentWriter, cell: _Cell) -> str:
     """Between blank lines a cell holds Markdown again, so code stays fenced and exact."""
-    converter.anchors.expect(cell.ids)
-    chunks = converter.contents(cell.block)
-    cell.text = joined(chunks)
+    writer.anchors.add_ids(cell.ids)
+    output = writer.contents(cell.block)
+    cell.text = joined(output)
     tag = "th" if cell.is_heading else "td"
     spans = "".join(f' {name}="{cell.span(name)}"' for name in ("colspan", "rowspan") if cell.span(name) != 1)
-    if all(chunk.kind == PARAGRAPH for chunk in chunks) and _READS_THE_SAME_IN_HTML.fullmatch(cell.text):
+    if all(written.kind == PARAGRAPH for written in output) and _READS_THE_SAME_IN_HTML.fullmatch(cell.text):
         return f"<{tag}{spans}>{cell.text}</{tag}>"
     return f"<{tag}{spans}>\n\n{cell.text}\n\n</{tag}>"

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from archiver.converters.document import Block, Element, Rows, Verbatim
 from archiver.converters.markdown import flow
-from archiver.converters.markdown.anchors import Anchors
+from archiver.converters.markdown.anchors import AnchorTable
+from archiver.converters.markdown.blocks import BlockWriter
 from archiver.converters.markdown.cells import cell_lines
-from archiver.converters.markdown.chunks import PARAGRAPH, Chunk, Neighbours, hanging, joined
-from archiver.converters.markdown.converter import Converter
 from archiver.converters.markdown.escaping import without_controls
-from archiver.converters.markdown.notes import Notes
+from archiver.converters.markdown.footnotes import Footnotes
 from archiver.converters.markdown.rows import write_rows
+from archiver.converters.markdown.written import PARAGRAPH, ListSeparator, Written, hanging, joined
 from archiver.model import marks
 
 
@@ -19,32 +19,32 @@ def write(blocks: Iterable[Block], anchors: dict[str, str]) -> Iterator[str]:
 
     `anchors` is filled with each id's heading slug, or "" where the text has an anchor mark for it.
     """
-    landings = Anchors(anchors)
+    table = AnchorTable(anchors)
     held = ""
-    for pieces in _sections(blocks, landings):
+    for pieces in _sections(blocks, table):
         gap = "\n" if held else ""
         for piece in pieces:
             if held:
                 yield held
             held, gap = gap + piece, ""
-    if last := _with_last_anchor(held, landings):
+    if last := _with_last_anchor(held, table):
         yield last
-    landings.finish()
+    table.finish()
 
 
-def _sections(blocks: Iterable[Block], anchors: Anchors) -> Iterator[Iterable[str]]:
-    """The pieces of each stretch that blank lines set apart."""
-    notes = Notes()
-    converter = Converter(anchors, notes)
+def _sections(blocks: Iterable[Block], anchors: AnchorTable) -> Iterator[Iterable[str]]:
+    """The Markdown of each top-level block, in pieces, and then that of the footnotes."""
+    notes = Footnotes()
+    writer = BlockWriter(anchors, notes)
 
     def styled_cell(cell: Element) -> str:
         notes.collect(cell)
-        return converter.inline.cell(cell_lines(flow.whole(cell)))
+        return writer.inline.cell(cell_lines(flow.whole(cell)))
 
-    neighbours = Neighbours()
+    separator = ListSeparator()
     for block in blocks:
         if isinstance(block, Rows | Verbatim):
-            neighbours = Neighbours()
+            separator = ListSeparator()
             yield (
                 write_rows(block, anchors, styled_cell)
                 if isinstance(block, Rows)
@@ -52,30 +52,30 @@ def _sections(blocks: Iterable[Block], anchors: Anchors) -> Iterator[Iterable[st
             )
         else:
             notes.collect(block)
-            yield _piece(converter.write(flow.whole(block)), neighbours)
+            yield _piece(writer.write(flow.whole(block)), separator)
     if notes:
-        yield _piece(_footnotes(notes, converter), neighbours)
+        yield _piece(_footnotes(notes, writer), separator)
 
 
-def _piece(chunks: Iterable[Chunk], neighbours: Neighbours) -> list[str]:
-    text = "\n\n".join(map(neighbours.keep_apart, chunks))
+def _piece(output: Iterable[Written], separator: ListSeparator) -> list[str]:
+    text = "\n\n".join(map(separator.separate, output))
     return [text + "\n"] if text else []
 
 
-def _footnotes(notes: Notes, converter: Converter) -> Iterator[Chunk]:
+def _footnotes(notes: Footnotes, writer: BlockWriter) -> Iterator[Written]:
     """A viewer hides a footnote that nothing refers to, so such a one is written as ordinary text."""
     definitions = []
     for number, aside in notes.each():
-        chunks = [] if aside is None else converter.contents(flow.Nested(aside, flow.PLAIN))
+        output = [] if aside is None else writer.contents(flow.StyledBlock(aside, flow.PLAIN))
         if number is None:
-            yield from chunks
+            yield from output
         else:
-            gap = " " if chunks and chunks[0].kind == PARAGRAPH else "\n"
-            definitions.append(Chunk(hanging(f"[^{number}]:{gap}{joined(chunks)}".rstrip("\n"), 4)))
+            gap = " " if output and output[0].kind == PARAGRAPH else "\n"
+            definitions.append(Written(hanging(f"[^{number}]:{gap}{joined(output)}".rstrip("\n"), 4)))
     yield from definitions
 
 
-def _verbatim(block: Verbatim, anchors: Anchors) -> Iterator[str]:
+def _verbatim(block: Verbatim, anchors: AnchorTable) -> Iterator[str]:
     parts = [anchors.mark("\n\n")]
     for heading in block.headings:
         anchors.heading(heading)
@@ -92,8 +92,8 @@ def _verbatim(block: Verbatim, anchors: Anchors) -> Iterator[str]:
         yield text + "\n"
 
 
-def _with_last_anchor(piece: str, anchors: Anchors) -> str:
-    """Ids that no content follows land on a line of their own, except where that would be a table's row."""
+def _with_last_anchor(piece: str, anchors: AnchorTable) -> str:
+    """Appends the anchor for ids at the end of the document: in the last table cell, or on a new line."""
     if piece.endswith(" |\n"):
         return f"{piece[:-3]}{anchors.mark()} |\n"
     return piece + anchors.mark("\n")

@@ -23,10 +23,10 @@ def read(source: Source) -> Document:
     document = Document(metadata=read_metadata(page, source.url), links=links)
     document.signals = read_signals(page, body, resolver)
     document.warnings = keep_content(page, body, source.options)
-    document.blocks = _holding(page, normalise(page, body, resolver, document, source))
+    document.blocks = _with_index_alive(page, normalise(page, body, resolver, document, source))
     return document
 
 
-def _holding(_page: Index, block: Element) -> Iterator[Element]:
-    """While the index lives, lxml need not make each element's Python object again for the writer."""
+def _with_index_alive(_page: Index, block: Element) -> Iterator[Element]:
+    """Yields the block. The index holds lxml's element objects, so the writer need not recreate them."""
     yield block

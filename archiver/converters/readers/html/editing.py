@@ -1,4 +1,4 @@
-"""Questions about an element, and small changes that keep the text around it and its id."""
+"""Tests on elements, and small edits that keep an element's id and the text around it."""
 
 import re
 from collections.abc import Iterable
@@ -46,7 +46,7 @@ def is_crowded(node: Element) -> bool:
 
 
 def become(node: Element, tag: str, *content: str | Element, **attributes: str) -> None:
-    """Turn an element into another, of which only the id is the same."""
+    """Replace an element's tag, attributes and content in place. Its id and tail stay."""
     name = node.get("id")
     node.clear(keep_tail=True)
     node.tag = tag
@@ -58,7 +58,7 @@ def become(node: Element, tag: str, *content: str | Element, **attributes: str) 
 
 
 def discard(nodes: Iterable[Element]) -> None:
-    """Leave an empty span in each one's place. Such spans are later stripped all at once."""
+    """Replace each element with an empty span. Such spans are later stripped all at once."""
     for node in nodes:
         become(node, "span")
 

@@ -1,7 +1,7 @@
-"""Hundreds of simple CSS selectors for the price of one pass over the page.
+"""An index of a page, built in one pass, that answers simple CSS selectors quickly.
 
 The built-in selectors use tags, `.class`, `#id`, `[name]`, `[name=word]`, `[name*=part]`, and the
-descendant and child combinators. Each is tried only on the elements that its last step names.
+descendant and child combinators. Any other CSS raises ValueError.
 """
 
 import re
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from archiver.converters.document import Element
 
-_CONDITION = re.compile(r"([.#])([\w-]+)|\[([\w:-]+)(?:(\*?=)([^\]]+))?\]")
+_CONDITION = re.compile(r"([.#])([\w-]+)|\[([\w:-]+)(?:(\*?=)([^\]\"']+))?\]")
 _NAMING = ("class", "id", "role")
-_TAG = re.compile(r"[\w:-]*")
+_STEP = re.compile(rf">?((?:epub:|m:|mml:)?[\w-]*)(?:{_CONDITION.pattern})*")
 
 
 class _Step(NamedTuple):
@@ -90,11 +90,11 @@ class Index:
         return [place for value, alike in self._by_value(name).items() if part in value for place in alike]
 
     def had(self, *tags: str) -> bool:
-        """Spares a search of the tree for what few pages have."""
+        """Whether the page had any of these tags when it was parsed."""
         return not self.tags.isdisjoint(tags)
 
     def by_tag(self, *tags: str) -> list[Element]:
-        """In order, and whether or not they are still in the page."""
+        """The elements with these tags, in order, including those since removed from the page."""
         places: list[int] = []
         for tag in tags:
             places += self._places.get(tag, ())
@@ -136,8 +136,10 @@ def _compiled(selectors: str) -> tuple[dict[str, list[tuple[list[_Step], set[str
 
 
 def _step(word: str) -> _Step:
+    if word == ">" or not (step := _STEP.fullmatch(word)):
+        raise ValueError(f"the index does not support the selector {word!r}")
     conditions = [
         ("class" if sign == "." else "id", "=", name) if sign else (attribute, operator, value)
         for sign, name, attribute, operator, value in _CONDITION.findall(word)
     ]
-    return _Step(_TAG.findall(word.removeprefix(">"))[0], conditions, word.startswith(">"))
+    return _Step(step[1], conditions, word.startswith(">"))

@@ -11,24 +11,25 @@ PERMALINKS = """
     a.headerlink, a.hash-link, a.header-anchor, a.heading-anchor, a.anchorjs-link, a.copiable-link,
     a.copiable-anchor, a.doc-anchor, a.sl-anchor-link
 """
-# Words that stand for a picture or a layout. They matter only where nothing else is said.
-STAND_INS = """
+# Text for screen readers, and icon font names. It is kept only where an element has no other text.
+SCREEN_READER_TEXT = """
     .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only, .show-for-sr,
     .element-invisible, .skip-link, .material-icons, .material-icons-outlined, .material-symbols-outlined,
     .material-symbols-rounded
 """
 HIDDEN = "[hidden], [style*=none], [style*=hidden]"
-# Words in the class, id or role of a hidden thing that a click shows, and of one that only interrupts.
+# Words in the class, id or role of a hidden element that a click reveals.
 PANEL_WORDS = (
     r"tab(?!le)|pane|collaps|accordion|answer|spoiler|toggle|expand|more|region|slide|detail|note|dyncontent"
     r"|inherit|\bS:[0-9a-f]"  # the last is React's, for content that arrives late
 )
 # Words in the attributes of a button that opens a section, and so is its title.
-SWITCH_WORDS = r"\btab(?!le)|collaps|accordion"
+TOGGLE_WORDS = r"\btab(?!le)|collaps|accordion"
+# Words that mark a hidden element as a pop-up, not content.
 POPUP_WORDS = r"dialog|modal|popup|pop-up|overlay|cookie|consent|tooltip|menu"
 
-# Elements whose tag says less, or something else, than their class.
-MEANT_TAGS = {
+# The tag that an element should have, judging by its class.
+TAGS_BY_CLASS = {
     "div": """ul.blockList, ul.blockListLast, li.blockList, ul.summary-list, ul.summary-list > li,
         ul.details-list, ul.details-list > li, ul.member-list, ul.member-list > li""",
     "h1": "div.headertitle > div.title",
@@ -122,7 +123,7 @@ RENDERED_FORMULAS = ".katex, mjx-container, .mwe-math-element, span.MathJax, spa
 FORMULA_PREVIEWS = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_CHTML, .MathJax_SVG"
 DISPLAYED_FORMULAS = ".katex-display > .katex, mjx-container[display=true], img.formulaDsp, div.math img"
 FORMULA_IMAGES = "img.math, div.math img, img.formulaInl, img.formulaDsp, img.latex, img.tex"
-TEX_HOLDERS = "span.math, div.math, .arithmatex, .stemblock, code.language-math, p.formulaDsp"
+TEX_CONTAINERS = "span.math, div.math, .arithmatex, .stemblock, code.language-math, p.formulaDsp"
 TEX_LIBRARIES = """
     script[src*=mathjax], script[src*=MathJax], script[src*=katex], script#MathJax-script,
     script[type*=mathjax-config]
@@ -134,7 +135,7 @@ PLACEHOLDER_IMAGES = (
     r"(^|/)(blank|spacer|pixel|transparent|clear|1x1|lazy|placeholder|loading)\.(gif|png|svg)"
 )
 
-# What a page says while it waits for its scripts.
+# Placeholder text on a page whose content is built by scripts.
 SHELL_PHRASES = r"loading|please wait|one moment|javascript|skip to (main )?content"
 LOGIN_PHRASES = (
     r"(log|sign)[ -]?(in|on)\b|password|authenticat|anmeld|connexion|iniciar sesi|登录|ログイン|вход"

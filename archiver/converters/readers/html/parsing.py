@@ -19,8 +19,8 @@ _ENDS_ITSELF = "p|li|dt|dd|tr|td|th|option"
 _ATTRIBUTES = r"""(?:\s+[^\s<>="'/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'))?)*+\s*"""
 _EMPTY_TAG = re.compile(rf"<(?!(?:{_VOID})\b)([a-z][\w:.-]*){_ATTRIBUTES}", re.IGNORECASE)
 _EMPTY_TAG_END = re.compile("/>")  # found twice as fast as by `str.split`
-_SWALLOWS_THE_PAGE = "title|script|style|textarea|iframe|noscript|template|select"
-_EMPTY_SWALLOWER = re.compile(rf"<({_SWALLOWS_THE_PAGE}){_ATTRIBUTES}", re.IGNORECASE)
+_RAW_TEXT = "title|script|style|textarea|iframe|noscript|template|select"
+_EMPTY_RAW_TEXT_TAG = re.compile(rf"<({_RAW_TEXT}){_ATTRIBUTES}", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_VOID}|{_ENDS_ITSELF})\b)[a-z]", re.IGNORECASE)
 _TAGS_QUICK_AT_ANY_DEPTH = 12_000
@@ -34,7 +34,7 @@ _RAW_TEXT_OR_CLOSER = re.compile(
     rb"|li|menu|[ou]l|p|pre|t(?:able|body|[dhr]))(?=[ >])"
 )
 _NAMED_ANCHORS = etree.XPath("descendant::a[@name]")
-_DISGUISE = "as-is-"
+_PREFIX = "as-is-"
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
 
 
@@ -53,8 +53,8 @@ def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
 
 
 def _with_end_tags(text: str, is_xhtml: bool) -> str:
-    """Spell `<title/>` out: HTML5 takes it for a start tag."""
-    empty_tag = _EMPTY_TAG if is_xhtml else _EMPTY_SWALLOWER
+    """Expand `<title/>` and the like to a start and an end tag: HTML5 reads them as start tags."""
+    empty_tag = _EMPTY_TAG if is_xhtml else _EMPTY_RAW_TEXT_TAG
     *pieces, last = _EMPTY_TAG_END.split(text)
     for index, piece in enumerate(pieces):
         tag = empty_tag.fullmatch(piece, max(piece.rfind("<"), 0))
@@ -75,17 +75,17 @@ def _refuse_deep_nesting_early(text: str) -> None:
             depth -= 1
 
 
-def _tidied(text: str) -> bytes:
+def _serialised(text: str) -> bytes:
     tree = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)  # events only fill in a `select`
     tidy = (tree.html or "").replace("\ufffe", " ").replace("\uffff", " ")
     return _VOID_UNKNOWN_TO_LXML.sub(rb"\1/>", tidy.encode().translate(_CONTROLS_TO_SPACES))
 
 
 def _tree(text: str, may_be_deep: bool) -> Element:
-    markup = _tidied(text)
-    root, is_faithful = _load(markup)
-    if not is_faithful:
-        root = _load_disguised(markup)
+    markup = _serialised(text)
+    root, is_exact = _load(markup)
+    if not is_exact:
+        root = _load_with_prefixed_tags(markup)
     if may_be_deep and _TOO_DEEP(root):
         raise ConversionError(f"its HTML is nested more than {limits.HTML_DEPTH:,} deep", "too_large")
     return root
@@ -100,15 +100,15 @@ def _load(markup: bytes) -> tuple[Element, bool]:
     return root, not any(error.type_name == "ERR_TAG_NAME_MISMATCH" for error in parser.error_log)
 
 
-def _load_disguised(markup: bytes) -> Element:
+def _load_with_prefixed_tags(markup: bytes) -> Element:
     """lxml follows HTML 4, where a `p` ends an open `h1` or `b`. It leaves unknown tags where they are."""
-    disguise = _DISGUISE.encode()
+    prefix = _PREFIX.encode()
     root, _ = _load(
-        _RAW_TEXT_OR_CLOSER.sub(lambda tag: tag[2] + disguise + tag[3] if tag[2] else tag[0], markup)
+        _RAW_TEXT_OR_CLOSER.sub(lambda tag: tag[2] + prefix + tag[3] if tag[2] else tag[0], markup)
     )
     for node in root.iter():
-        if (tag := str(node.tag)).startswith(_DISGUISE):
-            node.tag = tag.removeprefix(_DISGUISE)
+        if (tag := str(node.tag)).startswith(_PREFIX):
+            node.tag = tag.removeprefix(_PREFIX)
     return root
 
 
@@ -140,7 +140,7 @@ def open_inline_frames(body: Element) -> None:
 
 
 def names_to_ids(body: Element) -> None:
-    """`<a name>` is the older way to say `id`."""
+    """Give each `<a name>` an `id` of that name."""
     for anchor in _NAMED_ANCHORS(body):
         name = anchor.get("name")
         if anchor.get("id") is None:

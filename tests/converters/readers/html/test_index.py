@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from cssselect import HTMLTranslator
 
 from archiver.converters.readers.html.index import Index
@@ -40,3 +41,11 @@ def test_removed_elements_are_not_found():
     page = Index(root)
     root.find("body").clear()
     assert (page.select("p"), page.by_id("x")) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "css", ["a[href^=/x]", "a:not(.b)", "li:first-child", "a + b", "a ~ b", "a>b", "a >", "*", "[a='b']"]
+)
+def test_css_that_the_index_does_not_know_is_refused(css):
+    with pytest.raises(ValueError, match="does not support"):
+        Index(parse(b"<a href=/y>a</a>")).select(css)

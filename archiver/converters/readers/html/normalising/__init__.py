@@ -1,4 +1,4 @@
-"""From the page's markup to a Document's. The order matters: each step reads what a later one removes."""
+"""Rewrites a page's HTML as a Document's. The order matters: each step reads what a later one removes."""
 
 from functools import partial
 
@@ -14,10 +14,10 @@ from archiver.converters.readers.html.normalising.lists import number_lists
 from archiver.converters.readers.html.normalising.media import embed_drawings, normalise_media
 from archiver.converters.readers.html.normalising.notes import normalise_notes
 from archiver.converters.readers.html.normalising.references import resolve_images, resolve_links
-from archiver.converters.readers.html.normalising.structure import mend_headings, reduce_tags
-from archiver.converters.readers.html.normalising.styles import part_labels, read_styles
+from archiver.converters.readers.html.normalising.structure import fix_headings, reduce_tags
+from archiver.converters.readers.html.normalising.styles import read_styles, separate_labels
 from archiver.converters.readers.html.normalising.tables import normalise_tables
-from archiver.converters.readers.html.normalising.visibility import drop_scripts, drop_unseen
+from archiver.converters.readers.html.normalising.visibility import drop_hidden, drop_scripts
 
 
 def normalise(page: Index, body: Element, resolver: Resolver, document: Document, source: Source) -> Element:
@@ -31,7 +31,7 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     embed_drawings(page, keep)
     drop_scripts(page, body)
     label_tabs(page)
-    drop_unseen(page, body)
+    drop_hidden(page, body)
     normalise_media(page, body, keep)
     normalise_code(page, body)
     normalise_notes(page, body, resolver)
@@ -41,8 +41,8 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     resolve_images(body, resolver, document.assets)
     read_styles(page)
     number_lists(page)
-    part_labels(body)
+    separate_labels(body)
     reduce_tags(page, body)
-    mend_headings(body)
+    fix_headings(body)
     body.tag = "div"
     return body

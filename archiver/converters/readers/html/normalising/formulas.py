@@ -1,4 +1,4 @@
-"""Formulas as TeX: from MathML, from what KaTeX and MathJax leave, and from the source that they await."""
+"""Formulas as TeX: from MathML, from what KaTeX and MathJax leave, and from unrendered TeX."""
 
 import re
 
@@ -42,8 +42,8 @@ def normalise_formulas(page: Index, body: Element) -> None:
         if alt := image.get("alt", "").strip():
             whole = _DELIMITED.fullmatch(alt)
             _make_formula(image, _tex(whole) if whole else alt.strip("$"), image in displayed)
-    for holder in page.select(markup.TEX_HOLDERS):
-        _read_holder(holder)
+    for holder in page.select(markup.TEX_CONTAINERS):
+        _read_container(holder)
     if page.select(markup.TEX_LIBRARIES):
         _find_delimited(body)
 
@@ -60,8 +60,8 @@ def _tex(match: re.Match[str]) -> str:
     return match[str(match.lastgroup)].strip()
 
 
-def _read_holder(holder: Element) -> None:
-    """An element whose class says that it holds TeX, perhaps beside an equation's number."""
+def _read_container(holder: Element) -> None:
+    """Convert an element whose class says that it holds TeX, perhaps beside an equation's number."""
     if has(holder, "math") or is_in(holder, "pre"):
         return
     if _DELIMITED.search(text := text_of(holder).strip()):

@@ -26,7 +26,7 @@ def number_lists(page: Index) -> None:
 
 
 def _numerals(listing: Element) -> str:
-    """Empty for digits."""
+    """The name of the list's numbering format, or "" for digits."""
     words = _STYLE_WORD.findall(f"{listing.get('style', '')} {listing.get('class', '')}")
     names = [*(word for word in words if len(word) > 1), listing.get("type", "")]
     return next((markup.NUMERALS[name] for name in names if name in markup.NUMERALS), "")

@@ -1,4 +1,4 @@
-"""Images by their true source, drawings as images, and players and frames as links."""
+"""Finds each image's real source, saves inline SVG as images, and turns players and frames into links."""
 
 import re
 from collections.abc import Callable

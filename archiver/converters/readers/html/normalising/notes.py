@@ -57,7 +57,7 @@ def _fragment(link: Element) -> str:
 
 
 def _note_of(link: Element, page: Index) -> Element | None:
-    """A link back from a note looks like a reference, but comes after what it points at."""
+    """The note that a link refers to, or None. A back link is told apart by coming after its target."""
     target = page.by_id(_fragment(link))
     if target is None or not _MARK.fullmatch(words_of(link)) or not page.precedes(link, target):
         return None
@@ -68,7 +68,7 @@ def _note_of(link: Element, page: Index) -> Element | None:
     is_marked = is_marked or note.tag in ("li", "aside")
     if not is_marked and not _back_links(note, [link]):
         return None
-    return _whole(note)
+    return _note_container(note)
 
 
 def _opened_by(anchor: Element) -> Element | None:
@@ -79,8 +79,8 @@ def _opened_by(anchor: Element) -> Element | None:
     return block if anchor in islice(block.iterdescendants(), 3) else None
 
 
-def _whole(note: Element) -> Element:
-    """A note's first paragraph stands for the box around it."""
+def _note_container(note: Element) -> Element:
+    """The element that holds the whole note, given its first paragraph."""
     parent = note.getparent()
     if note.tag != "p" or parent is None or note.getprevious() is not None:
         return note
@@ -118,10 +118,10 @@ def _aside(note: Element, links: list[Element], key: str) -> Element:
 
 
 def _drop_labels(note: Element, links: list[Element], mark: str) -> None:
-    """The note's number and its ways back."""
-    ways_back = set(_back_links(note, links))
+    """Remove the note's number and its back links."""
+    back_links = set(_back_links(note, links))
     for node in list(note.iterdescendants()):
-        if _is_label(node) or (node in ways_back and words_of(node).strip(_PUNCTUATION) in ("", mark)):
+        if _is_label(node) or (node in back_links and words_of(node).strip(_PUNCTUATION) in ("", mark)):
             become(node, "span", *anchors_in(node))
             node.tail = re.sub(r"^[.:]\s", "", node.tail or "")
 

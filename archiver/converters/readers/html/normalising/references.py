@@ -1,4 +1,4 @@
-"""The targets of the content's links and images. A link that only marks its own place goes."""
+"""Resolves the targets of links and images, and removes permalinks."""
 
 from collections.abc import Container
 from itertools import islice
@@ -13,7 +13,7 @@ _PILCROWS = "¶#§🔗⚓︎\u200b\xa0 \n\t"
 
 
 def resolve_links(body: Element, resolver: Resolver) -> None:
-    wordless: dict[str, Element] = {}
+    unlabelled: dict[str, Element] = {}
     shown = set()
     for link in list(body.iter("a")):
         href = link.get("href")
@@ -31,9 +31,9 @@ def resolve_links(body: Element, resolver: Resolver) -> None:
             if text.strip() or has(link, "img"):
                 shown.add(target)
             elif target[0] != "#":
-                wordless.setdefault(target, link)
+                unlabelled.setdefault(target, link)
     # An icon or an overlay shows its label, if nothing else leads where it does.
-    for target, link in wordless.items():
+    for target, link in unlabelled.items():
         if target not in shown:
             _show_label(link, target)
 

@@ -1,4 +1,4 @@
-"""Each of HTML's tags as the nearest of a Document's."""
+"""Maps each HTML tag to the nearest tag that a Document allows."""
 
 from lxml import etree
 
@@ -51,13 +51,13 @@ def _stands_alone(node: Element) -> bool:
     return is_apart and not is_in(node, "p", "a", *HEADINGS)
 
 
-def mend_headings(body: Element) -> None:
-    for heading in [_closed(heading) for heading in list(body.iter(*HEADINGS))]:
+def fix_headings(body: Element) -> None:
+    for heading in [_close_heading(heading) for heading in list(body.iter(*HEADINGS))]:
         _link_card_once(heading)
 
 
-def _closed(heading: Element) -> Element:
-    """Where a heading's end tag was forgotten, only its start is the heading."""
+def _close_heading(heading: Element) -> Element:
+    """The heading, cut off before its first block if its end tag was missing."""
     block = next((child for child in heading if child.tag in _BLOCKS), None)
     if block is None or not (has(heading, "pre", "table", "li") or len(text_of(heading)) > _HEADING_LENGTH):
         return heading

@@ -1,4 +1,4 @@
-"""Meaning that a class, a role or a style gives, where the tag has none."""
+"""Turns classes, roles and inline styles into the tags that they stand for."""
 
 import re
 
@@ -22,7 +22,7 @@ _RUNNING_TEXT = ("p", "code", "kbd", "samp", "tt", "var")
 
 
 def read_styles(page: Index) -> None:
-    for tag, selectors in markup.MEANT_TAGS.items():
+    for tag, selectors in markup.TAGS_BY_CLASS.items():
         for node in page.select(selectors):
             node.tag = tag
     for node in page.select("div[role=heading], p[role=heading], span[role=heading]"):
@@ -65,8 +65,8 @@ def _lines(text: str | None) -> tuple[str, list[Element]]:
     return first, breaks
 
 
-def part_labels(body: Element) -> None:
-    """Style sheets set a card's name, price and date apart. Without them, a space has to."""
+def separate_labels(body: Element) -> None:
+    """Put a space between adjacent spans that only CSS separates, such as a card's name and price."""
     for span in body.iter("span"):
         if span.tail is None and (after := span.getnext()) is not None and after.tag == "span":
             are_two = _TWO_LABELS.fullmatch(text_of(span)[-2:] + text_of(after)[:1])

@@ -21,8 +21,8 @@ from archiver.converters.readers.html.index import Index
 
 _PANEL = re.compile(markup.PANEL_WORDS, re.IGNORECASE)
 _POPUP = re.compile(markup.POPUP_WORDS, re.IGNORECASE)
-_SWITCH = re.compile(markup.SWITCH_WORDS, re.IGNORECASE)
-_SWITCHES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_TOGGLE = re.compile(markup.TOGGLE_WORDS, re.IGNORECASE)
+_TOGGLE_KEYS = ("aria-controls", "data-target", "data-bs-target", "onclick")
 _ID = re.compile(r"[^\s'\"#(),;]+")
 _PROSE_LENGTH = 200
 _BUTTON_LENGTH = 30
@@ -35,9 +35,9 @@ def drop_scripts(page: Index, body: Element) -> None:
     etree.strip_elements(body, "script", "style", "template", "title", "noembed", with_tail=False)
 
 
-def drop_unseen(page: Index, body: Element) -> None:
+def drop_hidden(page: Index, body: Element) -> None:
     discard(page.select(markup.DECORATIONS))
-    discard(node for node in page.select(markup.STAND_INS) if not _is_needed(node))
+    discard(node for node in page.select(markup.SCREEN_READER_TEXT) if not _is_needed(node))
     for link in page.select(markup.PERMALINKS):
         _drop_permalink(link)
     for button in page.select("button"):
@@ -56,7 +56,7 @@ def drop_unseen(page: Index, body: Element) -> None:
 
 
 def _is_needed(node: Element) -> bool:
-    """Whether a stand-in is a heading, or all that a link or a cell says."""
+    """Whether screen-reader text is a heading, or the only text of a link or a cell."""
     if node.tag in HEADINGS or (parent := node.getparent()) is None:
         return True
     return parent.tag in ("a", "td", "th") and not is_crowded(parent) and words_of(parent) == words_of(node)
@@ -76,14 +76,14 @@ def _opened_by(button: Element, page: Index) -> Element | None:
     """The section that a home-made tab or accordion button shows: the one it names, or else the next."""
     if button.get("role") == "tab" or not any(map(str.isalnum, words_of(button))):
         return None
-    named = (page.by_id(word) for name in _SWITCHES for word in _ID.findall(button.get(name, "")))
+    named = (page.by_id(word) for name in _TOGGLE_KEYS for word in _ID.findall(button.get(name, "")))
     ends_a_row = (before := button.getprevious()) is not None and before.tag == "button"
     section = next((node for node in named if node is not None), None if ends_a_row else button.getnext())
     if section is None or section.tag not in ("div", "section") or _POPUP.search(_names(section)):
         return None
     purpose = " ".join(button.get(name, "") for name in ("class", "data-toggle", "data-bs-toggle"))
-    is_switch = _SWITCH.search(purpose) or (button.get("onclick") and is_hidden(section))
-    return section if is_switch and section not in button.iterancestors() and words_of(section) else None
+    is_toggle = _TOGGLE.search(purpose) or (button.get("onclick") and is_hidden(section))
+    return section if is_toggle and section not in button.iterancestors() and words_of(section) else None
 
 
 def _names(node: Element) -> str:
@@ -91,9 +91,9 @@ def _names(node: Element) -> str:
 
 
 def _controlled_ids(page: Index) -> set[str]:
-    """The words, ids among them, with which the page's switches name what they show."""
-    switches = page.select(", ".join(f"[{name}]" for name in _SWITCHES))
-    return {word for node in switches for name in _SWITCHES for word in _ID.findall(node.get(name, ""))}
+    """The words in the attributes of the page's toggles, which include the ids that they reveal."""
+    toggles = page.select(", ".join(f"[{name}]" for name in _TOGGLE_KEYS))
+    return {word for node in toggles for name in _TOGGLE_KEYS for word in _ID.findall(node.get(name, ""))}
 
 
 def _can_be_shown(node: Element, controlled: set[str]) -> bool:
@@ -112,7 +112,7 @@ def _can_be_shown(node: Element, controlled: set[str]) -> bool:
 
 
 def _drop_controls(page: Index, body: Element) -> None:
-    """A form's words stay, and its widgets go."""
+    """Remove form controls and keep their labels."""
     for box in page.select(
         "li > input[type=checkbox], li > p > input[type=checkbox], li > label > input[disabled]"
     ):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from archiver.converters.document import Element
 
 
-class Notes:
+class Footnotes:
     def __init__(self) -> None:
         self._found: list[Element] = []
         self._numbers: dict[str, int] = {}
@@ -24,7 +24,7 @@ class Notes:
         return f"[^{self._numbers[key]}]"
 
     def each(self) -> Iterator[tuple[int | None, Element | None]]:
-        """Each note's number and content; either may be lacking. Writing one note may refer to more."""
+        """Each note's number and content; either may be None. Writing one note may refer to more."""
         by_key = {aside.get("data-note", "").strip(): aside for aside in reversed(self._found)}
         unwritten = dict.fromkeys(self._found)
         in_order, number = iter(self._found), 0

@@ -1,4 +1,4 @@
-"""Written blocks, and how they are put together."""
+"""Blocks of finished Markdown, and how they are joined."""
 
 import re
 from dataclasses import dataclass
@@ -10,31 +10,31 @@ _FIRST_MARKER = re.compile(r"^(?:-|(\d+)\.)", re.MULTILINE)
 
 
 @dataclass(slots=True)
-class Chunk:
+class Written:
     text: str  # with no newline at either end
     kind: str = OTHER
 
 
-class Neighbours:
-    """Chunks that follow one another."""
+class ListSeparator:
+    """Keeps adjacent lists of the same kind from merging."""
 
     _previous = OTHER
 
-    def keep_apart(self, chunk: Chunk) -> str:
-        """The next chunk's text. A list would join a like one before it, unless its markers differ."""
-        if chunk.kind == self._previous and chunk.kind in (BULLETS, NUMBERS):
+    def separate(self, written: Written) -> str:
+        """The next block's text, with other list markers if a list of its kind came just before."""
+        if written.kind == self._previous and written.kind in (BULLETS, NUMBERS):
             self._previous = OTHER
-            return _FIRST_MARKER.sub(_other_marker, chunk.text)
-        self._previous = chunk.kind
-        return chunk.text
+            return _FIRST_MARKER.sub(_other_marker, written.text)
+        self._previous = written.kind
+        return written.text
 
 
 def _other_marker(match: re.Match[str]) -> str:
     return f"{match[1]})" if match[1] else "*"
 
 
-def joined(chunks: list[Chunk], gap: str = "\n\n") -> str:
-    return chunks[0].text if len(chunks) == 1 else gap.join(map(Neighbours().keep_apart, chunks))
+def joined(output: list[Written], gap: str = "\n\n") -> str:
+    return output[0].text if len(output) == 1 else gap.join(map(ListSeparator().separate, output))
 
 
 def hanging(text: str, width: int) -> str:
@@ -43,6 +43,6 @@ def hanging(text: str, width: int) -> str:
 
 
 def integer(attribute: str | None, default: int) -> int:
-    """A whole number that fits a list marker."""
+    """The attribute's value if it is a whole number short enough for a list marker, else `default`."""
     digits = (attribute or "").strip()
     return int(digits) if digits.isdecimal() and len(digits) < 9 else default

@@ -2,15 +2,15 @@
 
 from archiver.converters.markdown import emphasis
 from archiver.converters.markdown.escaping import LINK_END, LINK_START, MARKUP, NOTE
-from archiver.converters.markdown.flow import Run, Style, Styles
+from archiver.converters.markdown.flow import Styles, TextRun, TextStyle
 from archiver.model import marks
 
 
-class Markup:
+class Placeholders:
     def __init__(self) -> None:
         self.items: list[str] = []  # one for each placeholder in the text
-        self._opened: dict[Style, int] = {}  # outermost first, each with the place of its opening item
-        self._spans: list[emphasis.Span] = []
+        self._opened: dict[TextStyle, int] = {}  # outermost first, each with the place of its opening item
+        self._spans: list[emphasis.Emphasis] = []
 
     def close(self, wanted: Styles) -> str:
         """Close styles until only wanted ones are open. Returns their placeholders."""
@@ -18,12 +18,12 @@ class Markup:
         while not wanted.issuperset(self._opened):
             style, start = self._opened.popitem()
             if style.tag in emphasis.DELIMITER:
-                self._spans.append(emphasis.Span(2 * start + 1, 2 * len(self.items) + 1, style.tag))
+                self._spans.append(emphasis.Emphasis(2 * start + 1, 2 * len(self.items) + 1, style.tag))
             self.items.append(closing(style))
             placeholders += LINK_END if style.href else MARKUP
         return placeholders
 
-    def open(self, wanted: Styles, runs: list[Run], place: int) -> str:
+    def open(self, wanted: Styles, runs: list[TextRun], place: int) -> str:
         """Open what the run at `place` lacks. Returns the placeholders."""
         placeholders = ""
         lacking = wanted.difference(self._opened)
@@ -44,13 +44,13 @@ class Markup:
         text = text.replace(LINK_START, MARKUP).replace(LINK_END, MARKUP).replace(NOTE, MARKUP)
         pieces[::2], pieces[1::2] = text.split(MARKUP), self.items
         if self._spans:
-            emphasis.settle(pieces, self._spans)
+            emphasis.replace_broken(pieces, self._spans)
         return "".join(pieces)
 
 
-def _outermost_first(styles: Styles, runs: list[Run], place: int) -> list[Style]:
+def _outermost_first(styles: Styles, runs: list[TextRun], place: int) -> list[TextStyle]:
     """The longest lasting style goes outside, so that it need not be closed and opened again."""
-    ended: list[Style] = []
+    ended: list[TextStyle] = []
     for index in range(place + 1, len(runs)):
         if len(styles) < 2:
             break
@@ -60,11 +60,11 @@ def _outermost_first(styles: Styles, runs: list[Run], place: int) -> list[Style]
     return sorted(styles) + ended[::-1]
 
 
-def _opening(style: Style) -> str:
+def _opening(style: TextStyle) -> str:
     return "[" if style.href else emphasis.DELIMITER.get(style.tag) or f"<{style.tag}>"
 
 
-def closing(style: Style) -> str:
+def closing(style: TextStyle) -> str:
     if style.href:
         return f"]({marks.link(style.href)})"
     return emphasis.DELIMITER.get(style.tag) or f"</{style.tag}>"
