@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from archiver.converters.document import HEADINGS, Element
 from archiver.converters.markdown import flow, lists, syntax, tables
@@ -34,17 +35,14 @@ class BlockWriter:
 
     def write(self, parts: Iterable[Content]) -> list[Written]:
         output: list[Written] = []
-        loose_items: list[Content] = []
-        for part in parts:
-            if not isinstance(part, list) and part.element.tag == "li" and self._depth < _DEEPEST:
-                loose_items.append(part)
+        for tag, alike in groupby(parts, flow.tag_of):
+            if tag == "li" and self._depth < _DEEPEST:  # items outside any list
+                self._depth += 1
+                output += lists.write_items(self, alike)
+                self._depth -= 1
                 continue
-            if loose_items:
-                output += self._list_of(loose_items)
-                loose_items = []
-            output += self.inline.paragraphs(part) if isinstance(part, list) else self._block(part)
-        if loose_items:
-            output += self._list_of(loose_items)
+            for part in alike:
+                output += self.inline.paragraphs(part) if isinstance(part, list) else self._block(part)
         return output
 
     def _block(self, block: StyledBlock) -> Iterable[Written]:
@@ -60,12 +58,6 @@ class BlockWriter:
         self._depth -= 1
         return _quote(block.element, output) if tag == "blockquote" and output else output
 
-    def _list_of(self, items: list[Content]) -> list[Written]:
-        self._depth += 1
-        output = list(lists.write_items(self, items))
-        self._depth -= 1
-        return output
-
     def _heading(self, block: StyledBlock) -> Iterator[Written]:
         lines = [line for part in flow.inside(block, frozenset()) if isinstance(part, list) for line in part]
         if text := self.inline.heading(lines):
@@ -76,7 +68,7 @@ class BlockWriter:
         self.anchors.add_ids([name for inner in within if (name := inner.get("id"))])
         if element.tag == "hr":
             # Inside a list item, "- ---" would be one long rule.
-            yield Written(syntax.rule().replace("-", "_") if self._depth else syntax.rule())
+            yield Written(syntax.RULE.replace("-", "_") if self._depth else syntax.RULE)
         elif code := _code(element):
             fenced = syntax.code_block(code, element.get("data-language", ""))
             yield Written(self.anchors.mark("\n\n") + fenced)

@@ -60,10 +60,10 @@ def write_definitions(writer: ContentWriter, block: StyledBlock) -> Iterator[Wri
         yield from writer.write(parts)
         return
     has_definitions = "dd" in map(tag_of, parts)
-    groups = [list(alike) for _, alike in groupby(parts, _is_term)]
+    groups = [list(alike) for _, alike in groupby(parts, lambda part: tag_of(part) == "dt")]
     items: list[_Item] = []
     for group, following in pairwise([*groups, []]):
-        if _is_term(group[0]):
+        if tag_of(group[0]) == "dt":
             blocks = (part for part in group if isinstance(part, StyledBlock))
             terms = [flow.inside(_as_term(term) if has_definitions else term) for term in blocks]
             if len(terms) > 1 and following and _is_definition(following[0]):
@@ -74,10 +74,6 @@ def write_definitions(writer: ContentWriter, block: StyledBlock) -> Iterator[Wri
         else:
             yield from writer.write(group)
     yield from _list(items)
-
-
-def _is_term(part: Content) -> bool:
-    return isinstance(part, StyledBlock) and part.element.tag == "dt"
 
 
 def _is_definition(part: Content) -> bool:

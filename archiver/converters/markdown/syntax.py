@@ -14,35 +14,28 @@ _FENCE_IN_CODE = re.compile(r"^[ \t]*(`{3,})", re.MULTILINE)
 _LANGUAGE = re.compile(r"[\w+#.-]+")
 _OPTIONS: dict[str, Any] = {"code_language_callback": lambda pre: pre["data-language"], "strip_pre": None}
 _CONVERTER: Any = MarkdownConverter(heading_style=ATX, **_OPTIONS)  # its type stubs omit some methods
-_HEADING, _RULE, _QUOTE, _CODE = (Tag(name=name) for name in ("h1", "hr", "blockquote", "code"))
+_HEADING, _QUOTE, _CODE = (Tag(name=name) for name in ("h1", "blockquote", "code"))
+RULE: str = _CONVERTER.convert_hr(Tag(name="hr"), "", set()).strip("\n")
 
 
 def heading(level: int, text: str) -> str:
-    return _trimmed(_CONVERTER.convert_hN(level, _HEADING, text, set()))
-
-
-def rule() -> str:
-    return _trimmed(_CONVERTER.convert_hr(_RULE, "", set()))
+    return str(_CONVERTER.convert_hN(level, _HEADING, text, set())).strip("\n")
 
 
 def quote(text: str) -> str:
-    return _trimmed(_CONVERTER.convert_blockquote(_QUOTE, text, set()))
+    return str(_CONVERTER.convert_blockquote(_QUOTE, text, set())).strip("\n")
 
 
 def code_span(code: str) -> str:
-    return _trimmed(_CONVERTER.convert_code(_CODE, code, set()))
+    return str(_CONVERTER.convert_code(_CODE, code, set()))
 
 
 def image(source: str, alt: str) -> str:
-    return _trimmed(_CONVERTER.convert_img(Tag(name="img", attrs={"src": source, "alt": alt}), "", set()))
+    return str(_CONVERTER.convert_img(Tag(name="img", attrs={"src": source, "alt": alt}), "", set()))
 
 
 def code_block(code: str, language: str) -> str:
     """The code between fences that are longer than any line of backticks in it."""
     pre = Tag(name="pre", attrs={"data-language": name[0] if (name := _LANGUAGE.search(language)) else ""})
     extra = "`" * (max(map(len, _FENCE_IN_CODE.findall(code)), default=2) - 2) if "```" in code else ""
-    return extra + _trimmed(_CONVERTER.convert_pre(pre, code, set())) + extra
-
-
-def _trimmed(markdown: str) -> str:
-    return markdown.strip("\n")
+    return extra + str(_CONVERTER.convert_pre(pre, code, set())).strip("\n") + extra
