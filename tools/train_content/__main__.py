@@ -1,4 +1,4 @@
-"""Train the network that chooses a web page's main content.
+"""Train the classifier that chooses a web page's main content.
 
     pip install -e '.[train]'
     python -m tools.train_content CORPUS             write the package's weights.npz
@@ -18,10 +18,9 @@ import click
 import numpy as np
 import torch
 
-from archiver.converters.readers.html.content import learned
-from archiver.converters.readers.html.content.network import WEIGHTS, Network
-from archiver.converters.readers.html.content.plain import PlainPage
-from tools.train_content.corpus import Example, read_corpus
+from archiver.converters.readers.html.content import choose_boxes
+from archiver.converters.readers.html.content.classifier import WEIGHTS, BlockClassifier
+from tools.train_content.corpus import LabelledPage, read_corpus
 from tools.train_content.fitting import fit
 from tools.train_content.labels import words
 
@@ -38,26 +37,22 @@ def main(corpus: Path, folds: int | None) -> None:
         np.savez_compressed(WEIGHTS, allow_pickle=False, **fit(examples))
 
 
-def _cross_validate(examples: Sequence[Example], folds: int) -> None:
+def _cross_validate(examples: Sequence[LabelledPage], folds: int) -> None:
     fold_of = {example.site: zlib.crc32(example.site.encode()) % folds for example in examples}
     scores = defaultdict(list)
     for fold in range(folds):
-        network = Network(fit([example for example in examples if fold_of[example.site] != fold]))
+        classifier = BlockClassifier(fit([example for example in examples if fold_of[example.site] != fold]))
         for example in examples:
             if fold_of[example.site] == fold:
-                scores[example.kind].append(_score(example, network))
+                scores[example.kind].append(_score(example, classifier))
     scores["all"] = [row for rows in scores.values() for row in rows]
     click.echo(f"{'':14} pages precision    recall        f1 lost_half")
     for kind, rows in sorted(scores.items()):
         click.echo(f"{kind:14} {len(rows):5}" + "".join(f"{mean:10.3f}" for mean in np.mean(rows, axis=0)))
 
 
-def _score(example: Example, network: Network) -> tuple[float, float, float, bool]:
-    page = PlainPage(example.boxes)
-    if page.is_plain():
-        kept = page.choose()
-    else:
-        kept = page.without_panels(learned.choose(example.boxes, example.head, network))
+def _score(example: LabelledPage, classifier: BlockClassifier) -> tuple[float, float, float, bool]:
+    kept = choose_boxes(example.boxes, lambda: classifier.choose(example.inputs))
     found = Counter(word for box in example.boxes if kept[box.index] for word in words(box.text))
     shared = (found & example.content).total()
     precision, recall = shared / max(found.total(), 1), shared / max(example.content.total(), 1)

@@ -9,45 +9,35 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from archiver.converters.readers.html.content.inputs import Inputs
-from archiver.converters.readers.html.content.outline import Box, outline
-from archiver.converters.readers.html.content.terms import Head, read_head
+from archiver.converters.readers.html.content.boxes import HtmlBox, split_boxes
+from archiver.converters.readers.html.content.inputs import ClassifierInput
+from archiver.converters.readers.html.content.terms import read_head
 from archiver.converters.readers.html.content.tree import Array
 from archiver.converters.readers.html.parsing import parse
 from tools.train_content.labels import content_shares, words
 
 
 @dataclass
-class Example:
+class LabelledPage:
     name: str
     site: str
     kind: str  # article, forum, product...
     content: Counter[str]  # the words of the labelled main content
-    boxes: list[Box]
-    head: Head
-    inputs: Inputs
+    boxes: list[HtmlBox]
+    inputs: ClassifierInput
     shares: Array  # for each block, the share of it that is content
 
 
-def read_corpus(folder: Path) -> Iterator[Example]:
+def read_corpus(folder: Path) -> Iterator[LabelledPage]:
     """The pages that have text, with or without main content."""
     for name, truth in json.loads((folder / "truth.json").read_text("utf-8")).items():
         root = parse((folder / "html" / name).read_bytes())
-        boxes = [box for body in root.iterfind("body") for box in outline(body)]
+        boxes = [box for body in root.iterfind("body") for box in split_boxes(body)]
         if texts := [box.text for box in boxes if box.text]:
             content = truth["main_content"] or ""
             shares = np.array(content_shares(texts, content))
-            head = read_head(root)
-            yield Example(
-                name,
-                _site(truth["url"]),
-                truth["kind"],
-                Counter(words(content)),
-                boxes,
-                head,
-                Inputs(boxes, head),
-                shares,
-            )
+            site, inputs = _site(truth["url"]), ClassifierInput(boxes, read_head(root))
+            yield LabelledPage(name, site, truth["kind"], Counter(words(content)), boxes, inputs, shares)
 
 
 def _site(url: str) -> str:

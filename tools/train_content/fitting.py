@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from archiver.converters.readers.html.content.classifier import path_scale, standardised
 from archiver.converters.readers.html.content.inputs import Bags
-from archiver.converters.readers.html.content.network import path_scale, standardised
 from archiver.converters.readers.html.content.tree import Array
-from tools.train_content.corpus import Example
+from tools.train_content.corpus import LabelledPage
 from tools.train_content.labels import completed
-from tools.train_content.model import Batch, Model
+from tools.train_content.model import Tensors, TorchModel
 
 SEED, EPOCHS, PAGES_A_STEP = 0, 8, 8
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
@@ -23,7 +23,7 @@ FEWEST_SITES = {"names": 5, "texts": 8}  # a rarer term would only remember its 
 TERM_PRECISION = 128  # rounding to this many steps a unit lets the file compress
 
 
-def fit(examples: Sequence[Example]) -> dict[str, Array]:
+def fit(examples: Sequence[LabelledPage]) -> dict[str, Array]:
     examples = [example for example in examples if example.content]
     vocabularies = {name: _vocabulary(examples, name) for name in FEWEST_SITES}
     features = np.concatenate([example.inputs.block_features for example in examples], dtype=float)
@@ -33,7 +33,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Array]:
     pages = [_batch(e, vocabularies, arrays, kinds.index(e.kind), site_pages[e.site]) for e in examples]
 
     torch.manual_seed(SEED)
-    model = Model(pages[0], len(vocabularies["names"]), len(vocabularies["texts"]), len(kinds))
+    model = TorchModel(pages[0], len(vocabularies["names"]), len(vocabularies["texts"]), len(kinds))
     _train(model, pages, random.Random(SEED))
     for name, weights in model.state_dict().items():
         if not name.startswith("kind."):
@@ -44,7 +44,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Array]:
     return arrays
 
 
-def _vocabulary(examples: Sequence[Example], name: str) -> dict[str, int]:
+def _vocabulary(examples: Sequence[LabelledPage], name: str) -> dict[str, int]:
     by_site: dict[str, set[str]] = defaultdict(set)
     for example in examples:
         by_site[example.site].update(*getattr(example.inputs, name))
@@ -54,16 +54,19 @@ def _vocabulary(examples: Sequence[Example], name: str) -> dict[str, int]:
 
 
 def _batch(
-    example: Example,
+    example: LabelledPage,
     vocabularies: dict[str, dict[str, int]],
     scale: dict[str, Array],
     kind: int,
     site_pages: int,
-) -> Batch:
+) -> Tensors:
     page, tree = example.inputs, example.inputs.tree
     shares = completed(example.shares, tree)
     content_words = example.content.total() + (shares - example.shares) @ tree.words
-    names, texts = Bags.of(page.names, vocabularies["names"]), Bags.of(page.texts, vocabularies["texts"])
+    names, texts = (
+        Bags.of(page.names, vocabularies["names"]),
+        Bags.of(page.texts, vocabularies["texts"]),
+    )
     arrays = {
         "name_rows": names.rows,
         "name_sizes": names.sizes,
@@ -73,11 +76,11 @@ def _batch(
         "box_features": page.box_features,
         "end": tree.end,
         "blocks": tree.blocks,
-        "group": tree.lineage[0],
+        "group": tree.levels[0],
         "path_scale": path_scale(tree),
         "block_features": standardised(page.block_features, scale),
         "words": tree.words,
-        "turns": page.turns,
+        "sequence": page.sequence,
         "starts": page.starts,
         "stops": page.stops,
         "page": np.zeros_like(tree.blocks),
@@ -88,10 +91,10 @@ def _batch(
         "content_words": np.array([float(content_words)]),
     }
     tensors = {name: torch.as_tensor(np.ascontiguousarray(array)) for name, array in arrays.items()}
-    return Batch(**{name: t.float() if t.is_floating_point() else t.long() for name, t in tensors.items()})
+    return Tensors(**{name: t.float() if t.is_floating_point() else t.long() for name, t in tensors.items()})
 
 
-def _train(model: Model, pages: list[Batch], chance: random.Random) -> None:
+def _train(model: TorchModel, pages: list[Tensors], chance: random.Random) -> None:
     starts = range(0, len(pages), PAGES_A_STEP)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -101,13 +104,13 @@ def _train(model: Model, pages: list[Batch], chance: random.Random) -> None:
         shuffled = chance.sample(pages, len(pages))
         for start in starts:
             optimiser.zero_grad()
-            _loss(model, Batch.join(shuffled[start : start + PAGES_A_STEP])).backward()
+            _loss(model, Tensors.join(shuffled[start : start + PAGES_A_STEP])).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
             schedule.step()
 
 
-def _loss(model: Model, batch: Batch) -> Tensor:
+def _loss(model: TorchModel, batch: Tensors) -> Tensor:
     def by_page(values: Tensor) -> Tensor:
         return torch.zeros(len(batch.kind)).index_add(0, batch.page, values)
 

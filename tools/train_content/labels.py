@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from archiver.converters.readers.html.content.tree import Array, Tree, totals
+from archiver.converters.readers.html.content.tree import Array, BoxTree, totals
 
 _SEED = 3  # words that must agree before a passage counts as a match
 _MOST_PLACES = 30
@@ -45,8 +45,8 @@ def content_shares(blocks: Sequence[str], content: str) -> list[float]:
     return shares
 
 
-def completed(shares: Array, tree: Tree) -> Array:
-    """Some labels stop part-way through a long article or thread, and would teach the network to do so.
+def completed(shares: Array, tree: BoxTree) -> Array:
+    """Some labels stop part-way through a long article or thread, and would teach the classifier to do so.
 
     Where many blocks of a kind that was content follow the last labelled one, they are content too.
     """

@@ -1,4 +1,4 @@
-"""The network of `content/network.py`, in PyTorch, over several pages at once."""
+"""The network of `content/classifier.py`, in PyTorch, over several pages at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from archiver.converters.readers.html.content.network import ROUNDS
+from archiver.converters.readers.html.content.classifier import ROUNDS
 
 TERM_WIDTH, BOX_WIDTH, BLOCK_WIDTH, MESSAGE_WIDTH = 16, 24, 64, 16
 # Terms and measures are hidden from a whole batch at once: they recur throughout a page.
@@ -15,8 +15,8 @@ TERM_DROPOUT, DROPOUT = 0.65, 0.1
 
 
 @dataclass
-class Batch:
-    """The arrays of `Inputs`, for one page or for several end to end."""
+class Tensors:
+    """The arrays of `ClassifierInput`, for one page or for several end to end."""
 
     name_rows: Tensor
     name_sizes: Tensor
@@ -30,7 +30,7 @@ class Batch:
     path_scale: Tensor
     block_features: Tensor
     words: Tensor
-    turns: Tensor
+    sequence: Tensor
     starts: Tensor
     stops: Tensor
     page: Tensor
@@ -40,7 +40,7 @@ class Batch:
     content_words: Tensor
 
     @classmethod
-    def join(cls, pages: Sequence["Batch"]) -> "Batch":
+    def join(cls, pages: Sequence["Tensors"]) -> "Tensors":
         def joined(name: str) -> Tensor:
             offset, parts = 0, []
             for page in pages:
@@ -56,15 +56,15 @@ _POINTS_INTO = {
     "end": "end",
     "blocks": "end",
     "group": "end",
-    "turns": "blocks",
-    "starts": "turns",
-    "stops": "turns",
+    "sequence": "blocks",
+    "starts": "sequence",
+    "stops": "sequence",
     "page": "kind",
 }
 
 
-class Model(nn.Module):
-    def __init__(self, sample: Batch, name_terms: int, text_terms: int, kinds: int) -> None:
+class TorchModel(nn.Module):
+    def __init__(self, sample: Tensors, name_terms: int, text_terms: int, kinds: int) -> None:
         super().__init__()
         self.names = nn.EmbeddingBag(name_terms + 1, TERM_WIDTH, mode="sum")
         self.texts = nn.EmbeddingBag(text_terms + 1, TERM_WIDTH, mode="sum")
@@ -72,28 +72,27 @@ class Model(nn.Module):
             nn.init.normal_(embedding.weight, std=0.01)
         self.box = nn.Linear(TERM_WIDTH + sample.box_features.shape[1], BOX_WIDTH)
         self.block = nn.Linear(2 * BOX_WIDTH + 2 * TERM_WIDTH + sample.block_features.shape[1], BLOCK_WIDTH)
-        heard_width = sample.starts.shape[1] * MESSAGE_WIDTH
+        received_width = sample.starts.shape[1] * MESSAGE_WIDTH
         for number in range(ROUNDS):
-            self.add_module(f"tell{number}", nn.Linear(BLOCK_WIDTH, MESSAGE_WIDTH))
-            self.add_module(f"hear{number}", nn.Linear(BLOCK_WIDTH + heard_width, BLOCK_WIDTH))
-        self.verdict = nn.Linear(BLOCK_WIDTH, 1)
+            self.add_module(f"message{number}", nn.Linear(BLOCK_WIDTH, MESSAGE_WIDTH))
+            self.add_module(f"update{number}", nn.Linear(BLOCK_WIDTH + received_width, BLOCK_WIDTH))
+        self.output = nn.Linear(BLOCK_WIDTH, 1)
         self.kind = nn.Linear(MESSAGE_WIDTH, kinds)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Tensors) -> tuple[Tensor, Tensor]:
         """Logits for each block, and for each page's kind: a side task that tells replies from comments."""
         state = self._first_state(batch)
-        say = batch.words.sqrt()[:, None]
-        total_say = _range_sums(say, batch) + 1
+        weight = batch.words.sqrt()[:, None]
+        total_weight = _range_sums(weight, batch) + 1
         for number in range(ROUNDS):
-            message = self.get_submodule(f"tell{number}")(state).tanh() * say
-            heard = _range_sums(message, batch) / total_say
-            state = (
-                state + self.get_submodule(f"hear{number}")(torch.cat([state, heard.flatten(1)], 1)).relu()
-            )
-        from_page = heard[torch.searchsorted(batch.page, torch.arange(len(batch.kind))), 0]
-        return self.verdict(functional.dropout(state, DROPOUT))[:, 0], self.kind(3 * from_page)
+            message = self.get_submodule(f"message{number}")(state).tanh() * weight
+            received = _range_sums(message, batch) / total_weight
+            update = self.get_submodule(f"update{number}")
+            state = state + update(torch.cat([state, received.flatten(1)], 1)).relu()
+        from_page = received[torch.searchsorted(batch.page, torch.arange(len(batch.kind))), 0]
+        return self.output(functional.dropout(state, DROPOUT))[:, 0], self.kind(3 * from_page)
 
-    def _first_state(self, batch: Batch) -> Tensor:
+    def _first_state(self, batch: Tensors) -> Tensor:
         names = _pick(_embed(self.names, batch.name_rows, batch.name_sizes), batch.name_of_box)
         texts = _embed(self.texts, batch.text_rows, batch.text_sizes)
         boxes = self.box(torch.cat([names, batch.box_features], 1)).relu()
@@ -119,6 +118,6 @@ def _running_sums(values: Tensor) -> Tensor:
     return functional.pad(values.t().contiguous().cumsum(1).t(), (0, 0, 1, 0)).contiguous()
 
 
-def _range_sums(values: Tensor, batch: Batch) -> Tensor:
-    running = _running_sums(_pick(values, batch.turns))
+def _range_sums(values: Tensor, batch: Tensors) -> Tensor:
+    running = _running_sums(_pick(values, batch.sequence))
     return _pick(running, batch.stops) - _pick(running, batch.starts)

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.editing import become
+from archiver.converters.readers.html.editing import become, is_in
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.layouts import LAYOUTS, Layout
 from archiver.model.errors import UsageError
@@ -11,7 +11,7 @@ from archiver.model.settings import ConvertOptions
 
 
 def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[str]:
-    """Prune the page. Returns a warning for each option that could not be followed."""
+    """Prune the page to its content. Returns a warning for each option that could not be followed."""
     warnings = []
     layout = None if options.full_page else _recognise(page)
     selected = _matching(options.select, body)
@@ -19,9 +19,11 @@ def keep_content(page: Index, body: Element, options: ConvertOptions) -> list[st
         selected = []
         warnings.append(f"--select {options.select} matches nothing here, so the usual content is kept")
     _empty(dropped := _matching(options.drop, body))
-    if selected:
-        _keep_only([node for node in selected if page.holds(node)], body)
-    elif not options.full_page and not (layout and _follow(layout, page, body)):
+    if layout and not selected:
+        _empty(page.select(layout.chrome))
+    if content := selected or _layout_content(layout, page, body):
+        _keep_only([node for node in content if page.holds(node)], body)
+    elif not options.full_page:
         from archiver.converters.readers.html.content import keep_main  # a manual's pages never need it
 
         keep_main(page.root)
@@ -40,11 +42,7 @@ def _matching(css: str, body: Element) -> list[Element]:
         found: list[Element] = root.xpath(HTMLTranslator().css_to_xpath(css))
     except (SelectorError, etree.XPathError) as error:
         raise UsageError(f"{css!r} is not a CSS selector: {error}") from error
-    return [body if node is root else node for node in found if node is root or _is_within(node, body)]
-
-
-def _is_within(node: Element, body: Element) -> bool:
-    return node is body or body in node.iterancestors("body")
+    return [body if node is root else node for node in found if node in (root, body) or is_in(node, "body")]
 
 
 def _recognise(page: Index) -> Layout | None:
@@ -56,14 +54,10 @@ def _recognise(page: Index) -> Layout | None:
     return None
 
 
-def _follow(layout: Layout, page: Index, body: Element) -> bool:
-    _empty(page.select(layout.chrome))
-    for selectors in layout.content:
-        content = page.select(selectors)
-        if body in content or any(map(_shows_something, content)):
-            _keep_only(content, body)
-            return True
-    return False
+def _layout_content(layout: Layout | None, page: Index, body: Element) -> list[Element]:
+    """The elements that the layout's first fitting selector gives, or none."""
+    found = map(page.select, layout.content if layout else ())
+    return next((nodes for nodes in found if body in nodes or any(map(_shows_something, nodes))), [])
 
 
 def _empty(nodes: list[Element]) -> None:

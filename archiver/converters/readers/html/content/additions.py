@@ -1,4 +1,4 @@
-"""Content that the network's labels undervalue: bylines, prices, grids, reviews and specifications."""
+"""Content that the training labels often omit: bylines, prices, grids, reviews and specifications."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from archiver.converters.document import HEADINGS
 from archiver.converters.readers.html.content import clues
-from archiver.converters.readers.html.content.outline import PROSE_WORDS, Box, Sums
+from archiver.converters.readers.html.content.boxes import PROSE_WORDS, HtmlBox, Sums
 
 _FEWEST_CARDS = 6
 _CARD_WORDS = 120
@@ -14,24 +14,24 @@ _INTRODUCTION_WORDS = 300
 _NOT_TEXT = frozenset({"form", "button", "nav", "aside", "dialog"})
 
 
-def with_additions(boxes: Sequence[Box], chosen: Sequence[bool]) -> list[bool]:
-    """The chosen blocks, of which there is at least one, and such content after the first of them."""
-    finder = _Finder(boxes, chosen)
+def with_additions(boxes: Sequence[HtmlBox], chosen: Sequence[bool]) -> list[bool]:
+    """For each box, whether it is chosen or is such content. At least one block must be chosen."""
+    additions = _Additions(boxes, chosen)
     kept = list(chosen)
-    for block in (*finder.opening(), *finder.grid(), *finder.appendices()):
+    for block in (*additions.opening(), *additions.grid(), *additions.appendices()):
         kept[block.index] = True
     return kept
 
 
-class _Finder:
-    def __init__(self, boxes: Sequence[Box], chosen: Sequence[bool]) -> None:
+class _Additions:
+    def __init__(self, boxes: Sequence[HtmlBox], chosen: Sequence[bool]) -> None:
         self._boxes = boxes
         self._kept = [box for box in boxes if box.text and chosen[box.index]]
         self._words = Sums(box.words for box in boxes)
         candidates = chain(self._kept, reversed(boxes[: self._kept[0].index]))
         self._headline = next((box for box in candidates if box.tag == "h1"), None)
 
-    def opening(self) -> Iterator[Box]:
+    def opening(self) -> Iterator[HtmlBox]:
         """The byline or the price right below the headline."""
         if self._headline is not None:
             blocks = (box for box in self._boxes[self._headline.end :] if box.text)
@@ -39,7 +39,7 @@ class _Finder:
                 if box.words < PROSE_WORDS and (_has_price(box) or clues.BYLINE.match(box.text)):
                     yield box
 
-    def grid(self) -> Iterator[Box]:
+    def grid(self) -> Iterator[HtmlBox]:
         """Names and prices of the cards below a headline. After a price, cards are other products."""
         headline = self._headline
         if headline is None or not (cards := self._first_cards(headline)):
@@ -51,7 +51,7 @@ class _Finder:
         parts = (part for card in cards for part in self._boxes[card.span] if part.tag != "button")
         yield from (part for part in parts if part.linked or part.tag in HEADINGS or _has_price(part))
 
-    def _first_cards(self, headline: Box) -> list[Box]:
+    def _first_cards(self, headline: HtmlBox) -> list[HtmlBox]:
         prices = Sums(map(_has_price, self._boxes))
         if prices.within(self._boxes[0]) < _FEWEST_CARDS:
             return []
@@ -61,11 +61,11 @@ class _Finder:
         runs = (run for run in siblings.values() if len(run) >= _FEWEST_CARDS)
         return next((run for run in runs if self._are_cards(run, prices)), [])
 
-    def _are_cards(self, run: list[Box], prices: Sums) -> bool:
+    def _are_cards(self, run: list[HtmlBox], prices: Sums) -> bool:
         priced = sum(prices.within(box) > 0 and self._words.within(box) < _CARD_WORDS for box in run)
         return priced >= _FEWEST_CARDS and priced >= 0.8 * sum(self._words.within(box) > 0 for box in run)
 
-    def appendices(self) -> Iterator[Box]:
+    def appendices(self) -> Iterator[HtmlBox]:
         """Reviews and specifications; and comments, where the text above them only opens the discussion."""
         is_brief = sum(box.words for box in self._kept) < _INTRODUCTION_WORDS
         names = clues.APPENDIX_OR_COMMENTS if is_brief else clues.APPENDIX
@@ -80,7 +80,7 @@ class _Finder:
             else:
                 index += 1
 
-    def _text_of(self, whole: Box) -> list[Box]:
+    def _text_of(self, whole: HtmlBox) -> list[HtmlBox]:
         """Its blocks outside forms and menus, unless they are mostly links."""
         blocks, index = [], whole.index
         while index < whole.end:
@@ -92,5 +92,5 @@ class _Finder:
         return blocks if is_text and sum(box.words for box in blocks) >= 10 else []
 
 
-def _has_price(box: Box) -> bool:
+def _has_price(box: HtmlBox) -> bool:
     return bool(box.text and clues.PRICE.search(box.text, 0, 80))

@@ -1,4 +1,4 @@
-"""The tags, names and phrases by which rules know a site's frame, and some kinds of content."""
+"""Tags, class names and phrases that mark a site's frame (menus, header, footer) or a kind of content."""
 
 import re
 
@@ -65,7 +65,7 @@ APPENDIX = re.compile(_APPENDIX, re.IGNORECASE)
 APPENDIX_OR_COMMENTS = re.compile(rf"{_APPENDIX}|(?<![a-z])comments?(?![a-z])", re.IGNORECASE)
 
 _STEP = "next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top"
-PAGE_TURNER = re.compile(
+PAGER = re.compile(
     rf"\W*+(?:(?:{_STEP})\b\W*+){{2,12}}$|(?:Next|Previous|Up): .{{0,300}}(?:Up: |\[Contents\])",
     re.IGNORECASE,
 )

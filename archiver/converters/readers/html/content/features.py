@@ -1,4 +1,4 @@
-"""What the network is told of each block, in numbers. Any change here calls for training it again."""
+"""The classifier's numeric features. Any change here needs a new training run."""
 
 import re
 from collections import Counter
@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from archiver.converters.readers.html.content.outline import PROSE_WORDS, Box
-from archiver.converters.readers.html.content.terms import Head
-from archiver.converters.readers.html.content.tree import Array, Tree, running_sum, totals
+from archiver.converters.readers.html.content.boxes import PROSE_WORDS, HtmlBox
+from archiver.converters.readers.html.content.terms import PageHead
+from archiver.converters.readers.html.content.tree import Array, BoxTree, running_sum, totals
 
 _WORD = re.compile(r"\w+")
 _REGIONS = {tag: number for number, tag in enumerate("main article nav aside header footer form li".split())}
 _COMPARED = 200  # characters of each block
 
 
-class _Text(NamedTuple):
+class _TextFeatures(NamedTuple):
     """Measures of each block's own text."""
 
     words: Array
@@ -35,14 +35,14 @@ class _Text(NamedTuple):
     of_description: Array
 
 
-def box_features(tree: Tree) -> Array:
+def box_features(tree: BoxTree) -> Array:
     words = tree.within(tree.words)
     return np.array([words / words[0], np.log1p(words) / 4, np.log1p(tree.block_count) / 3], np.float32).T
 
 
-def block_features(boxes: Sequence[Box], tree: Tree, head: Head) -> Array:
+def block_features(boxes: Sequence[HtmlBox], tree: BoxTree, head: PageHead) -> Array:
     """Each block's own text, the boxes around it and its place on the page, on a log scale."""
-    text = _Text(*np.array(list(_measure([box for box in boxes if box.text], head))).T)
+    text = _TextFeatures(*np.array(list(_measure([box for box in boxes if box.text], head))).T)
     prose = tree.words * (1 - text.linked) * (tree.words / text.parts >= PROSE_WORDS)
     regions = np.array([_REGIONS.get(box.tag, -1) for box in boxes])
     inside = [tree.above(regions == number)[tree.blocks] > 0 for number in _REGIONS.values()]
@@ -53,15 +53,15 @@ def block_features(boxes: Sequence[Box], tree: Tree, head: Head) -> Array:
             *inside,
             *page,
             *_groups(boxes, tree, text, prose),
-            *_kin(tree, text, prose),
-            *_place(tree, text, prose),
+            *_same_kind(tree, text, prose),
+            *_position(tree, text, prose),
         ],
         np.float32,
     )
     return np.copysign(np.log1p(np.abs(columns)), columns).T
 
 
-def _measure(blocks: Sequence[Box], head: Head) -> Iterator[tuple[float, ...]]:
+def _measure(blocks: Sequence[HtmlBox], head: PageHead) -> Iterator[tuple[float, ...]]:
     title = set(_WORD.findall(head.title.lower()))
     description = {word for word in head.description[:_COMPARED].lower().split() if len(word) > 3}
     copies = Counter(block.text for block in blocks)
@@ -88,7 +88,7 @@ def _measure(blocks: Sequence[Box], head: Head) -> Iterator[tuple[float, ...]]:
         )
 
 
-def _groups(boxes: Sequence[Box], tree: Tree, text: _Text, prose: Array) -> Iterator[Array]:
+def _groups(boxes: Sequence[HtmlBox], tree: BoxTree, text: _TextFeatures, prose: Array) -> Iterator[Array]:
     words, prose_within = tree.within(tree.words), tree.within(prose)
     per_word = 1 / np.maximum(words, 1)
     measures = (
@@ -102,11 +102,11 @@ def _groups(boxes: Sequence[Box], tree: Tree, text: _Text, prose: Array) -> Iter
         tree.below(np.array([box.controls for box in boxes])) * per_word,
         totals(tree.kind, np.ones(tree.size)),
     )
-    for groups in tree.lineage:
+    for groups in tree.levels:
         yield from (values[groups] for values in measures)
 
 
-def _kin(tree: Tree, text: _Text, prose: Array) -> Iterator[Array]:
+def _same_kind(tree: BoxTree, text: _TextFeatures, prose: Array) -> Iterator[Array]:
     """The blocks of the same kind, such as every post of a thread."""
     kind = tree.kind[tree.blocks]
     words = totals(kind, tree.words)
@@ -116,7 +116,7 @@ def _kin(tree: Tree, text: _Text, prose: Array) -> Iterator[Array]:
     yield totals(kind, tree.words * text.linked) / words
 
 
-def _place(tree: Tree, text: _Text, prose: Array) -> Iterator[Array]:
+def _position(tree: BoxTree, text: _TextFeatures, prose: Array) -> Iterator[Array]:
     order = np.arange(len(prose))
     headline = int(np.argmax(text.like_title + 0.6 * text.is_h1 + 0.3 * tree.is_heading))
     words_before, prose_before = running_sum(tree.words), running_sum(prose)
@@ -136,7 +136,7 @@ def _place(tree: Tree, text: _Text, prose: Array) -> Iterator[Array]:
     yield _closeness(tree, int(np.argmax(tree.within(2 * prose - tree.words))))
 
 
-def _closeness(tree: Tree, box: int) -> Array:
+def _closeness(tree: BoxTree, box: int) -> Array:
     """The share of a box's ancestors that also hold each block."""
     ancestors = tree.holds(box)
     return tree.above(ancestors).take(tree.blocks) / np.count_nonzero(ancestors)

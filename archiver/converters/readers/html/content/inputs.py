@@ -1,4 +1,4 @@
-"""A page as the network sees it. Any change here calls for training it again."""
+"""The classifier's input for one page. Any change here needs a new training run."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from archiver.converters.readers.html.content.boxes import HtmlBox
 from archiver.converters.readers.html.content.features import block_features, box_features
-from archiver.converters.readers.html.content.outline import Box
-from archiver.converters.readers.html.content.terms import Head, name_terms, text_terms
-from archiver.converters.readers.html.content.tree import Array, Tree
+from archiver.converters.readers.html.content.terms import PageHead, name_terms, text_terms
+from archiver.converters.readers.html.content.tree import Array, BoxTree
 
 _NEAR = 6  # blocks on either side
 
@@ -26,9 +26,9 @@ class Bags(NamedTuple):
         return cls(np.fromiter(rows, int), np.fromiter(map(len, lists), int))
 
 
-class Inputs:
-    def __init__(self, boxes: Sequence[Box], head: Head) -> None:
-        self.tree = tree = Tree(boxes)
+class ClassifierInput:
+    def __init__(self, boxes: Sequence[HtmlBox], head: PageHead) -> None:
+        self.tree = tree = BoxTree(boxes)
         self.box_features = box_features(tree)
         self.block_features = block_features(boxes, tree, head)
 
@@ -44,17 +44,17 @@ class Inputs:
 
         kinds = tree.kind[tree.blocks]
         by_kind = np.argsort(kinds, kind="stable")
-        self.turns = np.concatenate([np.arange(len(kinds)), by_kind])  # the blocks in order, then by kind
-        self.starts, self.stops = _circles(tree, kinds, kinds[by_kind])
+        self.sequence = np.concatenate([np.arange(len(kinds)), by_kind])  # the blocks in order, then by kind
+        self.starts, self.stops = _neighbourhoods(tree, kinds, kinds[by_kind])
 
 
-def _circles(tree: Tree, kinds: Array, sorted_kinds: Array) -> tuple[Array, Array]:
-    """The groups that each block hears from, as ranges of the turns."""
+def _neighbourhoods(tree: BoxTree, kinds: Array, sorted_kinds: Array) -> tuple[Array, Array]:
+    """The groups of blocks that send each block a message, as ranges of `sequence`."""
     count = len(tree.blocks)
     order = np.arange(count)
     ranges = [
         (np.zeros_like(order), np.full_like(order, count)),
-        *((tree.first_block[boxes], tree.past_last_block[boxes]) for boxes in tree.lineage),
+        *((tree.first_block[boxes], tree.past_last_block[boxes]) for boxes in tree.levels),
         (tree.section, np.searchsorted(tree.section, tree.section, "right")),
         (np.maximum(order - 1, 0), order),
         (order + 1, np.minimum(order + 2, count)),

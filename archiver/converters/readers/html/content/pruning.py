@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.content.outline import NOT_BOXES, Box, Sums
+from archiver.converters.readers.html.content.boxes import NOT_BOXES, HtmlBox, Sums
 from archiver.converters.readers.html.editing import become
 
 
-def prune(boxes: Sequence[Box], kept: Sequence[bool]) -> None:
+def prune(boxes: Sequence[HtmlBox], kept: Sequence[bool]) -> None:
     """Remove each box that is not kept and holds none that is."""
     count = Sums(kept)
     index = 0

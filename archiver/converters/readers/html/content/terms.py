@@ -1,11 +1,11 @@
-"""The terms by which the network knows a page's kind, a box's name and a block's text."""
+"""The classifier's word features: of a page's kind, a box's name and a block's text."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from archiver.converters.document import Element
-from archiver.converters.readers.html.content.outline import Box
+from archiver.converters.readers.html.content.boxes import HtmlBox
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}")
 _TEXT_PART = re.compile(r"\w+|\S")
@@ -15,13 +15,13 @@ _LONGEST_NAME = 200  # characters
 _OPENING = 100  # characters
 
 
-class Head(NamedTuple):
+class PageHead(NamedTuple):
     title: str
     description: str
     kind: str  # words such as "product" or "NewsArticle"
 
 
-def read_head(root: Element) -> Head:
+def read_head(root: Element) -> PageHead:
     meta: dict[str | None, str] = {}
     types: list[str] = []
     for element in root.iter("meta", "script"):
@@ -30,7 +30,7 @@ def read_head(root: Element) -> Head:
         elif element.get("type") == "application/ld+json":
             types += _SCHEMA_TYPE.findall(element.text or "", 0, 20_000)
     body_class = "".join(body.get("class", "") for body in root.iterfind("body"))
-    return Head(
+    return PageHead(
         title=root.findtext("head/title", ""),
         description=meta.get("description") or meta.get("og:description", ""),
         kind=" ".join(
@@ -44,7 +44,7 @@ def name_terms(name: str) -> tuple[str, ...]:
     return _marked_terms(name[:_LONGEST_NAME], "")
 
 
-def text_terms(block: Box) -> list[str]:
+def text_terms(block: HtmlBox) -> list[str]:
     """The opening words, the first once more on its own, and the name of the first inline element."""
     words = _TEXT_PART.findall(_DIGIT.sub("0", block.text[:_OPENING].lower()))
     return [f"^{words[0]}", *words, *_marked_terms(block.first_inline[:_LONGEST_NAME], ".")]

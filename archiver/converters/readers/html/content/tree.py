@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archiver.converters.document import HEADINGS
-from archiver.converters.readers.html.content.outline import Box
+from archiver.converters.readers.html.content.boxes import HtmlBox
 
 Array: TypeAlias = NDArray[Any]
 
 
-class Tree:
+class BoxTree:
     """Arrays run over all boxes, or over `blocks`: the boxes with text of their own."""
 
-    def __init__(self, boxes: Sequence[Box]) -> None:
+    def __init__(self, boxes: Sequence[HtmlBox]) -> None:
         self.size = len(boxes)
         self.parent = np.array([box.parent for box in boxes])
         self.end = np.array([box.end for box in boxes])
@@ -27,9 +27,9 @@ class Tree:
         self.block_count = self.past_last_block - self.first_block
         self.section = np.maximum.accumulate(np.arange(len(self.blocks)) * self.is_heading)
         group = self._groups()
-        self.lineage = [group[self.blocks]]  # for each block, three ever wider groups
+        self.levels = [group[self.blocks]]  # for each block, three ever wider groups
         for _ in range(2):
-            self.lineage.append(group[self.lineage[-1]])
+            self.levels.append(group[self.levels[-1]])
         self.kind = self._kinds(boxes)
 
     def _groups(self) -> Array:
@@ -41,7 +41,7 @@ class Tree:
             wrapper = outer
         return np.take(self.parent, wrapper)
 
-    def _kinds(self, boxes: Sequence[Box]) -> Array:
+    def _kinds(self, boxes: Sequence[HtmlBox]) -> Array:
         """A number that boxes share when the same tags and first classes lead to them."""
         numbers: dict[tuple[int, str, str], int] = {}
         kinds = [0]

@@ -5,7 +5,7 @@ import re
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.bylines import Byline
 from archiver.converters.readers.html.metadata.dates import first_date
-from archiver.converters.readers.html.metadata.declared import Declared
+from archiver.converters.readers.html.metadata.declared import DeclaredMetadata
 from archiver.converters.readers.html.metadata.names import first_name
 from archiver.converters.readers.html.metadata.titles import choose_title
 from archiver.model.page import Metadata
@@ -15,7 +15,7 @@ _LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)",
 
 def read_metadata(page: Index, url: str) -> Metadata:
     """Read a parsed page, before it is pruned. The tree is left unchanged."""
-    declared = Declared(page)
+    declared = DeclaredMetadata(page)
     title, headline = choose_title(page, declared, url)
     byline = Byline(headline, is_publication=declared.is_publication)
     language = next(filter(None, map(_language_tag, declared.languages())), "")
@@ -30,7 +30,7 @@ def read_metadata(page: Index, url: str) -> Metadata:
     )
 
 
-def _author(declared: Declared, byline: Byline) -> str:
+def _author(declared: DeclaredMetadata, byline: Byline) -> str:
     """Many sites declare themselves the author of every page, so a visible name wins over that."""
     author = first_name(declared.authors())
     if not author or author in declared.site_names():

@@ -38,7 +38,7 @@ _BUILD_STAMP = re.compile(r"generated|built|copyright|©|last (?:modified|update
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORK = re.compile("Article|Posting|Recipe|Question|CreativeWork")
 _UNREAD = frozenset("script style svg nav select pre code figcaption button template label del ins".split())
-_MANUAL_BODY = frozenset({"th", "h2", "h3", "dl"})
+_BODY_TAGS = frozenset({"th", "h2", "h3", "dl"})
 _SUBHEADINGS = frozenset({"h2", "h3", "h4"})
 _LINE = 100  # characters; a longer text is prose
 _BARE_DATE = 32  # characters
@@ -52,7 +52,7 @@ class _Line(NamedTuple):
 
 
 class Byline:
-    """A publication, which declares itself for previews or search engines, is read further than a manual."""
+    """The text around a headline. More of it is read in a publication: a page with Open Graph or JSON-LD."""
 
     def __init__(self, headline: Element | None, is_publication: bool) -> None:
         self._headline = headline
@@ -95,7 +95,7 @@ class Byline:
             may_be_foot = text and (paragraphs or not self._is_publication)
             if paragraphs > self._paragraphs or (may_be_foot and _BUILD_STAMP.search(text, 0, _LINE)):
                 break
-            is_opening = paragraphs < self._paragraphs or _is_signature(text)
+            is_opening = paragraphs < self._paragraphs or _is_dated_byline(text)
             lines.append(_Line(element, _labels(element), text, is_opening))
             if tag == "br" and is_opening:
                 lines.append(_Line(element, "", _tidy(element.tail), is_opening))
@@ -109,7 +109,7 @@ class Byline:
             return len(text) > _LINE
         is_sentence = element.tag == "p" and text.endswith(".") and not _YEAR.search(text)
         is_sentence = is_sentence and not _BARE_BYLINE.fullmatch(text)
-        return is_sentence or element.tag in _MANUAL_BODY
+        return is_sentence or element.tag in _BODY_TAGS
 
     def _microdata(self, name: str) -> Iterator[Element]:
         """A property of the work that the headline belongs to, and not of a comment on it."""
@@ -130,7 +130,7 @@ def _states_a_date(text: str, labels: str, is_opening: bool) -> bool:
     return is_labelled or (is_opening and (is_bare or bool(_BY.search(text))))
 
 
-def _is_signature(text: str) -> bool:
+def _is_dated_byline(text: str) -> bool:
     """A name and a date are a byline even below a subtitle or a lead."""
     return len(text) < _LINE and bool(_BY.match(text) and _YEAR.search(text)) and not text.endswith(".")
 

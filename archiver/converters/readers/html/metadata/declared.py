@@ -1,4 +1,4 @@
-"""What a page declares for machines: meta tags and JSON-LD. Each kind of value comes best first."""
+"""Metadata from meta tags and JSON-LD. Each method yields its values most reliable first."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from archiver.converters.document import Element
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.text import declared_text
 
-Thing = dict[str, Any]
+JsonLd = dict[str, Any]
 
 _LENIENT = json.JSONDecoder(strict=False)
 _KEYS = ("name", "property", "http-equiv")
@@ -28,21 +28,21 @@ _AUTHORS = (
 )
 
 
-class Declared:
+class DeclaredMetadata:
     def __init__(self, page: Index) -> None:
         self._root = page.root
         self._meta: dict[str, list[str]] = {}
-        things: list[Thing] = []
+        items: list[JsonLd] = []
         for element in page.by_tag("meta", "script"):
             if element.tag == "meta":
                 self._add_meta(element)
             elif "ld+json" in element.get("type", "").lower():
-                things += _things(element.text or "")
-        self._by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing and "name" in thing}
-        self._sites = _of_type(things, _SITE)
-        self._works = _of_type(things, _WORK)
-        self._subjects = self._works + _of_type(things, _PAGE)
-        self.is_publication = bool(things) or "og:title" in self._meta
+                items += _json_ld_items(element.text or "")
+        self._by_id = {str(item["@id"]): item for item in items if "@id" in item and "name" in item}
+        self._sites = _of_type(items, _SITE)
+        self._works = _of_type(items, _WORK)
+        self._subjects = self._works + _of_type(items, _PAGE)
+        self.is_publication = bool(items) or "og:title" in self._meta
 
     def _add_meta(self, element: Element) -> None:
         if content := element.get("content"):
@@ -63,8 +63,8 @@ class Declared:
 
     def authors(self) -> Iterator[list[str]]:
         """Each source's list of names."""
-        for thing in self._subjects:
-            yield [name for author in _listed(thing.get("author")) for name in self._name_of(author)]
+        for item in self._subjects:
+            yield [name for author in _listed(item.get("author")) for name in self._name_of(author)]
         for key in _AUTHORS:
             yield [declared_text(name) for name in self._meta.get(key, ())]
 
@@ -111,31 +111,29 @@ def _is_about_the_page(meta: Element) -> bool:
     return parent is not None and parent.tag in ("head", "body")
 
 
-def _things(script: str) -> list[Thing]:
-    """The things that a script is about, without those that they only mention."""
+def _json_ld_items(script: str) -> list[JsonLd]:
+    """The items that a script is about, without those that they only mention."""
     try:
         data, _ = _LENIENT.raw_decode(script.strip())
     except (ValueError, RecursionError):
         return []
-    things = [thing for thing in _listed(data) if isinstance(thing, dict)]
+    items = [item for item in _listed(data) if isinstance(item, dict)]
     for key in ("@graph", "mainEntity"):
-        things += [inner for thing in things for inner in _listed(thing.get(key)) if isinstance(inner, dict)]
-    return things
+        items += [inner for item in items for inner in _listed(item.get(key)) if isinstance(inner, dict)]
+    return items
 
 
 def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _of_type(things: list[Thing], pattern: re.Pattern[str]) -> list[Thing]:
-    return [
-        thing for thing in things if any(pattern.search(str(kind)) for kind in _listed(thing.get("@type")))
-    ]
+def _of_type(items: list[JsonLd], pattern: re.Pattern[str]) -> list[JsonLd]:
+    return [item for item in items if any(pattern.search(str(kind)) for kind in _listed(item.get("@type")))]
 
 
-def _values(things: list[Thing], *keys: str) -> Iterator[str]:
-    for thing in things:
+def _values(items: list[JsonLd], *keys: str) -> Iterator[str]:
+    for item in items:
         for key in keys:
-            for value in _listed(thing.get(key))[:1]:
+            for value in _listed(item.get(key))[:1]:
                 if isinstance(value, str) and (text := declared_text(value)):
                     yield text

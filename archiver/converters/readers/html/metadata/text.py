@@ -1,4 +1,4 @@
-"""Short texts as a reader sees them."""
+"""Plain text from an element or from a declared value."""
 
 import html
 import re

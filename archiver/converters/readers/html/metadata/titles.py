@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import is_in
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.metadata.declared import Declared
+from archiver.converters.readers.html.metadata.declared import DeclaredMetadata
 from archiver.converters.readers.html.metadata.text import shown_text
 
 _SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 200
 _MOST_PARTS = 8
 
 
-def choose_title(page: Index, declared: Declared, url: str) -> tuple[str, Element | None]:
+def choose_title(page: Index, declared: DeclaredMetadata, url: str) -> tuple[str, Element | None]:
     """The title, and the heading that shows it."""
     sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
     stated = [text for text in (_title_tag(page), *declared.titles()) if text]

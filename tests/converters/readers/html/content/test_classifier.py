@@ -3,8 +3,8 @@ import random
 import pytest
 
 from archiver.converters.readers.html.content.additions import with_additions
-from archiver.converters.readers.html.content.mending import mend
-from archiver.converters.readers.html.content.outline import outline
+from archiver.converters.readers.html.content.boxes import split_boxes
+from archiver.converters.readers.html.content.fill_gaps import fill_gaps
 from archiver.converters.readers.html.content.plain import PlainPage
 from archiver.converters.readers.html.content.pruning import prune
 from archiver.converters.readers.html.parsing import parse
@@ -21,7 +21,7 @@ def article(*parts):
 
 
 def boxes_of(page):
-    return outline(parse(page.encode()).find("body"))
+    return split_boxes(parse(page.encode()).find("body"))
 
 
 def words_with_additions(page):
@@ -91,7 +91,7 @@ def test_a_listing_keeps_every_item():
 )
 def test_the_holes_around_chosen_prose_are_closed(content):
     boxes = boxes_of(f"<div>Log in</div><div>{content}</div><div>Imprint</div>")
-    prune(boxes, mend(boxes, [box.is_prose for box in boxes]))
+    prune(boxes, fill_gaps(boxes, [box.is_prose for box in boxes]))
     assert words_in(boxes[0].element) == all_words(content)
 
 

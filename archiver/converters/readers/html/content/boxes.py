@@ -16,8 +16,8 @@ _INLINE = frozenset(
     "a abbr acronym b bdi bdo big br cite code data del dfn em font i img input ins kbd label mark nobr "
     "picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr".split()
 )
-_SILENT = frozenset("script style template svg select textarea iframe object link meta".split())
-NOT_BOXES = _INLINE | _SILENT
+_WITHOUT_TEXT = frozenset("script style template svg select textarea iframe object link meta".split())
+NOT_BOXES = _INLINE | _WITHOUT_TEXT
 _CONTROLS = frozenset({"input", "button", "select", "textarea"})
 _INDIVISIBLE = {*HEADINGS, "p", "pre", "button", "math"}
 # A list, table or figure that holds one of these lays out a part of the page.
@@ -28,7 +28,7 @@ _LONGEST_WORD = 8  # on average
 
 
 @dataclass(slots=True)
-class Box:
+class HtmlBox:
     """A block element. Its text and counts leave out the boxes within it."""
 
     element: Element
@@ -50,7 +50,7 @@ class Box:
 
     @property
     def span(self) -> slice:
-        """Where it stands in the outline, with the boxes within it."""
+        """Its position in the list of boxes, with the boxes within it."""
         return slice(self.index, self.end)
 
     @property
@@ -61,7 +61,7 @@ class Box:
     def is_prose(self) -> bool:
         return self.words >= PROSE_WORDS and 2 * self.linked < len(self.text)
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: "HtmlBox") -> bool:
         return self.index <= other.index < self.end
 
 
@@ -71,17 +71,17 @@ class Sums:
     def __init__(self, values: Iterable[float]) -> None:
         self._running = list(accumulate(values, initial=0))
 
-    def within(self, box: Box) -> float:
+    def within(self, box: HtmlBox) -> float:
         return self._running[box.end] - self._running[box.index]
 
-    def through(self, box: Box) -> float:
+    def through(self, box: HtmlBox) -> float:
         """From the top of the page to the end of the box."""
         return self._running[box.end]
 
 
-def outline(body: Element) -> list[Box]:
+def split_boxes(body: Element) -> list[HtmlBox]:
     """The boxes in document order. Sentences, code, menus, plain lists and data tables are never divided."""
-    box = Box(body, "body", 0, 0)
+    box = HtmlBox(body, "body", 0, 0)
     boxes = [box]
     texts: list[list[str]] = [[]]
     pieces = texts[0]
@@ -104,7 +104,7 @@ def outline(body: Element) -> list[Box]:
                     pieces.append(" ")
                 if not box.first_inline:
                     box.first_inline = f"{tag} {element.get('class', '')}"
-            elif tag in _SILENT and element.get("shadowrootmode") is None:
+            elif tag in _WITHOUT_TEXT and element.get("shadowrootmode") is None:
                 box.controls += tag in _CONTROLS
                 walk.skip_subtree()
                 continue
@@ -112,7 +112,7 @@ def outline(body: Element) -> list[Box]:
                 box.parts += 1
                 pieces.append(" ")
             else:
-                box = Box(element, str(tag), len(boxes), box.index, *_names(element))
+                box = HtmlBox(element, str(tag), len(boxes), box.index, *_names(element))
                 boxes.append(box)
                 texts.append(pieces := [])
                 undivided = _is_indivisible(element, box.tag)
