@@ -1,6 +1,6 @@
 """Small PDFs, with each line at a given place."""
 
-from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.backend import pymupdf
 from tests.support.converting import markdown_of
 
 REGULAR, BOLD, ITALIC, MONO = "helv", "hebo", "heit", "cour"

@@ -1,4 +1,4 @@
-"""PDF. A survey of a few pages learns the document's type and margins; then each page is laid out by
+"""PDF. A sample of pages gives the document's fonts and margins; then each page is laid out by
 itself (`content`, `tables`, `layout`), and the pages are joined into one text (`flow`, `tree`).
 """
 
@@ -7,35 +7,35 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from archiver.converters.document import Document, Source
-from archiver.converters.readers.pdf.anchors import Anchors
-from archiver.converters.readers.pdf.blocks import Page
+from archiver.converters.readers.pdf.anchors import LinkTargets
+from archiver.converters.readers.pdf.blocks import PageResult
 from archiver.converters.readers.pdf.flow import flow, without_overlays
 from archiver.converters.readers.pdf.metadata import metadata_of
 from archiver.converters.readers.pdf.outline import bookmarks_by_page
-from archiver.converters.readers.pdf.pages import Batch, File, opened, read_batch
-from archiver.converters.readers.pdf.survey import Survey
-from archiver.converters.readers.pdf.tree import Tree
+from archiver.converters.readers.pdf.pages import PageBatch, PdfFile, opened, read_batch
+from archiver.converters.readers.pdf.profile import DocumentProfile
+from archiver.converters.readers.pdf.tree import ElementBuilder
 
 _LONGEST_BATCH, _SHORTEST_BATCH = 16, 2  # pages
 _PAGES_WORTH_SPREADING = 100
 
 
 def read(source: Source) -> Document:
-    file = File(source.body, source.url)
-    document, survey = Document(metadata=metadata_of(opened(file).pdf)), opened(file).survey()
-    tree = Tree(lambda picture: document.add_image(picture.data, picture.extension, source))
-    pages = _received(without_overlays(_pages(file, survey, source)), document)
-    document.blocks = tree.elements(flow(pages, survey.words))
+    file = PdfFile(source.body, source.url)
+    document, profile = Document(metadata=metadata_of(opened(file).pdf)), opened(file).profile()
+    tree = ElementBuilder(lambda picture: document.add_image(picture.data, picture.extension, source))
+    pages = _with_link_targets(without_overlays(_pages(file, profile, source)), document)
+    document.blocks = tree.elements(flow(pages, profile.words))
     return document
 
 
-def _pages(file: File, survey: Survey, source: Source) -> Iterator[Page]:
+def _pages(file: PdfFile, profile: DocumentProfile, source: Source) -> Iterator[PageResult]:
     pdf = opened(file).pdf
     count, bookmarks = pdf.page_count, bookmarks_by_page(pdf)
     batches = []
     for numbers in _batch_numbers(count):
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
-        batches.append(Batch(file, numbers, survey, own, source.options.ocr_language))
+        batches.append(PageBatch(file, numbers, profile, own, source.options.ocr_language))
     is_long = count >= _PAGES_WORTH_SPREADING
     if is_long and not pdf.stream:  # forked workers would share the handle, and its place in the file
         pdf.close()
@@ -56,9 +56,9 @@ def _batch_numbers(count: int) -> Iterator[range]:
         left = left[size:]
 
 
-def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:
-    """The pages with their links landed. Their problems, and a title if it has none, go to the document."""
-    anchors = Anchors()
+def _with_link_targets(pages: Iterable[PageResult], document: Document) -> Iterator[PageResult]:
+    """The pages with their links resolved. Their problems, and a title if it has none, go to the document."""
+    anchors = LinkTargets()
     problems = defaultdict(list)
     for page in pages:
         if page.is_repaired and not document.warnings:
@@ -72,7 +72,7 @@ def _received(pages: Iterable[Page], document: Document) -> Iterator[Page]:
     document.warnings += [f"{_page_list(numbers)}: {problem}" for problem, numbers in problems.items()]
 
 
-def _title(page: Page) -> str:
+def _title(page: PageResult) -> str:
     headings = [block for block in page.blocks if block.kind == "heading"]
     return " ".join(max(headings, key=lambda block: block.size).text.split()) if headings else ""
 

@@ -1,10 +1,10 @@
-"""What a page comes to: plain data, which can cross between processes."""
+"""The result of laying out a page, as plain data that can be sent between processes."""
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
-from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.geometry import BBox
 
 # Plain tuples, because a book has so many, and those cross between processes quickest.
 Run: TypeAlias = tuple[str, int, str]  # text, style bits, link target or footnote key
@@ -13,8 +13,8 @@ Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "no
 LINE_BREAK: Run = ("\n", 0, "")
 
 
-class Look(NamedTuple):
-    """The type of a heading. Of two, the greater is the more prominent: fields compare in this order."""
+class HeadingStyle(NamedTuple):
+    """The font of a heading. Of two, the greater is the more prominent: fields compare in this order."""
 
     size: float
     bold: bool = False
@@ -23,20 +23,20 @@ class Look(NamedTuple):
 
 
 @dataclass(slots=True)
-class Table:
+class TableData:
     rows: list[list[Cell]]
     header_rows: int
     cuts: list[float]  # where its columns meet, from its left edge
     has_bold_header: bool
 
 
-class Picture(NamedTuple):
+class RenderedImage(NamedTuple):
     data: bytes
     extension: str
 
 
 @dataclass(slots=True, eq=False)
-class Block(Box):
+class LayoutBlock(BBox):
     kind: Kind
     runs: list[Run] = field(default_factory=list)  # for a figure, the words inside it
     size: float = 0
@@ -45,11 +45,11 @@ class Block(Box):
     may_continue: bool = False  # it fills its last line
     may_follow: bool = False  # it starts as the rest of a paragraph would
     level: int = 0  # a heading's, where the outline or a tag gives it
-    look: Look | None = None
+    heading_style: HeadingStyle | None = None
     alert: str = ""  # the kind of admonition that it is part of
     opens_alert: bool = False
-    table: Table | None = None
-    picture: Picture | None = None
+    table: TableData | None = None
+    picture: RenderedImage | None = None
     caption: list[Run] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
 
@@ -57,17 +57,17 @@ class Block(Box):
     def text(self) -> str:
         return text_of(self.runs)
 
-    def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
-        return Block, _BLOCK_VALUES(self)  # twice as quick as the default for slots
+    def __reduce__(self) -> tuple[type["LayoutBlock"], tuple[object, ...]]:
+        return LayoutBlock, _BLOCK_VALUES(self)  # twice as quick as the default for slots
 
 
-_BLOCK_VALUES = attrgetter(*(each.name for each in fields(Block)))
+_BLOCK_VALUES = attrgetter(*(each.name for each in fields(LayoutBlock)))
 
 
 @dataclass
-class Page:
+class PageResult:
     number: int  # from 1
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[LayoutBlock] = field(default_factory=list)
     problem: str = ""  # why some or all of it could not be read
     is_repaired: bool = False  # the file, by now: MuPDF finds some damage only when a page needs that part
 

@@ -1,9 +1,9 @@
-"""One stream of blocks, with what column and page breaks have cut joined again."""
+"""Joins the pages into one stream of blocks, rejoining what column and page breaks have cut."""
 
 from collections.abc import Container, Iterable, Iterator
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import Block, Page, Table, text_of
+from archiver.converters.readers.pdf.blocks import LayoutBlock, PageResult, TableData, text_of
 from archiver.converters.readers.pdf.content.text import BOLD, NOTE
 from archiver.converters.readers.pdf.runs import extend
 
@@ -11,12 +11,12 @@ _FLOATS = ("table", "figure", "caption", "loose note")
 _LONGEST_WAIT = 12  # floats that may stand between the halves of a paragraph
 
 
-def without_overlays(pages: Iterable[Page]) -> Iterator[Page]:
+def without_overlays(pages: Iterable[PageResult]) -> Iterator[PageResult]:
     """A slide that is uncovered step by step has a page for each step. All but the last are emptied."""
     held = None
     for page in pages:
         if held:
-            if _is_step_toward(held.blocks, page.blocks):
+            if _is_earlier_step(held.blocks, page.blocks):
                 page.blocks[0].level = page.blocks[0].level or held.blocks[0].level
                 held.blocks = []
             yield held
@@ -25,20 +25,20 @@ def without_overlays(pages: Iterable[Page]) -> Iterator[Page]:
         yield held
 
 
-def _is_step_toward(step: list[Block], slide: list[Block]) -> bool:
+def _is_earlier_step(step: list[LayoutBlock], slide: list[LayoutBlock]) -> bool:
     if not 0 < len(step) < len(slide) or step[0].corners != slide[0].corners:
         return False
     is_titled = step[0].kind == "heading"
     return is_titled and all(any(_is_same(block, other) for other in slide) for block in step)
 
 
-def _is_same(a: Block, b: Block) -> bool:
+def _is_same(a: LayoutBlock, b: LayoutBlock) -> bool:
     return a.corners == b.corners and (a.runs, a.table, a.picture) == (b.runs, b.table, b.picture)
 
 
-def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
-    held: list[Block] = []  # the last block of the text, and the floats after it
-    notes: list[Block] = []
+def flow(pages: Iterable[PageResult], words: Container[str]) -> Iterator[LayoutBlock]:
+    held: list[LayoutBlock] = []  # the last block of the text, and the floats after it
+    notes: list[LayoutBlock] = []
     open_note = None
     for page in pages:
         blocks = _with_captions([block for block in page.blocks if block.kind != "note"])
@@ -64,9 +64,9 @@ def flow(pages: Iterable[Page], words: Container[str]) -> Iterator[Block]:
     yield from notes
 
 
-def _with_captions(blocks: list[Block]) -> list[Block]:
+def _with_captions(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
     """Move each caption that stands under a figure into it."""
-    kept: list[Block] = []
+    kept: list[LayoutBlock] = []
     for block in blocks:
         last = kept[-1] if kept else None
         if last and last.kind == "figure" and not last.caption and _is_caption_under(last, block):
@@ -77,21 +77,21 @@ def _with_captions(blocks: list[Block]) -> list[Block]:
     return kept
 
 
-def _is_caption_under(figure: Block, block: Block) -> bool:
+def _is_caption_under(figure: LayoutBlock, block: LayoutBlock) -> bool:
     label = patterns.CAPTION.match(block.text) if block.kind == "caption" else None
     return bool(label and not label["table"] and -5 < block.y0 - figure.y1 < 3.5 * block.size)
 
 
-def _continues(last: Block, block: Block, is_turned: bool, has_floats: bool) -> bool:
+def _continues(last: LayoutBlock, block: LayoutBlock, is_turned: bool, has_floats: bool) -> bool:
     if not (last.kind == block.kind == "paragraph" and last.may_continue and block.may_follow):
         return False
     is_next_column = block.y0 < last.y0 + block.size or block.x0 > last.x1
     if not (is_turned or (is_next_column and not has_floats)) or block.opens_alert:
         return False
-    return abs(last.size - block.size) < 0.1 * block.size and _reads_on(last, block)
+    return abs(last.size - block.size) < 0.1 * block.size and _continues_sentence(last, block)
 
 
-def _reads_on(last: Block, block: Block) -> bool:
+def _continues_sentence(last: LayoutBlock, block: LayoutBlock) -> bool:
     end = "".join(text for text, style, _ in last.runs[-3:] if not style & NOTE).rstrip()
     if not block.runs or patterns.SENTENCE_END.search(end[-8:]):
         return False
@@ -99,7 +99,7 @@ def _reads_on(last: Block, block: Block) -> bool:
     return start[:1].islower() or (not style & BOLD and len(last.text) > 80 and " … " not in end)
 
 
-def _rest_of_note(note: Block, blocks: list[Block]) -> Block | None:
+def _rest_of_note(note: LayoutBlock, blocks: list[LayoutBlock]) -> LayoutBlock | None:
     """The small text at the foot of the next page that ends a footnote."""
     for block in blocks:
         if block.kind == "loose note":
@@ -107,29 +107,24 @@ def _rest_of_note(note: Block, blocks: list[Block]) -> Block | None:
     if len(blocks) < 2 or (last := blocks[-1]).kind != "paragraph" or last.marker:
         return None
     is_small = abs(last.size - note.size) < 0.3 and last.size < 0.95 * blocks[-2].size
-    return last if is_small and _reads_on(note, last) else None
+    return last if is_small and _continues_sentence(note, last) else None
 
 
-def _join_text(last: Block, block: Block, words: Container[str]) -> None:
+def _join_text(last: LayoutBlock, block: LayoutBlock, words: Container[str]) -> None:
     extend(last.runs, block.runs, words)
     last.ids += block.ids
     last.may_continue = block.may_continue
-    last.x0, last.y0, last.x1, last.y1 = block.corners
+    last.move_to(block.corners)
 
 
-def _join_across_pages(last: Block, block: Block) -> bool:
+def _join_across_pages(last: LayoutBlock, block: LayoutBlock) -> bool:
     """Add a page's first block to the listing or table that it continues."""
     if last.kind == block.kind == "code" and abs(last.size - block.size) < 0.3:
         shift = round((block.indent - last.indent) / (0.6 * block.size))
         if shift < 0:
             last.runs, last.indent = [(_indented(last.text, -shift), 0, "")], block.indent
         last.runs.append(("\n" + _indented(block.text, shift), 0, ""))
-    elif not (
-        last.table
-        and block.table
-        and last.y1 > block.y1 - block.height / 2
-        and _add_rows(last.table, block.table)
-    ):
+    elif not (last.table and block.table and last.y1 > block.y and _add_rows(last.table, block.table)):
         return False
     last.ids += block.ids
     return True
@@ -139,18 +134,14 @@ def _indented(text: str, spaces: int) -> str:
     return "\n".join(line and " " * spaces + line for line in text.split("\n"))
 
 
-def _add_rows(table: Table, more: Table) -> bool:
+def _add_rows(table: TableData, more: TableData) -> bool:
     if len(table.cuts) != len(more.cuts):
         return False
     heads = [
         [[text_of(runs) for runs, _, _ in row] for row in t.rows[: table.header_rows]] for t in (table, more)
     ]
-    if heads[0] == heads[1]:
-        table.rows += more.rows[table.header_rows :]
-    elif not more.has_bold_header and all(
-        abs(a - b) < 12 for a, b in zip(table.cuts, more.cuts, strict=True)
-    ):
-        table.rows += more.rows
-    else:
+    is_aligned = all(abs(a - b) < 12 for a, b in zip(table.cuts, more.cuts, strict=True))
+    if heads[0] != heads[1] and (more.has_bold_header or not is_aligned):
         return False
+    table.rows += more.rows[table.header_rows if heads[0] == heads[1] else 0 :]
     return True

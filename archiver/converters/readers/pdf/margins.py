@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import MONO, Line, rows_of
-from archiver.converters.readers.pdf.geometry import Box
-from archiver.converters.readers.pdf.patterns import CAPTION, DIVISION_LABEL, FOLIO, PAGE_NUMBER
+from archiver.converters.readers.pdf.geometry import BBox
+from archiver.converters.readers.pdf.patterns import CAPTION, DIVISION_LABEL, PAGE_LABEL, PAGE_NUMBER
 
 _MARGIN = 0.17  # of the page's height
 _DEEPEST = 3  # rows
@@ -22,110 +22,112 @@ Position = tuple[int, int]  # a baseline, from the nearer edge (negative from th
 class Margins:
     positions: frozenset[Position] = frozenset()  # where every page has a running line, whatever it says
     texts: frozenset[tuple[Position, str]] = frozenset()  # lines that only some pages repeat
-    stamps: frozenset[str] = frozenset()  # watermarks, and running text up the side
+    watermarks: frozenset[str] = frozenset()  # watermarks, and running text up the side
 
-    def strip(self, sheet: Sheet) -> None:
-        dropped = {piece for piece in sheet.pieces if not piece.upright and piece.text in self.stamps}
-        for rows in _edges(sheet):
+    def strip(self, content: PageContent) -> None:
+        dropped = {piece for piece in content.pieces if not piece.upright and piece.text in self.watermarks}
+        for rows in _edges(content):
             running = list(
-                takewhile(lambda row: self._is_placed(row, sheet) or self._repeats(row, sheet), rows)
+                takewhile(lambda row: self._is_placed(row, content) or self._repeats(row, content), rows)
             )
             # On a page of another design, the text itself may pass through a header's position.
-            while running and not self._repeats(running[-1], sheet) and _touches_text(running[-1], sheet):
+            while running and not self._repeats(running[-1], content) and _touches_text(running[-1], content):
                 running.pop()
-            if rows and not running and _is_page_number(rows[0], sheet):
+            if rows and not running and _is_page_number(rows[0], content):
                 running = rows[:1]
             dropped.update(*running)
-        sheet.pieces = [piece for piece in sheet.pieces if piece not in dropped]
+        content.pieces = [piece for piece in content.pieces if piece not in dropped]
 
-    def _is_placed(self, row: list[Line], sheet: Sheet) -> bool:
-        return not self.positions.isdisjoint(_near(_position(row, sheet)))
+    def _is_placed(self, row: list[Line], content: PageContent) -> bool:
+        return not self.positions.isdisjoint(_near(_position(row, content)))
 
-    def _repeats(self, row: list[Line], sheet: Sheet) -> bool:
-        places = _near(_position(row, sheet)) if self.texts else []
-        return any((place, _wording(row)) in self.texts for place in places)
+    def _repeats(self, row: list[Line], content: PageContent) -> bool:
+        places = _near(_position(row, content)) if self.texts else []
+        return any((place, _without_numbers(row)) in self.texts for place in places)
 
 
-def find_margins(sheets: Mapping[int, Sheet], body_size: float) -> Margins:
+def find_margins(contents: Mapping[int, PageContent], body_size: float) -> Margins:
     """Learn from some pages, by number, which lines run through the document."""
     positions, texts = set(), set()
-    for position, rows_by_page in _candidates(sheets, body_size).items():
+    for position, rows_by_page in _candidates(contents, body_size).items():
         counts = Counter(map(_text, rows_by_page.values()))
         numbered = _numbered(rows_by_page)
         running = [row for page, row in rows_by_page.items() if page in numbered or counts[_text(row)] > 1]
         is_small = position[1] <= 1.25 * body_size
-        if is_small and len(running) >= max(3, 0.3 * len(sheets), 0.75 * len(rows_by_page)):
+        if is_small and len(running) >= max(3, 0.3 * len(contents), 0.75 * len(rows_by_page)):
             positions.add(position)
-        elif is_small or len(running) == len(sheets) > 2:
-            wordings = Counter(map(_wording, running))
+        elif is_small or len(running) == len(contents) > 2:
+            templates = Counter(map(_without_numbers, running))
             texts |= {
-                (position, text) for text, count in wordings.items() if count >= max(2, len(sheets) / 5)
+                (position, text) for text, count in templates.items() if count >= max(2, len(contents) / 5)
             }
     turned = Counter(
-        text for sheet in sheets.values() for text in {p.text for p in sheet.pieces if not p.upright}
+        text for content in contents.values() for text in {p.text for p in content.pieces if not p.upright}
     )
-    stamps = frozenset(text for text, count in turned.items() if count >= max(3, 0.75 * len(sheets)))
-    return Margins(frozenset(positions), frozenset(texts), stamps)
+    watermarks = frozenset(text for text, count in turned.items() if count >= max(3, 0.75 * len(contents)))
+    return Margins(frozenset(positions), frozenset(texts), watermarks)
 
 
-def _candidates(sheets: Mapping[int, Sheet], body_size: float) -> dict[Position, dict[int, list[Line]]]:
+def _candidates(
+    contents: Mapping[int, PageContent], body_size: float
+) -> dict[Position, dict[int, list[Line]]]:
     seen: dict[Position, dict[int, list[Line]]] = defaultdict(dict)
-    for number, sheet in sheets.items():
-        for rows in _edges(sheet):
-            for row in _set_apart(rows, sheet):
-                position = _position(row, sheet)
+    for number, content in contents.items():
+        for rows in _edges(content):
+            for row in _set_apart(rows, content):
+                position = _position(row, content)
                 if not CAPTION.match(row[0].text) and not _opens_chapter(row, body_size):
                     seen[next((near for near in _near(position) if near in seen), position)][number] = row
     return seen
 
 
-def is_letterhead(picture: Box, sheet: Sheet) -> bool:
-    return picture.y1 < 0.11 * sheet.box.height or picture.y0 > 0.9 * sheet.box.height
+def is_letterhead(picture: BBox, content: PageContent) -> bool:
+    return picture.y1 < 0.11 * content.box.height or picture.y0 > 0.9 * content.box.height
 
 
-def in_margin(line: Line, sheet: Sheet) -> bool:
-    return not 0.075 < line.y / sheet.box.height < 0.92
+def in_margin(line: Line, content: PageContent) -> bool:
+    return not 0.075 < line.y / content.box.height < 0.92
 
 
-def _edges(sheet: Sheet) -> Iterator[list[list[Line]]]:
+def _edges(content: PageContent) -> Iterator[list[list[Line]]]:
     """The outermost rows at the top, then at the bottom, each from the edge inward."""
-    depth = _MARGIN * sheet.box.height
-    yield rows_of(p for p in sheet.pieces if p.y1 < depth and p.upright)[:_DEEPEST]
-    yield rows_of(p for p in sheet.pieces if p.y0 > sheet.box.y1 - depth and p.upright)[::-1][:_DEEPEST]
+    depth = _MARGIN * content.box.height
+    yield rows_of(p for p in content.pieces if p.y1 < depth and p.upright)[:_DEEPEST]
+    yield rows_of(p for p in content.pieces if p.y0 > content.box.y1 - depth and p.upright)[::-1][:_DEEPEST]
 
 
-def _set_apart(rows: list[list[Line]], sheet: Sheet) -> list[list[Line]]:
+def _set_apart(rows: list[list[Line]], content: PageContent) -> list[list[Line]]:
     """Those of an edge's rows that have clear space between them and the text."""
     for depth in range(len(rows), 0, -1):
         row = rows[depth - 1]
-        if _clearance(row, sheet) > 1.7 * row[0].size and not any(
-            _is_content(r, sheet) for r in rows[:depth]
+        if _clearance(row, content) > 1.7 * row[0].size and not any(
+            _is_content(r, content) for r in rows[:depth]
         ):
             return rows[:depth]
     return []
 
 
-def _touches_text(row: list[Line], sheet: Sheet) -> bool:
-    return _clearance(row, sheet) < 1.3 * row[0].size
+def _touches_text(row: list[Line], content: PageContent) -> bool:
+    return _clearance(row, content) < 1.3 * row[0].size
 
 
-def _clearance(row: list[Line], sheet: Sheet) -> float:
-    inward = 1 if row[0].y < sheet.box.y else -1
-    steps = ((piece.baseline - row[0].baseline) * inward for piece in sheet.pieces if piece not in row)
-    return min((step for step in steps if step > 0), default=sheet.box.height)
+def _clearance(row: list[Line], content: PageContent) -> float:
+    inward = 1 if row[0].y < content.box.y else -1
+    steps = ((piece.baseline - row[0].baseline) * inward for piece in content.pieces if piece not in row)
+    return min((step for step in steps if step > 0), default=content.box.height)
 
 
-def _is_content(row: list[Line], sheet: Sheet) -> bool:
+def _is_content(row: list[Line], content: PageContent) -> bool:
     """Whether it is tagged as a heading, or is part of a table, whose header may well repeat."""
     first = row[0]
     if first.row or first.level:
         return True
     if len(row) == 1:
         return False
-    near = [piece for piece in sheet.pieces if 1 < abs(piece.baseline - first.baseline) < 3 * first.size]
+    near = [piece for piece in content.pieces if 1 < abs(piece.baseline - first.baseline) < 3 * first.size]
     aligned = sum(any(abs(other.x0 - piece.x0) < 1 for other in near) for piece in row)
-    is_ruled = sum(rule.y0 < first.y < rule.y1 for rule in sheet.drawing.down) > 2
-    return is_ruled or len(row) > 4 or (aligned == len(row) and not in_margin(first, sheet))
+    is_ruled = sum(rule.y0 < first.y < rule.y1 for rule in content.drawing.vertical) > 2
+    return is_ruled or len(row) > 4 or (aligned == len(row) and not in_margin(first, content))
 
 
 def _opens_chapter(row: list[Line], body_size: float) -> bool:
@@ -141,23 +143,25 @@ def _numbered(rows_by_page: Mapping[int, list[Line]]) -> set[int]:
     for page, row in rows_by_page.items():
         for digits in _DIGITS.findall(_text(row)):
             by_offset[int(digits) - page].add(page)
-        if any(piece.text.isalpha() and FOLIO.fullmatch(piece.text) for piece in row):
+        if any(piece.text.isalpha() and PAGE_LABEL.fullmatch(piece.text) for piece in row):
             by_offset[None].add(page)
     return {page for offset, pages in by_offset.items() if len(pages) > 1 or offset is None for page in pages}
 
 
-def _is_page_number(row: list[Line], sheet: Sheet) -> bool:
+def _is_page_number(row: list[Line], content: PageContent) -> bool:
     first = row[0]
     if len(row) > 1 or first.size > 14 or first.style & MONO or not PAGE_NUMBER.fullmatch(first.text):
         return False
     if first.text.lower().startswith("page"):
         return True
-    return (first.y > sheet.box.y or in_margin(first, sheet)) and _clearance(row, sheet) > 1.9 * first.size
+    return (first.y > content.box.y or in_margin(first, content)) and _clearance(
+        row, content
+    ) > 1.9 * first.size
 
 
-def _position(row: list[Line], sheet: Sheet) -> Position:
+def _position(row: list[Line], content: PageContent) -> Position:
     baseline = row[0].baseline
-    height = baseline if baseline < sheet.box.y else baseline - sheet.box.y1
+    height = baseline if baseline < content.box.y else baseline - content.box.y1
     return round(height), round(max(piece.size for piece in row))
 
 
@@ -169,5 +173,5 @@ def _text(row: list[Line]) -> str:
     return " ".join(piece.text for piece in row)
 
 
-def _wording(row: list[Line]) -> str:
+def _without_numbers(row: list[Line]) -> str:
     return _DIGITS.sub("0", _text(row))

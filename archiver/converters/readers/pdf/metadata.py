@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.model.page import Metadata
 
 # What programs fill in when nobody has typed anything.
@@ -19,13 +19,15 @@ _NOT_TEXT = re.compile(r"[\s\x00-\x1f\ud800-\udfff]+")
 
 def metadata_of(pdf: pymupdf.Document) -> Metadata:
     info = {key: _NOT_TEXT.sub(" ", value or "").strip() for key, value in (pdf.metadata or {}).items()}
-    title, author, subject = (_meant(info.get(key, "")) for key in ("title", "author", "subject"))
+    title, author, subject = (
+        _unless_placeholder(info.get(key, "")) for key in ("title", "author", "subject")
+    )
     kind, language = pdf.xref_get_key(pdf.pdf_catalog(), "Lang")
     language = language if kind == "string" and re.fullmatch(r"[A-Za-z]{2,3}(-\w+)*", language) else ""
     return Metadata(title, author, _day(info.get("creationDate", "")), subject, language)
 
 
-def _meant(value: str) -> str:
+def _unless_placeholder(value: str) -> str:
     return "" if _PLACEHOLDER.fullmatch(value) else value
 
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from archiver.converters.readers.pdf.content.links import place_of
+from archiver.converters.readers.pdf.backend import outline_items, pymupdf
+from archiver.converters.readers.pdf.content.links import destination_of
 from archiver.converters.readers.pdf.content.text import BOLD, Line
-from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.converters.readers.pdf.patterns import CAPTION, SECTION_NUMBER
 
 _NOT_WORD = re.compile(r"[\W_]+")
@@ -23,26 +23,19 @@ class Bookmark(NamedTuple):
 
 def bookmarks_by_page(pdf: pymupdf.Document) -> dict[int, list[Bookmark]]:
     found = defaultdict(list)
-    first = pdf.outline
-    waiting = [(first.this.m_internal if first else None, 1)]
-    while waiting:
-        item, level = waiting.pop()
-        if not item:
-            continue
-        waiting += [(item.next, level), (item.down, level + 1)]
-        title, uri = (item.title or "").strip(), item.uri or ""
-        if uri.startswith("#") and not CAPTION.match(title) and (place := place_of(pdf, uri)):
+    for title, uri, level in outline_items(pdf):
+        if uri.startswith("#") and not CAPTION.match(title) and (place := destination_of(pdf, uri)):
             found[place.page].append(Bookmark(title, level, place.y))
     return dict(found)
 
 
 def mark_headings(lines: list[Line], bookmarks: list[Bookmark], body_size: float) -> None:
-    """Give each bookmark's level to the lines, in reading order, that spell its title."""
+    """Give each bookmark's level to the lines, in reading order, that match its title."""
     taken: set[Line] = set()
     prominent = [i for i, line in enumerate(lines) if line.style & BOLD or line.size > 1.05 * body_size]
     plain = [i for i, line in enumerate(lines) if not line.lead.target]
     for bookmark in bookmarks:
-        titles = _spellings(bookmark.title)
+        titles = _match_keys(bookmark.title)
         for starts in (prominent, plain):
             matches = [match for i in starts if lines[i] not in taken and (match := _match(lines, i, titles))]
             if matches:
@@ -60,7 +53,7 @@ def _mark_opening(lines: list[Line], bookmark: Bookmark, titles: frozenset[str])
     for line in lines:
         if 0 < line.baseline - bookmark.y < 6 * line.size and len(line.spans) > 1 and not line.level:
             first, gap = line.spans[:2]
-            if gap.text == " " and gap.x1 - gap.x0 > line.size and _spellings(first.text) & titles:
+            if gap.text == " " and gap.x1 - gap.x0 > line.size and _match_keys(first.text) & titles:
                 line.level, line.starts_heading = bookmark.level, True
                 return
 
@@ -69,16 +62,16 @@ def _match(lines: list[Line], start: int, titles: frozenset[str]) -> list[Line]:
     text = ""
     for end, line in enumerate(lines[start : start + _LONGEST_HEADING], start + 1):
         text = f"{text} {line.text}".lstrip()
-        spellings = _spellings(text)
-        if spellings & titles:
+        keys = _match_keys(text)
+        if keys & titles:
             return lines[start:end]
-        if not any(title.startswith(spelling) for title in titles for spelling in spellings):
+        if not any(title.startswith(key) for title in titles for key in keys):
             break
     return []
 
 
 @lru_cache(maxsize=256)  # a page's lines are tried for each of its bookmarks
-def _spellings(text: str) -> frozenset[str]:
+def _match_keys(text: str) -> frozenset[str]:
     """The text's letters and digits, with and without its section number."""
     text = unicodedata.normalize("NFKC", text)
     number = SECTION_NUMBER.match(text)

@@ -49,9 +49,9 @@ CONTINUED = re.compile(
 )
 
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-FOLIO = re.compile(rf"\d{{1,4}}|{_ROMAN}", re.IGNORECASE)
+PAGE_LABEL = re.compile(rf"\d{{1,4}}|{_ROMAN}", re.IGNORECASE)
 PAGE_NUMBER = re.compile(
-    rf"[-–—|\s]*(?:page\s+)?(?:{FOLIO.pattern})(?:\s*(?:/|of)\s*\d+)?[-–—|\s]*", re.IGNORECASE
+    rf"[-–—|\s]*(?:page\s+)?(?:{PAGE_LABEL.pattern})(?:\s*(?:/|of)\s*\d+)?[-–—|\s]*", re.IGNORECASE
 )
 LEADER = re.compile(r"\s*(?:[.·…] ?){5,}\s*")
 NUMBER = re.compile(r"[(<>≤≥~±+\-–−$€£¥\s]*\d[\d.,\s]*(?:%|[a-zA-Zµ]{1,2})?[)*]*|[-–—]|[nN]/?[aA]")

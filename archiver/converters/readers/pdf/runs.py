@@ -1,10 +1,10 @@
-"""Lines into running text, with the hyphenation undone."""
+"""Joins lines into running text, with the hyphenation undone."""
 
 import re
 from collections.abc import Container, Iterable
 
 from archiver.converters.readers.pdf.blocks import Run
-from archiver.converters.readers.pdf.content.text import MONO, NOTE, SUBSCRIPT, SUPERSCRIPT, Line, Span
+from archiver.converters.readers.pdf.content.text import MONO, NOTE, SUBSCRIPT, SUPERSCRIPT, Line, TextSpan
 from archiver.converters.readers.pdf.patterns import CJK, HYPHENATED_PREFIXES, LEADER
 
 _SOFT_HYPHEN = "\xad"
@@ -46,9 +46,8 @@ def extend(runs: list[Run], more: list[Run], words: Container[str]) -> None:
         text, style, target = runs.pop()
         following, next_style, next_target = more[0]
         if text[-1:] in ("-", "‐", _SOFT_HYPHEN) and text[-2:-1] != " ":
-            if text[-1] == _SOFT_HYPHEN or (
-                not style & MONO and _is_hyphenation(text[:-1], following, words)
-            ):
+            is_hyphenation = not style & MONO and _is_hyphenation(text[:-1], following, words)
+            if is_hyphenation or text[-1] == _SOFT_HYPHEN:
                 text = text[:-1]
         elif _needs_space(text, following, bool(style & next_style & MONO or target == next_target != "")):
             if style == next_style and target == next_target and not style & NOTE:
@@ -64,7 +63,7 @@ def extend(runs: list[Run], more: list[Run], words: Container[str]) -> None:
 
 
 def without_start(runs: list[Run], count: int) -> list[Run]:
-    """The runs less their first characters."""
+    """The runs without their first characters."""
     for index, (text, style, target) in enumerate(runs):
         if count < len(text):
             return [(text[count:], style, target), *runs[index + 1 :]]
@@ -76,7 +75,7 @@ def without_style(runs: list[Run], unwanted: int) -> list[Run]:
     return [(text, style & ~unwanted, target) for text, style, target in runs]
 
 
-def _script(span: Span, line: Line) -> int:
+def _script(span: TextSpan, line: Line) -> int:
     rise = (line.baseline - span.baseline) / line.size
     return SUPERSCRIPT if rise > 0.15 else SUBSCRIPT if rise < -0.07 else 0
 

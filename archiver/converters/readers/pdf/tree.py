@@ -8,26 +8,9 @@ from lxml.etree import SubElement
 
 from archiver.converters.document import Element, append, element, xml_safe
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Picture, Run, Table, text_of
-from archiver.converters.readers.pdf.content.text import (
-    BOLD,
-    ITALIC,
-    MONO,
-    NOTE,
-    STRUCK,
-    SUBSCRIPT,
-    SUPERSCRIPT,
-)
-from archiver.converters.readers.pdf.levels import Levels
-
-_TAGS = (
-    (STRUCK, "del"),
-    (BOLD, "strong"),
-    (ITALIC, "em"),
-    (SUPERSCRIPT, "sup"),
-    (SUBSCRIPT, "sub"),
-    (MONO, "code"),
-)
+from archiver.converters.readers.pdf.blocks import LINE_BREAK, LayoutBlock, RenderedImage, Run, TableData
+from archiver.converters.readers.pdf.content.text import NOTE, STYLE_TAGS
+from archiver.converters.readers.pdf.levels import HeadingLevels
 
 
 @dataclass
@@ -36,15 +19,15 @@ class _OpenList:
     indent: float  # of its markers
 
 
-class Tree:
-    def __init__(self, add_picture: Callable[[Picture], str]) -> None:
+class ElementBuilder:
+    def __init__(self, add_picture: Callable[[RenderedImage], str]) -> None:
         self._add_picture = add_picture
-        self._levels = Levels()
+        self._levels = HeadingLevels()
 
-    def elements(self, blocks: Iterable[Block]) -> Iterator[Element]:
+    def elements(self, blocks: Iterable[LayoutBlock]) -> Iterator[Element]:
         alerts = 0
 
-        def alert_of(block: Block) -> tuple[str, int]:
+        def alert_of(block: LayoutBlock) -> tuple[str, int]:
             nonlocal alerts
             alerts += block.opens_alert
             return block.alert, alerts
@@ -55,7 +38,7 @@ class Tree:
             else:
                 yield from self._nested(group)
 
-    def _nested(self, blocks: Iterable[Block]) -> Iterator[Element]:
+    def _nested(self, blocks: Iterable[LayoutBlock]) -> Iterator[Element]:
         lists: list[_OpenList] = []
         for block in blocks:
             is_item = block.kind == "paragraph" and bool(block.marker)
@@ -72,7 +55,7 @@ class Tree:
         if lists:
             yield lists[0].element
 
-    def _element(self, block: Block) -> Element:
+    def _element(self, block: LayoutBlock) -> Element:
         if block.table:
             made = _table(block.table)
         elif block.picture:
@@ -82,13 +65,12 @@ class Tree:
         elif block.kind == "note":
             made = element("aside", _filled(element("p"), block.runs), data_note=block.marker)
         else:
-            made = _filled(
-                element(f"h{self._levels.of(block)}" if block.kind == "heading" else "p"), block.runs
-            )
+            tag = f"h{self._levels.of(block)}" if block.kind == "heading" else "p"
+            made = _filled(element(tag), block.runs)
         return _with_ids(made, block.ids)
 
 
-def _belongs(block: Block, is_item: bool, open_list: _OpenList) -> bool:
+def _belongs(block: LayoutBlock, is_item: bool, open_list: _OpenList) -> bool:
     shift = block.indent - open_list.indent
     slack = 0.6 * (block.size or 10)
     if is_item:
@@ -101,7 +83,7 @@ def _list_tag(marker: str) -> str:
     return "ol" if marker[:-1].isdecimal() else "ul"
 
 
-def _add_item(block: Block, lists: list[_OpenList]) -> None:
+def _add_item(block: LayoutBlock, lists: list[_OpenList]) -> None:
     tag = _list_tag(block.marker)
     if not lists or block.indent - lists[-1].indent > 0.6 * block.size:
         made = element("ol", start=str(int(block.marker[:-1]))) if tag == "ol" else element("ul")
@@ -129,7 +111,7 @@ def _with_ids(made: Element, ids: list[str]) -> Element:
     return made
 
 
-def _table(table: Table) -> Element:
+def _table(table: TableData) -> Element:
     made = element("table")
     for index, row in enumerate(table.rows):
         line = SubElement(made, "tr")
@@ -142,11 +124,11 @@ def _table(table: Table) -> Element:
     return made
 
 
-def _figure(block: Block, src: str) -> Element:
+def _figure(block: LayoutBlock, src: str) -> Element:
     made = element("figure", element("img", src=src, alt=""))
     if block.runs:
         made.append(_filled(element("p"), block.runs))
-    if text_of(block.caption):
+    if any(text for text, _, _ in block.caption):
         made.append(_filled(element("figcaption"), block.caption))
     return made
 
@@ -171,7 +153,7 @@ def _filled(parent: Element, runs: list[Run]) -> Element:
 
 
 def _styled(parent: Element, style: int) -> Element:
-    for bit, tag in _TAGS:
+    for bit, tag in STYLE_TAGS.items():
         if style & bit:
             parent = SubElement(parent, tag)
     return parent

@@ -6,9 +6,9 @@ import pytest
 
 from archiver.converters.conversion import convert
 from archiver.converters.document import Source
-from archiver.converters.readers.pdf import engine, pages
+from archiver.converters.readers.pdf import backend, pages
+from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.content.scans import language_folder
-from archiver.converters.readers.pdf.engine import pymupdf
 from archiver.model.blob import Blob
 from archiver.model.errors import ConversionError
 from archiver.model.page import Metadata
@@ -182,7 +182,7 @@ def test_a_long_file_gives_the_same_text_when_spread_over_processes(
 ):
     if start not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {start}")
-    monkeypatch.setattr(engine, "_LARGEST_IN_MEMORY", largest_in_memory)
+    monkeypatch.setattr(backend, "_LARGEST_IN_MEMORY", largest_in_memory)
 
     def spread_map(function, items):
         with multiprocessing.get_context(start).Pool(2) as pool:  # as late as the command starts its own

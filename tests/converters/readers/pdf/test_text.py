@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from archiver.converters.readers.pdf.engine import pymupdf
+from archiver.converters.readers.pdf.backend import pymupdf
 from tests.support.pdfs import BOLD, ITALIC, MONO, PARAGRAPH, PROSE, REGULAR, Pdf
 
 LEFT = [

@@ -1,4 +1,4 @@
-"""Right-to-left text. A PDF holds it as it is drawn, and readers need it as it is spoken."""
+"""Right-to-left text. A PDF holds it in visual order, and Markdown needs logical order."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.text import Line, Span, respanned
+from archiver.converters.readers.pdf.content.text import Line, TextSpan, with_spans
 from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
@@ -24,27 +24,27 @@ def is_right_to_left(text: str) -> bool:
 
 
 def logical(line: Line, glyphs: Glyphs) -> Line:
-    """The line in the order of speech."""
+    """The line in logical order."""
     if line.text.isascii() or not RIGHT_TO_LEFT.search(line.text):
         return line
     drawn = _drawn(line, glyphs)
     kinds = "".join(_KINDS.get(unicodedata.bidirectional(text[0]), " ") for text, _ in drawn)
     if is_right_to_left(line.text):
-        spoken = _reversed(drawn, kinds)
+        ordered = _reversed(drawn, kinds)
     else:
-        spoken = list(drawn)
+        ordered = list(drawn)
         for run in _RIGHT_TO_LEFT_RUN.finditer(kinds):
-            spoken[run.start() : run.end()] = _reversed(drawn[run.start() : run.end()], run[0])
+            ordered[run.start() : run.end()] = _reversed(drawn[run.start() : run.end()], run[0])
     spans = [
         replace(span, text=_plain("".join(text for text, _ in group)))
-        for span, group in groupby(spoken, key=lambda item: item[1])
+        for span, group in groupby(ordered, key=lambda item: item[1])
     ]
-    made = respanned(line, spans)
+    made = with_spans(line, spans)
     made.x0, made.x1 = line.x0, line.x1
     return made
 
 
-def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, Span]]:
+def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, TextSpan]]:
     """Each letter, with its marks and the rest of its ligature, from the left."""
     placed = {(glyph.x0, glyph.x1, glyph.text): span for span in line.spans for glyph in glyphs.of(span)}
     marks = [key for key in placed if key[1] - key[0] < 0.01 or unicodedata.combining(key[2])]
@@ -55,7 +55,7 @@ def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, Span]]:
             texts[min(letters, key=lambda key: abs(key[0] + key[1] - x0 - x1))] += text
         else:
             texts[min(letters, key=lambda key: abs(key[1] - x0))] += text
-    drawn: list[tuple[str, Span]] = []
+    drawn: list[tuple[str, TextSpan]] = []
     reach = line.x1
     for letter in letters:
         if drawn and letter[0] - reach > 0.15 * line.size:
@@ -65,7 +65,7 @@ def _drawn(line: Line, glyphs: Glyphs) -> list[tuple[str, Span]]:
     return drawn or [(span.text, span) for span in line.spans]
 
 
-def _reversed(drawn: list[tuple[str, Span]], kinds: str) -> list[tuple[str, Span]]:
+def _reversed(drawn: list[tuple[str, TextSpan]], kinds: str) -> list[tuple[str, TextSpan]]:
     """From the right, except within numbers and words of left-to-right scripts."""
     # Some programs record the bracket that was typed, and others the shape that is drawn.
     is_shaped = _OPENS_ON_THE_LEFT.search("".join(text for text, _ in drawn))

@@ -8,8 +8,8 @@ from functools import lru_cache
 from statistics import median
 
 from archiver.converters.readers.pdf import patterns
+from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line
-from archiver.converters.readers.pdf.engine import pymupdf
 
 OCR_FONT = "GlyphLessFont"
 
@@ -46,7 +46,7 @@ def style_of(font: str, flags: int) -> int:
     return (BOLD if bold else 0) | (ITALIC if italic else 0) | (MONO if mono else 0)
 
 
-def even_fonts(pieces: Iterable[Line]) -> frozenset[str]:
+def monospaced_fonts(pieces: Iterable[Line]) -> frozenset[str]:
     """The fonts that are monospaced, though their names and flags do not say so."""
     pitches: dict[str, dict[str, float]] = defaultdict(dict)
     for piece in pieces:

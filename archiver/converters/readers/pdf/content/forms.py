@@ -1,33 +1,31 @@
 """Form fields. MuPDF draws their values after the page, and they belong beside their labels."""
 
-from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import Line, Span, line_of, renumbered
-from archiver.converters.readers.pdf.engine import mupdf, pymupdf
-from archiver.converters.readers.pdf.geometry import Box
-
-_CHOICES = (mupdf.PDF_WIDGET_TYPE_CHECKBOX, mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
+from archiver.converters.readers.pdf.backend import pymupdf
+from archiver.converters.readers.pdf.content.page import PageContent
+from archiver.converters.readers.pdf.content.text import Line, TextSpan, line_of, renumbered
+from archiver.converters.readers.pdf.geometry import BBox
 
 
-def place_fields(page: pymupdf.Page, sheet: Sheet) -> None:
+def place_fields(page: pymupdf.Page, content: PageContent) -> None:
     if not page.first_widget:
         return
-    fields = [(Box(*widget.rect * page.rotation_matrix), widget) for widget in page.widgets()]
+    fields = [(BBox(*widget.rect * page.rotation_matrix), widget) for widget in page.widgets()]
     for box, widget in sorted(fields, key=lambda field: (field[0].y0, field[0].x0)):
-        values = [piece for piece in box.held(sheet.pieces) if piece.x0 > box.x0 - 2]
-        others = [piece for piece in sheet.pieces if piece not in values]
-        if widget.field_type in _CHOICES:
+        values = [piece for piece in box.contained(content.pieces) if piece.x0 > box.x0 - 2]
+        others = [piece for piece in content.pieces if piece not in values]
+        if widget.field_type_string in ("CheckBox", "RadioButton"):
             values = [_tick_box(box, widget, page.parent)]
         at = _place_among(others, box)
-        sheet.pieces = renumbered(others[:at] + values + others[at:])
+        content.pieces = renumbered(others[:at] + values + others[at:])
 
 
-def _tick_box(box: Box, widget: pymupdf.Widget, pdf: pymupdf.Document) -> Line:
+def _tick_box(box: BBox, widget: pymupdf.Widget, pdf: pymupdf.Document) -> Line:
     state = pdf.xref_get_key(widget.xref, "AS")[1]
     is_on = widget.field_value not in (None, False, "", "Off") if state == "null" else state != "/Off"
-    return line_of([Span("☑" if is_on else "☐", box.x0, box.x1, box.y + 3.5, 10, 0, "", 0)], 0)
+    return line_of([TextSpan("☑" if is_on else "☐", box.x0, box.x1, box.y + 3.5, 10, 0, "", 0)], 0)
 
 
-def _place_among(pieces: list[Line], box: Box) -> int:
+def _place_among(pieces: list[Line], box: BBox) -> int:
     """After the text on its left, else before that on its right, else after that above it."""
     level = [index for index, piece in enumerate(pieces) if box.y0 < piece.y < box.y1]
     if left := [index for index in level if pieces[index].x0 < box.x0]:

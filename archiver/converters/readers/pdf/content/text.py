@@ -1,14 +1,15 @@
-"""Text as it stands on the page."""
+"""Spans and lines of text, with their positions and fonts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from archiver.converters.readers.pdf.geometry import LEFT, Box
+from archiver.converters.readers.pdf.geometry import LEFT, BBox
 from archiver.converters.readers.pdf.patterns import CJK
 
 # Style bits. Plain integers, because enum.Flag is too slow for every span of a book.
 BOLD, ITALIC, MONO, SUPERSCRIPT, SUBSCRIPT, STRUCK, NOTE = 1, 2, 4, 8, 16, 32, 64
+STYLE_TAGS = {STRUCK: "del", BOLD: "strong", ITALIC: "em", SUPERSCRIPT: "sup", SUBSCRIPT: "sub", MONO: "code"}
 
 BASELINE, ORDER = attrgetter("baseline"), attrgetter("order")
 
@@ -18,7 +19,7 @@ _COMMENT_STARTS = ("#", "/*", "//", ";;")
 
 
 @dataclass(slots=True, eq=False)
-class Span:
+class TextSpan:
     """Characters in one font, size and colour."""
 
     text: str
@@ -33,14 +34,14 @@ class Span:
 
 
 @dataclass(slots=True, eq=False)
-class Line(Box):
+class Line(BBox):
     """Spans on one baseline. Until lines are assembled, a wide gap ends it, and it is called a piece."""
 
-    spans: list[Span]
+    spans: list[TextSpan]
     text: str
     baseline: float
     size: float
-    lead: Span  # the span that sets its type
+    lead: TextSpan  # the span whose font dominates
     style: int  # what all its words share
     order: int  # its place in the page's drawing order
     upright: bool = True
@@ -49,20 +50,20 @@ class Line(Box):
     starts_heading: bool = False
 
 
-def line_of(spans: list[Span], order: int) -> Line:
+def line_of(spans: list[TextSpan], order: int) -> Line:
     lead = spans[0]
     text, style, x0, x1 = lead.text, lead.style, lead.x0, lead.x1
     if len(spans) > 1:
         text = "".join([span.text for span in spans])
         x0, x1 = min(x0, spans[-1].x0), max(x1, spans[-1].x1)
-        lead, style = _type_of(spans)
+        lead, style = _main_span_and_style(spans)
     baseline, size = lead.baseline, lead.size
     top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
     return Line(x0, top, x1, bottom, spans, text, baseline, size, lead, style, order)
 
 
-def respanned(line: Line, spans: list[Span]) -> Line:
-    """A line of other spans, with what is known about this one."""
+def with_spans(line: Line, spans: list[TextSpan]) -> Line:
+    """A line of other spans, with this line's order and tags."""
     made = line_of(spans, line.order)
     made.level, made.row = line.level, line.row
     return made
@@ -80,12 +81,18 @@ def joined(pieces: list[Line]) -> Line:
             style = last.style & first.style
             target = last.target if last.target == first.target else ""
             spans.append(
-                Span(" ", last.x1, first.x0, last.baseline, last.size, style, last.font, last.color, target)
+                TextSpan(
+                    " ", last.x1, first.x0, last.baseline, last.size, style, last.font, last.color, target
+                )
             )
         spans += piece.spans
-    line = respanned(max(pieces, key=attrgetter("level")), spans)
+    line = with_spans(max(pieces, key=attrgetter("level")), spans)
     line.order = min(piece.order for piece in pieces)
     return line
+
+
+def join_all(groups: list[list[Line]]) -> list[Line]:
+    return renumbered(list(map(joined, groups)))
 
 
 def renumbered(pieces: list[Line]) -> list[Line]:
@@ -121,7 +128,7 @@ def level_with(a: Line, b: Line) -> bool:
     return small < 0.88 * large and shift < min(0.55 * large, 0.9 * small) and a.shares_x(b, small)
 
 
-def _type_of(spans: list[Span]) -> tuple[Span, int]:
+def _main_span_and_style(spans: list[TextSpan]) -> tuple[TextSpan, int]:
     """The leading span, and the style that all words share."""
     lead, widest, is_comment = spans[0], 0.0, False
     shared, seen = BOLD | ITALIC | MONO, 0
@@ -135,7 +142,7 @@ def _type_of(spans: list[Span]) -> tuple[Span, int]:
             shared &= style | BOLD
             is_comment = is_comment or text.rstrip().endswith(_COMMENT_STARTS)
             weight /= 5
-        elif is_comment or not (text.isascii() or _is_worded(text)):
+        elif is_comment or not (text.isascii() or _has_words(text)):
             weight /= 5
         elif not _is_script(span, spans[0]) and (len(text) > 3 or any(map(str.isalnum, text))):
             shared &= style
@@ -149,15 +156,10 @@ def _type_of(spans: list[Span]) -> tuple[Span, int]:
     return lead, shared & seen
 
 
-def _is_script(span: Span, first: Span) -> bool:
+def _is_script(span: TextSpan, first: TextSpan) -> bool:
     return span.size <= (0.85 if span.baseline == first.baseline else 0.95) * first.size
 
 
-def _is_worded(text: str) -> bool:
+def _has_words(text: str) -> bool:
     """False for signs and ideographs, which a fallback font supplies in any style of text."""
-    return (
-        "•" in text
-        or "。" in text
-        or len(text) > 8
-        or any(character.isalnum() for character in CJK.sub("", text))
-    )
+    return "•" in text or "。" in text or len(text) > 8 or any(map(str.isalnum, CJK.sub("", text)))

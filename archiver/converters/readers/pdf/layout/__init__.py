@@ -1,1 +1,1 @@
-"""What the things on a page mean, and the order in which they are read."""
+"""Turns a page's content into paragraphs, headings, listings, figures and notes, in reading order."""

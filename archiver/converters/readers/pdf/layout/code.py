@@ -8,10 +8,10 @@ from statistics import median
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing
 from archiver.converters.readers.pdf.content.glyphs import Glyph, Glyphs
-from archiver.converters.readers.pdf.content.text import MONO, Line, Span
+from archiver.converters.readers.pdf.content.text import MONO, Line, TextSpan
 from archiver.converters.readers.pdf.geometry import TOP, bounds, columns
-from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
-from archiver.converters.readers.pdf.survey import Body
+from archiver.converters.readers.pdf.layout.paragraphs import LineGroup
+from archiver.converters.readers.pdf.profile import BodyFont
 
 # How the listings package and Sphinx mark a line that was too long for the page.
 _WRAPPED_END = re.compile(r"\s*(?:←[-↩\ufffd]|↩|↵)$")
@@ -22,7 +22,7 @@ _CODE_SIGNS = re.compile(r"[{}=<>$#|\\_]|\S {3}")
 _STRAIGHT = str.maketrans("‘’”“␣−∗ˆ˜", "''\"\" -*^~")
 
 
-def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -> list[Paragraph]:
+def gather_listings(paragraphs: list[LineGroup], drawing: Drawing, body: BodyFont) -> list[LineGroup]:
     """Join the parts of each listing, and leave `is_code` only on those."""
     if not any(paragraph.is_code for paragraph in paragraphs):
         return paragraphs
@@ -32,21 +32,18 @@ def gather_listings(paragraphs: list[Paragraph], drawing: Drawing, body: Body) -
             paragraph.is_code = False
         elif paragraph.lines and not paragraph.is_code and _is_shaded_code(paragraph, drawing):
             paragraph.is_code = True
-    gathered: list[Paragraph] = []
+    gathered: list[LineGroup] = []
     for paragraph in paragraphs:
-        if (
-            gathered
-            and gathered[-1].is_code
-            and paragraph.is_code
-            and _adjoin(gathered[-1], paragraph, drawing)
-        ):
-            gathered[-1].absorb(paragraph)
+        last = gathered[-1] if gathered else None
+        if last and last.is_code and paragraph.is_code and _adjoin(last, paragraph, drawing):
+            last.lines += paragraph.lines
+            last.move_to(bounds((last, paragraph)))
         else:
             gathered.append(paragraph)
     return gathered
 
 
-def are_terms(paragraph: Paragraph, body: Body) -> bool:
+def are_terms(paragraph: LineGroup, body: BodyFont) -> bool:
     """Whether it is short monospaced lines that are no listing, and so must each keep a line."""
     return not body.style & MONO and all(
         line.style & MONO and line.x1 < paragraph.right - 15 * line.size for line in paragraph.lines
@@ -54,7 +51,7 @@ def are_terms(paragraph: Paragraph, body: Body) -> bool:
 
 
 def without_line_numbers(pieces: list[Line]) -> list[Line]:
-    """Small figures that count a listing's lines are no part of its code."""
+    """The pieces without the small line numbers beside a listing."""
     figures = [piece for piece in pieces if piece.text.isdecimal() and not piece.style & MONO]
     numbers: set[Line] = set()
     beside_code = {piece for piece, line in pairwise(pieces) if figures and _counts_line(piece, line)}
@@ -80,7 +77,7 @@ def listing_text(lines: list[Line], glyphs: Glyphs) -> str:
     texts: list[str] = []
     for line, step in zip(lines, [0, *steps], strict=True):
         is_even = all(_keeps_pitch(span, pitch) for span in line.spans)
-        text = _spaced(line.spans if is_even else glyphs.ink(line) or line.spans, left, pitch)
+        text = _spaced(line.spans if is_even else glyphs.visible(line) or line.spans, left, pitch)
         if texts and (wrap := _WRAPPED_END.search(texts[-1])):
             texts[-1] = f"{texts[-1][: wrap.start()]} {text.lstrip()}"
         elif texts and _WRAPPED_START.match(text):
@@ -90,27 +87,27 @@ def listing_text(lines: list[Line], glyphs: Glyphs) -> str:
     return "\n".join(texts).translate(_STRAIGHT)
 
 
-def _with_terms_apart(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def _with_terms_apart(paragraphs: list[LineGroup]) -> list[LineGroup]:
     """A term may stand right above an example, which is then indented past the term's definition."""
     parted = []
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=True):
         if paragraph.is_code and len(paragraph.lines) > 1 and following and not following.is_code:
             term, *rest = paragraph.lines
             if term.x0 + 2 * term.size < following.x0 < min(line.x0 for line in rest):
-                parted.append(Paragraph(*term.corners, [term], paragraph.column, paragraph.right, False))
-                paragraph = Paragraph(*bounds(rest), rest, paragraph.column, paragraph.right, True)
+                parted.append(LineGroup(*term.corners, [term], paragraph.column, paragraph.right, False))
+                paragraph = LineGroup(*bounds(rest), rest, paragraph.column, paragraph.right, True)
         parted.append(paragraph)
     return parted
 
 
-def _keeps_pitch(span: Span, pitch: float) -> bool:
+def _keeps_pitch(span: TextSpan, pitch: float) -> bool:
     """The listings package spreads words over a grid, and its small gaps are then taken for spaces."""
     if " " not in span.text or not span.style & MONO or not span.text.isascii() or span.text.isspace():
         return True
     return abs(span.x1 - span.x0 - pitch * len(span.text)) < 0.2 * pitch
 
 
-def _spaced(parts: Sequence[Span | Glyph], left: float, pitch: float) -> str:
+def _spaced(parts: Sequence[TextSpan | Glyph], left: float, pitch: float) -> str:
     text, reach = "", left
     for part in parts:
         if not part.text.isspace():
@@ -124,7 +121,7 @@ def _pitch(lines: list[Line]) -> float:
     return median((s.x1 - s.x0) / len(s.text) for s in spans) if spans else 0.6 * lines[0].size
 
 
-def _is_text(paragraph: Paragraph, following: Paragraph | None, drawing: Drawing, body: Body) -> bool:
+def _is_text(paragraph: LineGroup, following: LineGroup | None, drawing: Drawing, body: BodyFont) -> bool:
     """Whether monospaced lines are a heading, a term to be defined, or typewritten prose."""
     first = paragraph.lines[0]
     if first.level or first.size > 1.2 * body.size or first.text[0] in patterns.BULLETS:
@@ -144,8 +141,8 @@ def _is_text(paragraph: Paragraph, following: Paragraph | None, drawing: Drawing
     return is_flush and is_near and not is_item and not _is_shaded(first, drawing)
 
 
-def _is_shaded_code(paragraph: Paragraph, drawing: Drawing) -> bool:
-    """On a listing's background, a few words in another font do not make prose."""
+def _is_shaded_code(paragraph: LineGroup, drawing: Drawing) -> bool:
+    """Whether it is mostly monospaced, and on a listing's background."""
     if not paragraph.lines[0].spans[0].style & MONO or not _is_shaded(paragraph.lines[0], drawing):
         return False
     spans = [span for line in paragraph.lines for span in line.spans]
@@ -153,14 +150,14 @@ def _is_shaded_code(paragraph: Paragraph, drawing: Drawing) -> bool:
 
 
 def _is_shaded(line: Line, drawing: Drawing) -> bool:
-    return any(fill.holds(line) and fill.width > line.width + line.size for fill in drawing.fills)
+    return any(fill.contains(line) and fill.width > line.width + line.size for fill in drawing.fills)
 
 
-def _adjoin(above: Paragraph, below: Paragraph, drawing: Drawing) -> bool:
+def _adjoin(above: LineGroup, below: LineGroup, drawing: Drawing) -> bool:
     last, first = above.lines[-1], below.lines[0]
     if not 0 < first.baseline - last.baseline < 4.2 * last.size:
         return False
-    if any(last.baseline < rule.y0 < first.y0 and rule.width > 10 * last.size for rule in drawing.across):
+    if any(last.baseline < rule.y0 < first.y0 and rule.width > 10 * last.size for rule in drawing.horizontal):
         return False
     middle = (last.y1 + first.y0) / 2
     return not _is_shaded(last, drawing) or any(f.y0 - 1 < middle < f.y1 + 1 for f in drawing.fills)

@@ -5,49 +5,53 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import MONO, Line
-from archiver.converters.readers.pdf.geometry import Box, ByHeight, around, clusters
+from archiver.converters.readers.pdf.geometry import BBox, BoxIndex, around, clusters
 
 _SMALLEST = 36  # points: anything less is an icon
 _MOST_SHAPES = 2_000
 _PROSE = 55  # characters in a line
 
 
-def find_figures(sheet: Sheet, body_size: float) -> list[Box]:
-    drawings = _drawings(sheet, body_size)
-    return drawings + [box for box in _images(sheet, body_size) if not any(d.encloses(box) for d in drawings)]
+def find_figures(content: PageContent, body_size: float) -> list[BBox]:
+    drawings = _drawings(content, body_size)
+    return drawings + [
+        box for box in _images(content, body_size) if not any(d.encloses(box) for d in drawings)
+    ]
 
 
-def _images(sheet: Sheet, body_size: float) -> list[Box]:
-    """Images, less icons and the backgrounds that text is set on."""
-    pictures = [image for image in sheet.images if not _is_background(image, sheet, body_size)]
+def _images(content: PageContent, body_size: float) -> list[BBox]:
+    """Images, except icons and the backgrounds that text is set on."""
+    pictures = [image for image in content.images if not _is_background(image, content, body_size)]
     boxes = map(around, clusters(pictures, 1))
-    return [box for box in boxes if not _is_ornament(box, sheet.pieces)]
+    return [box for box in boxes if not _is_ornament(box, content.pieces)]
 
 
-def _is_ornament(box: Box, pieces: list[Line]) -> bool:
+def _is_ornament(box: BBox, pieces: list[Line]) -> bool:
     short, long = sorted((box.width, box.height))
     is_beside_text = any(box.y0 < piece.y < box.y1 and box.shares_x(piece, _SMALLEST) for piece in pieces)
     return short <= 8 or long <= (_SMALLEST if is_beside_text else _SMALLEST / 2)
 
 
-def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
+def _drawings(content: PageContent, body_size: float) -> list[BBox]:
     """Charts and diagrams, with room for their labels."""
-    drawing = sheet.drawing
+    drawing = content.drawing
     if not drawing.shapes and len({(round(fill.x0), round(fill.x1)) for fill in drawing.fills}) < 3:
         return []  # the shading of listings, line by line
     if len(drawing.shapes) > _MOST_SHAPES:  # a map or a scatter plot: too many to test one by one
         drawing = replace(drawing, shapes=_coarsened(drawing.shapes))
-    words = [piece for piece in sheet.pieces if not patterns.NUMBER.fullmatch(piece.text)]
+    words = [piece for piece in content.pieces if not patterns.NUMBER.fullmatch(piece.text)]
     prose = [piece for piece in words if len(piece.text) > _PROSE or piece.style & MONO]
-    near_words, near_prose = ByHeight(words), ByHeight(prose)
+    near_words, near_prose = BoxIndex(words), BoxIndex(prose)
     bars = {fill for fill in drawing.fills if fill.width > 3 < fill.height and not near_words.touching(fill)}
-    shapes = {shape for shape in drawing.shapes if not any(map(shape.holds, near_prose.touching(shape)))}
+    shapes = {shape for shape in drawing.shapes if not any(map(shape.contains, near_prose.touching(shape)))}
     if not shapes and not _differ_in_length(bars):
         return []
     plain = [
-        part for part in (*drawing.fills, *drawing.across, *drawing.down) if part.area < sheet.box.area / 4
+        part
+        for part in (*drawing.fills, *drawing.horizontal, *drawing.vertical)
+        if part.area < content.box.area / 4
     ]
     parts = [part for part in plain if not near_prose.touching(part)]
     found = []
@@ -56,42 +60,42 @@ def _drawings(sheet: Sheet, body_size: float) -> list[Box]:
         is_bar_chart = _differ_in_length(part for part in group if part in bars)
         curves = [part for part in group if part in shapes]
         is_drawn = is_bar_chart or len(curves) > 4 or any(_is_bare(curve, words) for curve in curves)
-        if is_drawn and min(box.width, box.height) > _SMALLEST and _has_little_text(box, sheet.pieces):
-            found.append(_with_labels(box, sheet.pieces, body_size))
+        if is_drawn and min(box.width, box.height) > _SMALLEST and _has_little_text(box, content.pieces):
+            found.append(_with_labels(box, content.pieces, body_size))
     return [around(group) for group in clusters(found, 0)]
 
 
-def _differ_in_length(bars: Iterable[Box]) -> bool:
+def _differ_in_length(bars: Iterable[BBox]) -> bool:
     return len({(round(bar.width), round(bar.height)) for bar in bars}) > 3
 
 
-def _is_background(image: Box, sheet: Sheet, body_size: float) -> bool:
-    covered = image.held(sheet.pieces)
-    if covered and image.area > 0.8 * sheet.box.area:
+def _is_background(image: BBox, content: PageContent, body_size: float) -> bool:
+    covered = image.contained(content.pieces)
+    if covered and image.area > 0.8 * content.box.area:
         return True
     if sum(piece.size > 0.9 * body_size and " " in piece.text for piece in covered) > 4:
         return True
     return not _has_little_text(image, covered) or any(p.size > 20 and len(p.text) > 12 for p in covered)
 
 
-def _coarsened(shapes: list[Box]) -> list[Box]:
+def _coarsened(shapes: list[BBox]) -> list[BBox]:
     by_square = defaultdict(list)
     for shape in shapes:
         by_square[shape.x // 12, shape.y // 12].append(shape)
     return list(map(around, by_square.values()))
 
 
-def _is_bare(shape: Box, words: list[Line]) -> bool:
-    return min(shape.width, shape.height) > _SMALLEST and not any(map(shape.holds, words))
+def _is_bare(shape: BBox, words: list[Line]) -> bool:
+    return min(shape.width, shape.height) > _SMALLEST and not any(map(shape.contains, words))
 
 
-def _has_little_text(box: Box, pieces: list[Line]) -> bool:
-    inside = box.held(pieces)
+def _has_little_text(box: BBox, pieces: list[Line]) -> bool:
+    inside = box.contained(pieces)
     long_lines = sum(len(piece.text) > _PROSE or bool(piece.style & MONO) for piece in inside)
     return long_lines < 2 and sum(piece.area for piece in inside) < 0.17 * box.area
 
 
-def _with_labels(box: Box, pieces: list[Line], body_size: float) -> Box:
+def _with_labels(box: BBox, pieces: list[Line], body_size: float) -> BBox:
     labels = [
         piece
         for piece in pieces

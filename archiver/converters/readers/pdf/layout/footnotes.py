@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from archiver.converters.readers.pdf.content.text import BASELINE, MONO, NOTE, Line, Span
-from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.content.text import BASELINE, MONO, NOTE, Line, TextSpan
+from archiver.converters.readers.pdf.geometry import BBox
 
 _OPENING = re.compile(r"\[?(\d{1,3}|[*∗†‡§¶]{1,3})[.)\]]?\s*")
 _SUPERIOR_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -12,7 +12,7 @@ _MOST_NOTES = 60  # more numbered lines than this are a table or a list
 
 
 @dataclass
-class Footnotes:
+class PageFootnotes:
     cited: dict[str, list[Line]] = field(default_factory=dict)  # by key
     loose: list[list[Line]] = field(default_factory=list)  # begun or cited on another page
 
@@ -22,10 +22,10 @@ class Footnotes:
 
 
 def find_footnotes(
-    lines: list[Line], in_cells: list[Line], rules: list[Box], body_size: float, page: int
-) -> Footnotes:
-    """The spans that refer to a note are marked as doing so."""
-    found = Footnotes()
+    lines: list[Line], in_cells: list[Line], rules: list[BBox], body_size: float, page: int
+) -> PageFootnotes:
+    """The page's footnotes. Spans that refer to one get the NOTE style and its key."""
+    found = PageFootnotes()
     small = [line for line in lines if line.size < 0.97 * body_size and line.upright and not _is_code(line)]
     openings = {line: mark[1] for line in small if (mark := opening_mark(line)) and _is_at_foot(line, lines)}
     if not 0 < len(openings) < _MOST_NOTES:
@@ -60,7 +60,7 @@ def _is_code(line: Line) -> bool:
     return bool(line.spans[0].style & MONO)
 
 
-def _is_raised(span: Span, line: Line) -> bool:
+def _is_raised(span: TextSpan, line: Line) -> bool:
     if span.text[0] != _plain(span.text[0]):
         return True
     return span.size < 0.9 * line.size and span.baseline < line.baseline - 0.15 * line.size
@@ -100,7 +100,7 @@ def _is_at_foot(line: Line, lines: list[Line]) -> bool:
     return all(other.size < 1.08 * line.size or other.y0 > last - 1 for other in below)
 
 
-def _zones(starts: list[Line], lines: list[Line], rules: list[Box]) -> list[list[Line]]:
+def _zones(starts: list[Line], lines: list[Line], rules: list[BBox]) -> list[list[Line]]:
     """The lines at the foot of each column that has a cited note."""
     zones: list[list[Line]] = []
     ordered = sorted(lines, key=BASELINE)

@@ -1,7 +1,7 @@
-"""A formula's parts stand at many heights, and are drawn in the order in which they are read."""
+"""Joins the parts of a formula, which sit at many heights but are drawn in reading order."""
 
 from archiver.converters.readers.pdf.content.fonts import is_math
-from archiver.converters.readers.pdf.content.text import MONO, Line, joined, renumbered
+from archiver.converters.readers.pdf.content.text import MONO, Line, join_all
 from archiver.converters.readers.pdf.patterns import BULLETS
 
 _WIDEST_GAP, _HIGHEST_STEP, _WIDEST_STACK = 1.2, 2.0, 8  # ems
@@ -20,10 +20,10 @@ def with_formulas_joined(pieces: list[Line]) -> list[Line]:
             groups.append([piece])
     if len(groups) == len(pieces):
         return pieces
-    made = list(map(joined, groups))
+    made = join_all(groups)
     for piece, group in zip(made, groups, strict=True):
         piece.x1 = max(part.x1 for part in group)
-    return renumbered(made)
+    return made
 
 
 def _continues(group: list[Line], piece: Line) -> bool:

@@ -1,64 +1,67 @@
-"""Headings that neither the outline nor a tag names, found by their type and numbering."""
+"""Headings that neither the outline nor a tag names, found by their font and numbering."""
 
 import re
 from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import Look
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.blocks import HeadingStyle
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line
-from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
+from archiver.converters.readers.pdf.layout.paragraphs import LineGroup
 from archiver.converters.readers.pdf.margins import in_margin
+from archiver.converters.readers.pdf.profile import BodyFont
 from archiver.converters.readers.pdf.runs import has_leader
-from archiver.converters.readers.pdf.survey import Body
 
 _MOST_LINES, _MOST_CHARACTERS = 4, 200
 _WORD = re.compile(r"[^\W\d_]{2}")
-_DOT_AND_FOLIO = re.compile(r"(?: \.|\.\.) ?\d+$")
+_DOT_AND_PAGE = re.compile(r"(?: \.|\.\.) ?\d+$")
 _FAMILY_END = re.compile(r"[-,]|PS|MT|Bold")
 _FORMULA = re.compile(r"[=≤≥≈∑∫→]|@|://")
 
 
-def look_of(line: Line) -> Look:
-    return Look(
+def style_of_heading(line: Line) -> HeadingStyle:
+    return HeadingStyle(
         round(line.size * 2) / 2, bool(line.lead.style & BOLD), line.text.isupper(), not line.style & ITALIC
     )
 
 
-def find_headings(paragraphs: list[Paragraph], sheet: Sheet, body: Body, is_outlined: bool) -> set[Paragraph]:
-    """Where the document has an outline, it takes more to be a heading outside it."""
+def find_headings(
+    paragraphs: list[LineGroup], content: PageContent, body: BodyFont, is_outlined: bool
+) -> set[LineGroup]:
+    """The paragraphs that are headings. The tests are stricter where the document has an outline."""
     texts = [paragraph for paragraph in paragraphs if not paragraph.block and not paragraph.is_code]
     found = {paragraph for paragraph in texts if paragraph.lines[0].level}
-    in_prose = {Body.of(paragraph.lines[-1]) for paragraph in texts if paragraph.is_prose}
+    in_prose = {BodyFont.of(paragraph.lines[-1]) for paragraph in texts if paragraph.is_prose}
     largest = max((paragraph.lines[0].size for paragraph in texts), default=0)
-    for before, paragraph, after in zip(
-        [None, *paragraphs], paragraphs, [*paragraphs[1:], None], strict=False
-    ):
+    afters = [*paragraphs[1:], None]
+    for before, paragraph, after in zip([None, *paragraphs], paragraphs, afters, strict=False):
         if paragraph.block or paragraph.is_code or paragraph in found:
             continue
         line, against = paragraph.lines[0], body
-        is_like_prose = Body.of(line) in in_prose
+        is_like_prose = BodyFont.of(line) in in_prose
         if after and not (is_outlined or is_like_prose) and _opens_smaller_text(paragraph, after, body):
-            against = Body.of(after.lines[0])
+            against = BodyFont.of(after.lines[0])
         if _is_distinct(line, against) and _reads_as_heading(paragraph):
             candidate = _Candidate(paragraph, before, after, against, is_like_prose)
-            is_running = in_margin(line, sheet) and candidate.scale < 1.4 and not _is_close(paragraph, after)
+            is_running = (
+                in_margin(line, content) and candidate.scale < 1.4 and not _is_close(paragraph, after)
+            )
             if not is_running and candidate.is_heading(is_outlined, is_largest=line.size >= largest):
                 found.add(paragraph)
-        elif not is_outlined and _is_plain_title(paragraph, before, after) and not in_margin(line, sheet):
+        elif not is_outlined and _is_plain_title(paragraph, before, after) and not in_margin(line, content):
             found.add(paragraph)
     return found
 
 
 @dataclass
 class _Candidate:
-    """A short paragraph whose type differs from that of the text."""
+    """A short paragraph whose font differs from that of the text."""
 
-    paragraph: Paragraph
-    before: Paragraph | None
-    after: Paragraph | None
-    body: Body
-    shares_type_with_prose: bool
+    paragraph: LineGroup
+    before: LineGroup | None
+    after: LineGroup | None
+    body: BodyFont
+    has_prose_font: bool
 
     @property
     def scale(self) -> float:
@@ -75,7 +78,7 @@ class _Candidate:
         if self.before and self.before.lines and _is_caption_label(self.before):
             return False
         if self.scale > 1.15:
-            is_title = is_bold or self.scale > 1.5 or (len(lines) < 3 and not self.shares_type_with_prose)
+            is_title = is_bold or self.scale > 1.5 or (len(lines) < 3 and not self.has_prose_font)
             return is_title and (is_largest or is_numbered or self._is_followed())
         if not self.after or text[0].islower() or lines[0].lead.style & MONO:
             return False
@@ -90,22 +93,21 @@ class _Candidate:
         if is_bold and _opens_subsection(text, self.after):
             return True
         start = self.after.lines[0] if self.after.lines else None
-        if start and Body.of(start) == Body.of(lines[0]) and start.style == lines[0].style:
+        if start and BodyFont.of(start) == BodyFont.of(lines[0]) and start.style == lines[0].style:
             return self.after.text.isupper() < text.isupper() and self._is_spaced()
         return is_bold or self._is_spaced()
 
-    def _is_set_off(self, after: Paragraph) -> bool:
+    def _is_set_off(self, after: LineGroup) -> bool:
         is_text = bool(after.lines) and not after.lines[0].style & BOLD
         text, gap = self.paragraph.text, after.y0 - self.paragraph.y1
-        is_worded = text[0].isalpha() and text[-1].isalpha()
-        return is_text and is_worded and (after.is_code or gap > 0.5 * self.body.size)
+        has_words = text[0].isalpha() and text[-1].isalpha()
+        return is_text and has_words and (after.is_code or gap > 0.5 * self.body.size)
 
     def _is_followed(self) -> bool:
-        """A line that is alone on a cover heads nothing."""
+        """Whether text follows it closely. A line that is alone on a cover is no heading."""
         if not self.after:
-            return bool(
-                self.before and self.before.y1 < self.paragraph.y0 and self.paragraph.lines[0].style & BOLD
-            )
+            is_last = self.before and self.before.y1 < self.paragraph.y0
+            return bool(is_last and self.paragraph.lines[0].style & BOLD)
         return self.after.y0 - self.paragraph.y1 < 9 * self.paragraph.lines[0].size
 
     def _is_spaced(self) -> bool:
@@ -123,14 +125,14 @@ def _family(font: str) -> str:
     return font[:2] if font.isupper() else _FAMILY_END.split(font)[0]  # TeX's are CMR10, CMBX12 and so on
 
 
-def _opens_subsection(text: str, after: Paragraph) -> bool:
+def _opens_subsection(text: str, after: LineGroup) -> bool:
     """Whether "3. Results" stands over "3.1 Speed"."""
     number = text.partition(" ")[0].rstrip(".")
     return number.isdecimal() and after.text.startswith(f"{number}.1")
 
 
-def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Paragraph | None) -> bool:
-    """A few capitalised words in the type of the text, alone above a paragraph."""
+def _is_plain_title(paragraph: LineGroup, before: LineGroup | None, after: LineGroup | None) -> bool:
+    """A few capitalised words in the font of the text, alone above a paragraph."""
     if len(paragraph.lines) > 1 or not after or len(after.lines) < 2 or after.is_code:
         return False
     line, start = paragraph.lines[0], after.lines[0]
@@ -147,14 +149,14 @@ def _is_plain_title(paragraph: Paragraph, before: Paragraph | None, after: Parag
     )
 
 
-def _opens_smaller_text(paragraph: Paragraph, after: Paragraph, body: Body) -> bool:
+def _opens_smaller_text(paragraph: LineGroup, after: LineGroup, body: BodyFont) -> bool:
     """On a slide or in a sidebar, the text to compare with is smaller than the document's."""
     if not after.lines or after.is_code or not _is_close(paragraph, after) or len(after.text) < 30:
         return False
     return after.lines[0].size < 0.95 * body.size and not patterns.CREDIT.match(after.text)
 
 
-def _is_distinct(line: Line, body: Body) -> bool:
+def _is_distinct(line: Line, body: BodyFont) -> bool:
     if line.size > 1.08 * body.size:
         return True
     if line.size < 0.85 * body.size:
@@ -168,7 +170,7 @@ def _is_distinct(line: Line, body: Body) -> bool:
     )
 
 
-def _reads_as_heading(paragraph: Paragraph) -> bool:
+def _reads_as_heading(paragraph: LineGroup) -> bool:
     text, last = paragraph.text, paragraph.lines[-1]
     return (
         len(paragraph.lines) <= _MOST_LINES
@@ -186,19 +188,16 @@ def _reads_as_heading(paragraph: Paragraph) -> bool:
 
 def _is_contents_entry(line: Line) -> bool:
     spans = line.spans
-    if _DOT_AND_FOLIO.search(line.text) or any(
-        span.text == " " and span.x1 - span.x0 > 4 * line.size for span in spans[2:]
-    ):
+    has_gap = any(span.text == " " and span.x1 - span.x0 > 4 * line.size for span in spans[2:])
+    if has_gap or _DOT_AND_PAGE.search(line.text):
         return True
-    is_linked = line.lead.target.startswith("#") or (
-        len(spans) > 2 and spans[-2].x1 - spans[-2].x0 > line.size
-    )
-    return is_linked and bool(patterns.FOLIO.fullmatch(spans[-1].text))
+    is_linked = line.lead.target[:1] == "#" or (len(spans) > 2 and spans[-2].x1 - spans[-2].x0 > line.size)
+    return is_linked and bool(patterns.PAGE_LABEL.fullmatch(spans[-1].text))
 
 
-def _is_close(paragraph: Paragraph, after: Paragraph | None) -> bool:
+def _is_close(paragraph: LineGroup, after: LineGroup | None) -> bool:
     return bool(after and 0 < after.y0 - paragraph.y1 < 1.3 * paragraph.lines[0].size)
 
 
-def _is_caption_label(paragraph: Paragraph) -> bool:
+def _is_caption_label(paragraph: LineGroup) -> bool:
     return len(paragraph.text) < 14 and bool(patterns.CAPTION.match(paragraph.text))

@@ -1,4 +1,4 @@
-"""Pieces of text into whole lines."""
+"""Joins pieces of text into whole lines."""
 
 import re
 from dataclasses import replace
@@ -6,9 +6,9 @@ from dataclasses import replace
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.sheet import Sheet
-from archiver.converters.readers.pdf.content.text import MONO, ORDER, Line, joined, respanned, rows_of
-from archiver.converters.readers.pdf.geometry import TOP, Box
+from archiver.converters.readers.pdf.content.page import PageContent
+from archiver.converters.readers.pdf.content.text import MONO, ORDER, Line, joined, rows_of, with_spans
+from archiver.converters.readers.pdf.geometry import TOP, BBox
 
 _SHORT = 14  # ems: less than a column of text
 _LABEL = re.compile(r"\S{1,4}|\[.{1,24}\]|\(.{1,8}\)")  # a page number, a kind, an equation's number
@@ -32,22 +32,24 @@ def lines_of(pieces: list[Line], glyphs: Glyphs) -> list[Line]:
     return sorted(lines, key=ORDER)
 
 
-def add_drawn_bullets(sheet: Sheet) -> None:
+def add_drawn_bullets(content: PageContent) -> None:
     """Browsers draw bullets as shapes. Put a character in the place of each."""
-    drawing = sheet.drawing
+    drawing = content.drawing
     marks = [m for m in (*drawing.shapes, *drawing.fills) if m.width < 24 and abs(m.width - m.height) < 1.2]
-    used: set[Box] = set()
+    used: set[BBox] = set()
     for mark in marks if len(marks) < _MOST_MARKS else ():
-        for index, piece in enumerate(sheet.pieces):
-            if _is_bullet(mark, piece) and not any(o.touches(mark) for o in sheet.pieces if o.x1 < piece.x0):
+        for index, piece in enumerate(content.pieces):
+            if _is_bullet(mark, piece) and not any(
+                o.touches(mark) for o in content.pieces if o.x1 < piece.x0
+            ):
                 bullet = replace(piece.lead, text="• ", x0=mark.x - 2, x1=piece.x0, style=0, target="")
-                sheet.pieces[index] = respanned(piece, [bullet, *piece.spans])
+                content.pieces[index] = with_spans(piece, [bullet, *piece.spans])
                 used.add(mark)
                 break
     drawing.shapes = [shape for shape in drawing.shapes if shape not in used]
 
 
-def _is_bullet(mark: Box, piece: Line) -> bool:
+def _is_bullet(mark: BBox, piece: Line) -> bool:
     if abs(mark.y - piece.y) > 0.3 * piece.size or not 0.4 < (piece.x0 - mark.x) / piece.size < 1.6:
         return False
     # A stroked ring reports bounds far wider than its ink.
@@ -83,7 +85,7 @@ def _with_drop_caps(pieces: list[Line]) -> list[Line]:
         ]
         if len(beside) > 1:
             first = min(beside, key=TOP)
-            whole = respanned(first, [replace(first.spans[0], text=initial.text), *first.spans])
+            whole = with_spans(first, [replace(first.spans[0], text=initial.text), *first.spans])
             for piece in (whole, *beside):
                 piece.x0 = initial.x0
             pieces = [whole if piece is first else piece for piece in pieces if piece is not initial]

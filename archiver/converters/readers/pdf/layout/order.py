@@ -1,12 +1,12 @@
-"""Reading order: the page is cut along its clear spaces, columns first."""
+"""Reading order: a recursive XY-cut of the page, columns first."""
 
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from archiver.converters.readers.pdf.blocks import Block
+from archiver.converters.readers.pdf.blocks import LayoutBlock
 from archiver.converters.readers.pdf.content.bidi import is_right_to_left
 from archiver.converters.readers.pdf.content.text import Line
-from archiver.converters.readers.pdf.geometry import Box, around, bands, bounds, columns
+from archiver.converters.readers.pdf.geometry import BBox, around, bands, bounds, columns
 
 _GUTTER = 3  # points, at least
 _OVERLAP = 2  # points by which boxes that follow each other may overlap
@@ -14,22 +14,22 @@ _DEEPEST = 40
 
 
 @dataclass(slots=True, eq=False)
-class Stack(Box):
+class Stack(BBox):
     """Lines drawn one close under the other, or else one table or figure."""
 
     lines: list[Line]
-    block: Block | None = None
+    block: LayoutBlock | None = None
 
 
 @dataclass(slots=True, eq=False)
-class Column(Box):
+class Column(BBox):
     """Stacks that are read from top to bottom."""
 
     stacks: list[Stack]
     is_first: bool  # nothing stands to its left
 
 
-def reading_order(lines: list[Line], blocks: list[Block]) -> list[Column]:
+def reading_order(lines: list[Line], blocks: list[LayoutBlock]) -> list[Column]:
     """Text that runs at an angle to the rest comes last."""
     stacks = _stacks([line for line in lines if line.upright])
     stacks += [Stack(*block.corners, [], block) for block in blocks]
@@ -38,13 +38,9 @@ def reading_order(lines: list[Line], blocks: list[Block]) -> list[Column]:
     if stacks:
         page = around(stacks)
         for frame, group in groupby(_ordered(stacks, page, backward, _DEEPEST), lambda placed: placed[0]):
-            found.append(_column(frame, [stack for _, stack in group], frame.x0 <= page.x0 + _GUTTER))
+            found.append(Column(*bounds([frame]), [s for _, s in group], frame.x0 <= page.x0 + _GUTTER))
     turned = (Stack(*line.corners, [line]) for line in lines if not line.upright)
-    return found + [_column(stack, [stack], is_first=False) for stack in turned]
-
-
-def _column(frame: Box, stacks: list[Stack], is_first: bool) -> Column:
-    return Column(*frame.corners, stacks, is_first)
+    return found + [Column(*stack.corners, [stack], is_first=False) for stack in turned]
 
 
 def _stacks(lines: list[Line]) -> list[Stack]:
@@ -62,13 +58,13 @@ def _is_under(above: Line, line: Line) -> bool:
     return 0.5 < step < 1.8 and line.x0 < above.x1 and above.x0 < line.x1
 
 
-def _ordered(stacks: list[Stack], frame: Box, backward: bool, depth: int) -> list[tuple[Box, Stack]]:
+def _ordered(stacks: list[Stack], frame: BBox, backward: bool, depth: int) -> list[tuple[BBox, Stack]]:
     """Each stack in turn, with the frame of the column that it stands in."""
-    ordered: list[tuple[Box, Stack]] = []
+    ordered: list[tuple[BBox, Stack]] = []
     for section in _sections(stacks):
         sides = columns(section, _GUTTER) if len(section) > 1 and depth else [section]
         if len(sides) == 1:
-            ordered += [(frame, stack) for stack in _untangled(section)]
+            ordered += [(frame, stack) for stack in _in_drawing_order(section)]
             continue
         first, rest = sides[0], [stack for side in sides[1:] for stack in side]
         for side in (rest, first) if backward else (first, rest):
@@ -97,11 +93,8 @@ def _runs_on(above: list[Stack], below: list[Stack]) -> bool:
         return True
     # Drawing order is no guide, but long lines side by side are still columns of text.
     gap = min(stack.y0 for stack in below) - max(stack.y1 for stack in above)
-    return (
-        gap < 25
-        and sum(map(_is_prose, sides)) > 1
-        and all(len(columns(band, _GUTTER)) > 1 for band in (above, below))
-    )
+    has_columns = gap < 25 and all(len(columns(band, _GUTTER)) > 1 for band in (above, below))
+    return has_columns and sum(map(_is_prose, sides)) > 1
 
 
 def _is_drawn_by_columns(sides: list[list[Stack]], upper: set[Stack]) -> bool:
@@ -121,8 +114,8 @@ def _is_prose(stacks: list[Stack]) -> bool:
     return sum(len(line.text) > 25 for stack in stacks for line in stack.lines) > 1
 
 
-def _untangled(stacks: list[Stack]) -> list[Stack]:
-    """Stacks that no cut can part: their text keeps its drawing order, and the rest goes by height."""
+def _in_drawing_order(stacks: list[Stack]) -> list[Stack]:
+    """Orders stacks that no cut separates: text in drawing order, and the rest by height."""
     if len(stacks) == 1:
         return stacks
     ordered = sorted((stack for stack in stacks if stack.lines), key=lambda stack: stack.lines[0].order)

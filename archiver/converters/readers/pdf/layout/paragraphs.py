@@ -1,28 +1,30 @@
-"""The lines of a column into paragraphs."""
+"""Groups the lines of a column into paragraphs."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import Block
+from archiver.converters.readers.pdf.blocks import LayoutBlock
 from archiver.converters.readers.pdf.content.bidi import is_right_to_left
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line
-from archiver.converters.readers.pdf.geometry import Box, bounds
+from archiver.converters.readers.pdf.geometry import BBox, bounds
 from archiver.converters.readers.pdf.layout.order import Column, Stack
+from archiver.converters.readers.pdf.profile import BodyFont
 from archiver.converters.readers.pdf.runs import has_leader
-from archiver.converters.readers.pdf.survey import Body
 
 _USUAL_LEADING = 1.3
 
 
 @dataclass(slots=True, eq=False)
-class Paragraph(Box):
+class LineGroup(BBox):
+    """The lines of one paragraph, heading or listing."""
+
     lines: list[Line]
     column: Column
     right: float  # where its lines would wrap
     is_code: bool
-    block: Block | None = None  # the table or figure that stands here, in place of lines
+    block: LayoutBlock | None = None  # the table or figure that stands here, in place of lines
 
     @property
     def text(self) -> str:
@@ -32,37 +34,33 @@ class Paragraph(Box):
     def is_prose(self) -> bool:
         return len(self.lines) > 3 or (self.lines[-1].text[-1] in ".:" and len(self.text) > 60)
 
-    def absorb(self, other: "Paragraph") -> None:
-        self.lines += other.lines
-        self.x0, self.y0, self.x1, self.y1 = bounds((self, other))
 
-
-class Splitter:
+class ParagraphSplitter:
     """Decides where paragraphs end, by the page's own line spacing."""
 
-    def __init__(self, columns: list[Column], body: Body) -> None:
+    def __init__(self, columns: list[Column], body: BodyFont) -> None:
         self._body = body
         self._leadings = _leadings(columns)
 
-    def paragraphs(self, column: Column) -> list[Paragraph]:
-        found: list[Paragraph] = []
+    def paragraphs(self, column: Column) -> list[LineGroup]:
+        found: list[LineGroup] = []
         edge = _text_edge(column)
         for stack in column.stacks:
             if stack.block:
-                found.append(Paragraph(*stack.corners, [], column, stack.x1, False, stack.block))
+                found.append(LineGroup(*stack.corners, [], column, stack.x1, False, stack.block))
             right = _wrapping_edge(stack, edge)
             for line in stack.lines:
                 if found and found[-1].lines and self._continues(found[-1], line):
                     found[-1].lines.append(line)
                     found[-1].is_code &= bool(line.style & MONO)
                 else:
-                    found.append(Paragraph(0, 0, 0, 0, [line], column, right, bool(line.style & MONO)))
+                    found.append(LineGroup(0, 0, 0, 0, [line], column, right, bool(line.style & MONO)))
         for paragraph in found:
             if paragraph.lines:
-                paragraph.x0, paragraph.y0, paragraph.x1, paragraph.y1 = bounds(paragraph.lines)
+                paragraph.move_to(bounds(paragraph.lines))
         return found
 
-    def _continues(self, paragraph: Paragraph, line: Line) -> bool:
+    def _continues(self, paragraph: LineGroup, line: Line) -> bool:
         last = paragraph.lines[-1]
         size = max(last.size, line.size)
         step = (line.baseline - last.baseline) / size
@@ -74,11 +72,7 @@ class Splitter:
             return step < 1.7
         is_large = size > 1.2 * self._body.size
         leading = self._leadings.get(round(size), 1.45 if is_large else _USUAL_LEADING)
-        if (
-            step > leading + 0.1
-            and last.text[-1] not in ".。"
-            and (_stretches_line(last) or _stretches_line(line))
-        ):
+        if step > leading + 0.1 and last.text[-1] not in ".。" and any(map(_stretches_line, (last, line))):
             leading += 0.25
         if step > leading * 1.1 + 0.06 or not last.shares_x(line, size) or has_leader(last):
             return False
@@ -90,10 +84,10 @@ class Splitter:
         if paragraph.is_code or line.style & MONO:
             is_aligned = abs(line.x0 - last.x0) < 1 or (not paragraph.is_code and len(paragraph.lines) == 1)
             return is_full and is_aligned and last.text[-1] != ":"
-        if _changes_type(paragraph, line, is_full):
+        if _changes_style(paragraph, line, is_full):
             return False
         if is_large or (last.style & line.style & BOLD and line.x0 > last.x0 - size and len(last.text) > 25):
-            return not patterns.DOTTED_NUMBER.match(line.text) and not _ends_in_folio(last)
+            return not patterns.DOTTED_NUMBER.match(line.text) and not _ends_in_page_number(last)
         return _flows(paragraph, line, is_full)
 
 
@@ -109,7 +103,7 @@ def _stretches_line(line: Line) -> bool:
     return any(span.baseline != line.baseline for span in line.spans) or bool(patterns.CJK.search(line.text))
 
 
-def _starts_item(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
+def _starts_item(paragraph: LineGroup, line: Line, is_full: bool) -> bool:
     last, first = paragraph.lines[-1], paragraph.lines[0]
     if line.spans[0].size < 0.85 * line.size and patterns.NOTE_MARK.fullmatch(line.spans[0].text.strip()):
         return True
@@ -133,7 +127,7 @@ def _shares_tab_stop(first: Line, line: Line) -> bool:
     return stops[0] is not None and stops[1] is not None and abs(stops[0] - stops[1]) < 0.2
 
 
-def _changes_type(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
+def _changes_style(paragraph: LineGroup, line: Line, is_full: bool) -> bool:
     """Whether a line all in one style meets a line in another."""
     last = paragraph.lines[-1]
     end, start = last.spans[-1], line.spans[0]
@@ -146,13 +140,13 @@ def _changes_type(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     return not is_full and len(last.spans) == 1
 
 
-def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
-    """Whether indents and line lengths let a line of the same type continue the paragraph."""
+def _flows(paragraph: LineGroup, line: Line, is_full: bool) -> bool:
+    """Whether indents and line lengths let a line in the same font continue the paragraph."""
     last = paragraph.lines[-1]
     ends_sentence = patterns.SENTENCE_END.search(last.text[-8:])
     if is_right_to_left(last.text):
         return last.x0 < line.x0 + 3 * line.size and not (ends_sentence and last.width < 25 * last.size)
-    if _ends_in_folio(last):
+    if _ends_in_page_number(last):
         return False
     shift = (line.x0 - last.x0) / line.size
     if abs(shift) > 0.5:
@@ -168,11 +162,11 @@ def _flows(paragraph: Paragraph, line: Line, is_full: bool) -> bool:
     return not ends_sentence and line.text[0].islower() and room < 0.4 * last.width
 
 
-def _ends_in_folio(line: Line) -> bool:
+def _ends_in_page_number(line: Line) -> bool:
     """Whether it is an entry of a table of contents."""
     spans = line.spans
     is_apart = len(spans) > 2 and spans[-2].text == " " and spans[-2].x1 - spans[-2].x0 > 2.5 * line.size
-    return is_apart and bool(patterns.FOLIO.fullmatch(spans[-1].text))
+    return is_apart and bool(patterns.PAGE_LABEL.fullmatch(spans[-1].text))
 
 
 def _text_edge(column: Column) -> float:
@@ -191,17 +185,13 @@ def _wrapping_edge(stack: Stack, column_edge: float) -> float:
 
 
 def _leadings(columns: list[Column]) -> dict[int, float]:
-    """For each size of type, the usual step between the lines of a sentence, in ems."""
+    """For each font size, the usual step between the lines of a sentence, in ems."""
     steps: dict[int, Counter[float]] = defaultdict(Counter)
     for column in columns:
         for above, line in pairwise(line for stack in column.stacks for line in stack.lines):
             runs_on = line.text[0].islower() or (not line.text.isascii() and above.text[-1].isalpha())
-            if (
-                runs_on
-                and len(above.text) > 25
-                and not line.style & MONO
-                and abs(above.size - line.size) < 0.3
-            ):
+            is_prose = runs_on and len(above.text) > 25 and not line.style & MONO
+            if is_prose and abs(above.size - line.size) < 0.3:
                 step = round((line.baseline - above.baseline) / line.size, 2)
                 if 0.9 < step < 2.6 and above.x1 > line.x1 - 8 * line.size:
                     steps[round(line.size)][step] += 1

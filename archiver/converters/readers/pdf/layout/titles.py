@@ -1,15 +1,15 @@
-"""What stands beside a title: its label above, and its authors below."""
+"""The lines around a title: a label such as "Chapter 3" above it, and its authors below."""
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.text import BOLD
-from archiver.converters.readers.pdf.layout.paragraphs import Paragraph
-from archiver.converters.readers.pdf.survey import Body
+from archiver.converters.readers.pdf.layout.paragraphs import LineGroup
+from archiver.converters.readers.pdf.profile import BodyFont
 
 
-def bylines(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> set[Paragraph]:
-    """Authors, places and dates: large type centred under a title, with no text of its own."""
+def bylines(paragraphs: list[LineGroup], headings: set[LineGroup], body: BodyFont) -> set[LineGroup]:
+    """Authors, places and dates: large text centred under a title, with no text of its own."""
     title = max(headings, key=lambda heading: (heading.lines[0].size, -heading.y0))
-    found: set[Paragraph] = set()
+    found: set[LineGroup] = set()
     rest = paragraphs[paragraphs.index(title) + 1 :]
     for paragraph, after in zip(rest, [*rest[1:], None], strict=False):
         line = paragraph.lines[0] if paragraph.lines else None
@@ -24,9 +24,9 @@ def bylines(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -
     return found if any(abs(paragraph.x - title.x) < body.size for paragraph in found) else set()
 
 
-def join_labels(paragraphs: list[Paragraph], headings: set[Paragraph], body: Body) -> list[Paragraph]:
+def join_labels(paragraphs: list[LineGroup], headings: set[LineGroup], body: BodyFont) -> list[LineGroup]:
     """Make one heading of "Chapter 3" and the title under it."""
-    joined: list[Paragraph] = []
+    joined: list[LineGroup] = []
     for paragraph in paragraphs:
         while paragraph in headings and joined and _is_label(joined[-1], paragraph, body):
             label = joined.pop()
@@ -36,12 +36,8 @@ def join_labels(paragraphs: list[Paragraph], headings: set[Paragraph], body: Bod
     return joined
 
 
-def _is_label(label: Paragraph, heading: Paragraph, body: Body) -> bool:
-    if (
-        label.block
-        or not 0 < len(label.lines) < 3
-        or not -5 < heading.y0 - label.y1 < 5 * heading.lines[-1].size
-    ):
+def _is_label(label: LineGroup, heading: LineGroup, body: BodyFont) -> bool:
+    if not (0 < len(label.lines) < 3 and -5 < heading.y0 - label.y1 < 5 * heading.lines[-1].size):
         return False
     is_prominent = label.lines[0].size > 1.1 * body.size or not label.text[0].isdigit()
     return is_prominent and not label.is_code and bool(patterns.DIVISION_LABEL.fullmatch(label.text))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, rows_of
-from archiver.converters.readers.pdf.geometry import TOP, Box, ByHeight, around, bands, bounds, columns
-from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
-from archiver.converters.readers.pdf.tables.lookalikes import is_other_text, is_table, is_text_row
+from archiver.converters.readers.pdf.geometry import TOP, BBox, BoxIndex, around, bands, bounds, columns
+from archiver.converters.readers.pdf.tables.false_positives import is_other_text, is_table, is_text_row
+from archiver.converters.readers.pdf.tables.grid import Grid, grid_of, remove_from_page
 from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
 
 _TALLEST_ROW = 14  # ems
@@ -18,47 +18,47 @@ _GUTTER = 0.7  # ems
 
 
 @dataclass(slots=True, eq=False)
-class _Row(Box):
+class _Row(BBox):
     pieces: list[Line]
 
 
-def take_unruled(sheet: Sheet) -> list[Grid]:
+def take_unruled(content: PageContent) -> list[Grid]:
     grids: list[Grid] = []
-    rules = sheet.drawing.across + shade_edges(cell_shades(sheet.drawing))
-    _part_headers(sheet, rules)
-    if not any(len(row) > 1 for row in rows_of(sheet.pieces)):
+    rules = content.drawing.horizontal + shade_edges(cell_shades(content.drawing))
+    _part_headers(content, rules)
+    if not any(len(row) > 1 for row in rows_of(content.pieces)):
         return grids
     for finder in (_tagged, _between_rules, _drawn_by_rows):
-        for pieces, across in finder(sheet, rules):
+        for pieces, horizontal in finder(content, rules):
             if is_other_text(pieces):
                 continue
-            grid = grid_of(pieces, across, [], sheet)
+            grid = grid_of(pieces, horizontal, [], content)
             if is_table(grid, is_framed=finder is not _drawn_by_rows):
-                claim(grid, sheet)
+                remove_from_page(grid, content)
                 grids.append(grid)
     return grids
 
 
-def _tagged(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
+def _tagged(content: PageContent, rules: list[BBox]) -> Iterator[tuple[list[Line], list[BBox]]]:
     tables: dict[int, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
-    for piece in sheet.pieces:
+    for piece in content.pieces:
         if piece.row and piece.row[1]:
             tables[piece.row[0]][piece.row[1]].append(piece)
     for rows in tables.values():
         boxes = sorted(map(around, rows.values()), key=TOP)
         whole = around(boxes)
         if not any(piece.level for row in rows.values() for piece in row):  # headings: it lays out a page
-            across = [Box(whole.x0, box.y0 - 1, whole.x1, box.y0 - 1) for box in boxes]
-            yield [piece for row in rows.values() for piece in row], across
+            horizontal = [BBox(whole.x0, box.y0 - 1, whole.x1, box.y0 - 1) for box in boxes]
+            yield [piece for row in rows.values() for piece in row], horizontal
 
 
-def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
-    for ladder in _ladders(rules):
+def _between_rules(content: PageContent, rules: list[BBox]) -> Iterator[tuple[list[Line], list[BBox]]]:
+    for stack in _rule_stacks(rules):
         runs: list[list[list[Line]]] = [[]]
-        near = ByHeight(sheet.pieces)
-        for upper, lower in pairwise(ladder):
-            band = Box(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
-            pieces = sorted(band.held(near.touching(band)), key=ORDER)
+        near = BoxIndex(content.pieces)
+        for upper, lower in pairwise(stack):
+            band = BBox(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
+            pieces = sorted(band.contained(near.touching(band)), key=ORDER)
             if pieces and _is_table_band(pieces, band):
                 runs[-1].append(pieces)
             elif pieces or band.height > 30:
@@ -67,7 +67,7 @@ def _between_rules(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line],
             parted = [index for index, pieces in enumerate(run) if _is_parted(rows_of(pieces))]
             if parted and (len(run) > 1 or _has_bold_header(run[0])):
                 pieces = [piece for band_pieces in run[parted[0] : parted[-1] + 1] for piece in band_pieces]
-                pieces = _with_outer_rows(pieces, ladder[0], sheet)
+                pieces = _with_outer_rows(pieces, stack[0], content)
                 yield pieces, _rules_within(pieces, rules)
 
 
@@ -76,34 +76,34 @@ def _has_bold_header(pieces: list[Line]) -> bool:
     return len(header) > 1 and bool(rest) and all(piece.style & BOLD and not piece.level for piece in header)
 
 
-def _part_headers(sheet: Sheet, rules: list[Box]) -> None:
+def _part_headers(content: PageContent, rules: list[BBox]) -> None:
     """The headings of narrow columns stand little more than a space apart."""
-    for piece in [piece for piece in sheet.pieces if piece.style & BOLD and " " in piece.text]:
+    for piece in [piece for piece in content.pieces if piece.style & BOLD and " " in piece.text]:
         if any(0 < piece.y0 - rule.y0 < piece.size and rule.x0 < piece.x0 < rule.x1 for rule in rules):
-            gaps = [Box(a.x1, 0, b.x0, 0) for a, b in pairwise(sheet.glyphs.ink(piece))]
+            gaps = [BBox(a.x1, 0, b.x0, 0) for a, b in pairwise(content.glyphs.visible(piece))]
             space = min((gap.width for gap in gaps if gap.width > 0.15 * piece.size), default=piece.size)
             parts = [piece]
             for gap in gaps:
                 if gap.width > 1.7 * space:
-                    parts[-1:] = sheet.glyphs.cut(parts[-1], gap.x)
-            at = sheet.pieces.index(piece)
-            sheet.pieces[at : at + 1] = parts
+                    parts[-1:] = content.glyphs.cut(parts[-1], gap.x)
+            at = content.pieces.index(piece)
+            content.pieces[at : at + 1] = parts
 
 
-def _ladders(rules: list[Box]) -> list[list[Box]]:
+def _rule_stacks(rules: list[BBox]) -> list[list[BBox]]:
     """Rules of one length, one under the other."""
-    ladders: list[list[Box]] = []
+    stacks: list[list[BBox]] = []
     for rule in sorted((rule for rule in rules if rule.width > 60), key=TOP):
-        for ladder in ladders:
-            if abs(ladder[0].x0 - rule.x0) < 6 and abs(ladder[0].x1 - rule.x1) < 6:
-                ladder.append(rule)
+        for stack in stacks:
+            if abs(stack[0].x0 - rule.x0) < 6 and abs(stack[0].x1 - rule.x1) < 6:
+                stack.append(rule)
                 break
         else:
-            ladders.append([rule])
-    return [ladder for ladder in ladders if len(ladder) > 1]
+            stacks.append([rule])
+    return [stack for stack in stacks if len(stack) > 1]
 
 
-def _is_table_band(pieces: list[Line], band: Box) -> bool:
+def _is_table_band(pieces: list[Line], band: BBox) -> bool:
     if not all(band.encloses(piece, 6) for piece in pieces) or patterns.CAPTION.match(pieces[0].text):
         return False
     rows = rows_of(pieces)
@@ -121,11 +121,11 @@ def _is_parted(rows: list[list[Line]]) -> bool:
     return 2 * sum(len(row) > 1 for row in rows) >= len(rows) or len(columns(chain(*rows), 4)) > 1
 
 
-def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:
+def _with_outer_rows(pieces: list[Line], rule: BBox, content: PageContent) -> list[Line]:
     """A header may stand above the first rule, and a last row under the last."""
     box, taken = around(pieces), set(pieces)
     sides = [around(side) for side in columns(pieces, 4)]
-    rows = bands((p for p in sheet.pieces if p not in taken and p.shares_x(rule)), -1)
+    rows = bands((p for p in content.pieces if p not in taken and p.shares_x(rule)), -1)
     above = [row for row in rows if row[0].y < box.y0][::-1]
     below = [row for row in rows if row[0].y > box.y1]
     for outer in (above, below):
@@ -136,7 +136,7 @@ def _with_outer_rows(pieces: list[Line], rule: Box, sheet: Sheet) -> list[Line]:
     return pieces
 
 
-def _extends(row: list[Line], pieces: list[Line], sides: list[Box]) -> bool:
+def _extends(row: list[Line], pieces: list[Line], sides: list[BBox]) -> bool:
     """Whether text next to a table is another row of it, or the rest of its last."""
     box, first = around(pieces), row[0]
     if any(sum(side.shares_x(piece) for side in sides) > 1 for piece in row):
@@ -148,19 +148,19 @@ def _extends(row: list[Line], pieces: list[Line], sides: list[Box]) -> bool:
     return is_wrap and 0 < first.y - box.y1 < first.size
 
 
-def _rules_within(pieces: list[Line], rules: list[Box]) -> list[Box]:
+def _rules_within(pieces: list[Line], rules: list[BBox]) -> list[BBox]:
     box = around(pieces)
     near = [rule for rule in rules if box.y0 - 8 < rule.y0 < box.y1 + 8 and rule.shares_x(box)]
     return [rule for rule in near if not any(_underlines(rule, piece) for piece in pieces)]
 
 
-def _underlines(rule: Box, piece: Line) -> bool:
+def _underlines(rule: BBox, piece: Line) -> bool:
     return piece.y0 < rule.y0 < piece.y1 + 1 and piece.x0 - 2 < rule.x0 and rule.x1 < piece.x1 + 2
 
 
-def _drawn_by_rows(sheet: Sheet, rules: list[Box]) -> Iterator[tuple[list[Line], list[Box]]]:
+def _drawn_by_rows(content: PageContent, rules: list[BBox]) -> Iterator[tuple[list[Line], list[BBox]]]:
     """A table is drawn row by row, whereas columns of text are drawn one after the other."""
-    rows = _rows_as_drawn(sheet.pieces)
+    rows = _rows_as_drawn(content.pieces)
     start = 0
     while start < len(rows):
         first = rows[start].pieces
@@ -186,7 +186,7 @@ def _rows_as_drawn(pieces: list[Line]) -> list[_Row]:
 
 def _table_end(rows: list[_Row], start: int) -> int:
     size = max(piece.size for piece in rows[start].pieces)
-    sides: list[Box] = [around(side) for side in columns(rows[start].pieces, _GUTTER * size)]
+    sides: list[BBox] = [around(side) for side in columns(rows[start].pieces, _GUTTER * size)]
     end, widest_gap = start + 1, 1.2 * size
     for index in range(start + 1, len(rows)) if len(sides) > 1 else ():
         row, gap = rows[index], rows[index].y0 - rows[index - 1].y1

@@ -1,11 +1,11 @@
-"""A grid's slots into cells, which may span several."""
+"""Turns a grid's slots into cells, which may span several."""
 
 import re
 from collections.abc import Container
 from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import LINE_BREAK, Block, Run, Table
+from archiver.converters.readers.pdf.blocks import LINE_BREAK, LayoutBlock, Run, TableData
 from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, joined, rows_of
@@ -25,7 +25,7 @@ class _Area:
     rows: int = 1
 
 
-def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> Block:
+def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> LayoutBlock:
     areas = [_row_areas(grid, row) for row in range(grid.shape[0])]
     _join_downward(grid, areas)
     areas = [row for row in areas if row]
@@ -36,35 +36,37 @@ def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> Block:
             runs[:] = without_style(runs, BOLD)
     if bidi.is_right_to_left("".join(piece.text for piece in grid.sources)):
         rows = [row[::-1] for row in rows]
-    table = Table(rows, header_rows, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
-    return Block(*grid.box.corners, "table", size=grid.sources[0].size, table=table)
+    table = TableData(rows, header_rows, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
+    return LayoutBlock(*grid.box.corners, "table", size=grid.sources[0].size, table=table)
 
 
 def _row_areas(grid: Grid, row: int) -> list[_Area]:
     edges = [grid.box.y0, *grid.ys, grid.box.y1]
     middle = (edges[row] + edges[row + 1]) / 2
-    walls = [rule.x0 for rule in grid.down if rule.y0 < middle < rule.y1]
+    rule_xs = [rule.x0 for rule in grid.vertical if rule.y0 < middle < rule.y1]
     areas: list[_Area] = []
     open_runs: list[list[_Area]] = []  # areas with no rule between them
     for column in range(grid.shape[1]):
         pieces = grid.slots.get((row, column), [])
         x = grid.xs[column - 1] if column else 0
-        is_walled = not column or any(abs(wall - x) < _SLACK for wall in walls)
-        if not is_walled and not pieces and any(piece.x1 > x + 2 for piece in areas[-1].pieces):
+        is_ruled = not column or any(abs(rule_x - x) < _SLACK for rule_x in rule_xs)
+        if not is_ruled and not pieces and any(piece.x1 > x + 2 for piece in areas[-1].pieces):
             areas[-1].end += 1
             continue
         areas.append(_Area(column, column + 1, list(pieces)))
-        if is_walled or not any(abs(rule.x0 - x) < _SLACK for rule in grid.down):
+        if is_ruled or not any(abs(rule.x0 - x) < _SLACK for rule in grid.vertical):
             open_runs.append([])
         open_runs[-1].append(areas[-1])
-    if not grid.down and row + 1 < grid.shape[0]:
+    if not grid.vertical and row + 1 < grid.shape[0]:
         open_runs = _over_short_rules(grid, areas, edges[row + 1])
     return [area for run in open_runs for area in _spanned(grid, run)]
 
 
 def _over_short_rules(grid: Grid, areas: list[_Area], y: float) -> list[list[_Area]]:
-    """A rule under some columns only says that the heading above it spans them."""
-    rules = [rule for rule in grid.across if abs(rule.y0 - y) < _SLACK and rule.width < 0.9 * grid.box.width]
+    """Groups the areas that share a short rule under them, as a heading spans those."""
+    rules = [
+        rule for rule in grid.horizontal if abs(rule.y0 - y) < _SLACK and rule.width < 0.9 * grid.box.width
+    ]
     runs: list[list[_Area]] = []
     for area in areas:
         if not runs or not any(rule.x0 < grid.xs[area.start - 1] - 8 < rule.x1 - 16 for rule in rules):
@@ -91,14 +93,14 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
     edges = [grid.box.x0, *grid.xs, grid.box.x1]
     open_areas = {(area.start, area.end): area for area in areas[0]}
     for y, row in zip(grid.ys, areas[1:], strict=True):
-        rules = [rule for rule in grid.across if abs(rule.y0 - y) < _SLACK]
+        rules = [rule for rule in grid.horizontal if abs(rule.y0 - y) < _SLACK]
         above, open_areas = open_areas, {}
         joins = []
         for area in row:
             key, x = (area.start, area.end), (edges[area.start] + edges[area.end]) / 2
             open_areas[key] = area
             is_open = rules and key in above and not any(rule.x0 < x < rule.x1 for rule in rules)
-            if is_open and (grid.down or not (area.pieces and above[key].pieces)):
+            if is_open and (grid.vertical or not (area.pieces and above[key].pieces)):
                 joins.append(area)
         is_whole_row = len(joins) == len(row)
         for area in joins:
@@ -109,7 +111,7 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
 
 
 def _header_rows(areas: list[list[_Area]]) -> int:
-    """A heading that spans columns has their own headings under it."""
+    """How many rows are headings: one, and those under a heading that spans columns."""
     depth = max(area.rows for area in areas[0])
     for index, row in enumerate(areas[:2]):
         if len(row) > 1 and any(area.end - area.start > 1 for area in row):

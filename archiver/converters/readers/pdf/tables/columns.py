@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.text import Line, rows_of
-from archiver.converters.readers.pdf.geometry import Box, bands, columns
+from archiver.converters.readers.pdf.geometry import BBox, bands, columns
 
 _NARROWEST = 2.5  # points
 _CURRENCIES = frozenset("$€£¥")
@@ -14,7 +14,7 @@ _CURRENCIES = frozenset("$€£¥")
 
 def gutters(pieces: list[Line]) -> list[float]:
     """The middles of the gutters, from the left. A few cells may span each."""
-    groups = [part for group in columns(pieces, _NARROWEST) for part in _despite_spans(group)]
+    groups = [part for group in columns(pieces, _NARROWEST) for part in _split_under_spans(group)]
     merged = groups[:1]
     for group in groups[1:]:
         if _are_one_column(merged[-1], group):
@@ -24,7 +24,7 @@ def gutters(pieces: list[Line]) -> list[float]:
     return [(max(p.x1 for p in left) + min(p.x0 for p in right)) / 2 for left, right in pairwise(merged)]
 
 
-def cut_at_rules(pieces: list[Line], rules: list[Box], glyphs: Glyphs) -> list[Line]:
+def cut_at_rules(pieces: list[Line], rules: list[BBox], glyphs: Glyphs) -> list[Line]:
     """Texts of neighbouring cells that stood close enough to be read as one. Rules run from the left."""
     xs = [rule.x0 for rule in rules]
     cut = []
@@ -44,7 +44,7 @@ def cut_at_gutters(pieces: list[Line], cuts: list[float], glyphs: Glyphs) -> lis
     for piece in pieces:
         parts = [piece]
         if piece.upright and bisect(cuts, piece.x0) != bisect(cuts, piece.x1):
-            for left, right in pairwise(glyphs.ink(piece)):
+            for left, right in pairwise(glyphs.visible(piece)):
                 gap = (right.x0 - left.x1) / piece.size
                 is_aligned = gap > 0.15 and starts[round(right.x0)] > 1 and right.x0 > cuts[0]
                 if is_aligned or (gap > 0.5 and any(abs(x - right.x0) < 2 * piece.size for x in cuts)):
@@ -60,12 +60,12 @@ def _cut_between_words(piece: Line, x: float, glyphs: Glyphs) -> list[Line]:
             return glyphs.cut(piece, right.x0)
     if " " not in piece.text:
         return [piece]
-    spaces = [(a.x1 + b.x0) / 2 for a, b in pairwise(glyphs.ink(piece)) if b.x0 - a.x1 > 0.1 * piece.size]
+    spaces = [(a.x1 + b.x0) / 2 for a, b in pairwise(glyphs.visible(piece)) if b.x0 - a.x1 > 0.1 * piece.size]
     nearest = min(spaces, key=lambda space: abs(space - x), default=None)
     return glyphs.cut(piece, nearest) if nearest and abs(nearest - x) < 1.5 * piece.size else [piece]
 
 
-def _despite_spans(pieces: list[Line]) -> list[list[Line]]:
+def _split_under_spans(pieces: list[Line]) -> list[list[Line]]:
     """The columns under cells that span several. Those cells are left out."""
     pairs = [
         pair for row in rows_of(pieces) for pair in pairwise(row) if pair[1].x0 - pair[0].x1 > _NARROWEST
@@ -79,7 +79,9 @@ def _despite_spans(pieces: list[Line]) -> list[list[Line]]:
     if not best_score:
         return [pieces]
     sides = [piece for piece in pieces if piece.x1 <= best], [piece for piece in pieces if piece.x0 >= best]
-    return [part for side in sides for group in columns(side, _NARROWEST) for part in _despite_spans(group)]
+    return [
+        part for side in sides for group in columns(side, _NARROWEST) for part in _split_under_spans(group)
+    ]
 
 
 def _are_one_column(left: list[Line], right: list[Line]) -> bool:

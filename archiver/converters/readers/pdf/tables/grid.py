@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import Line, rows_of
-from archiver.converters.readers.pdf.geometry import Box, around, bands, columns
+from archiver.converters.readers.pdf.geometry import BBox, around, bands, columns
 from archiver.converters.readers.pdf.tables.columns import cut_at_gutters, cut_at_rules, gutters
 from archiver.converters.readers.pdf.tables.rows import row_cuts
 
@@ -17,12 +17,12 @@ Slot = tuple[int, int]  # row, column
 
 @dataclass
 class Grid:
-    box: Box
+    box: BBox
     xs: list[float]  # the cuts between columns
     ys: list[float]  # the cuts between rows
     slots: dict[Slot, list[Line]]  # each text, under the slot in which it starts
-    across: list[Box]
-    down: list[Box]
+    horizontal: list[BBox]
+    vertical: list[BBox]
     sources: list[Line]  # the page's pieces that it is made of
 
     @property
@@ -43,33 +43,35 @@ class Grid:
         return [" ".join(piece.text for piece in pieces) for pieces in cells]
 
 
-def grid_of(sources: list[Line], across: list[Box], down: list[Box], sheet: Sheet) -> Grid:
+def grid_of(sources: list[Line], horizontal: list[BBox], vertical: list[BBox], content: PageContent) -> Grid:
     """The rules, which may be none, are those within the region; `down` runs from the left."""
-    pieces = cut_at_rules(sources, down, sheet.glyphs)
+    pieces = cut_at_rules(sources, vertical, content.glyphs)
     text = around(pieces)
-    ruled_xs = _useful(
-        [fmean(r.x0 for r in group) for group in columns(down, 3)], [_start(p) for p in pieces]
+    ruled_xs = _between_texts(
+        [fmean(r.x0 for r in group) for group in columns(vertical, 3)], [_start(p) for p in pieces]
     )
-    ruled_ys = _useful([fmean(r.y0 for r in group) for group in bands(across, 3)], [p.y for p in pieces])
+    ruled_ys = _between_texts(
+        [fmean(r.y0 for r in group) for group in bands(horizontal, 3)], [p.y for p in pieces]
+    )
     xs = ruled_xs
     if len(ruled_ys) < 3 or len(ruled_xs) < 2:
         xs = _with_gutters(pieces, ruled_xs)
         if unruled := [x for x in xs if x not in ruled_xs]:
-            pieces = cut_at_gutters(pieces, unruled, sheet.glyphs)
+            pieces = cut_at_gutters(pieces, unruled, content.glyphs)
             xs = _with_gutters(pieces, ruled_xs)
     ys = row_cuts(pieces, xs, ruled_ys, is_boxed=bool(ruled_xs))
     slots = defaultdict(list)
     for piece in pieces:
         slots[bisect(ys, piece.y), bisect(xs, _start(piece))].append(piece)
-    return Grid(around([text, *across, *down]), xs, ys, dict(slots), across, down, sources)
+    return Grid(around([text, *horizontal, *vertical]), xs, ys, dict(slots), horizontal, vertical, sources)
 
 
-def claim(grid: Grid, sheet: Sheet) -> None:
-    """Take the grid's text and rules off the sheet."""
-    taken, drawing, box = set(grid.sources), sheet.drawing, grid.box
-    sheet.pieces = [piece for piece in sheet.pieces if piece not in taken]
-    drawing.across = [rule for rule in drawing.across if not box.encloses(rule, 3)]
-    drawing.down = [rule for rule in drawing.down if not box.encloses(rule, 3)]
+def remove_from_page(grid: Grid, content: PageContent) -> None:
+    """Take the grid's text and rules off the page."""
+    taken, drawing, box = set(grid.sources), content.drawing, grid.box
+    content.pieces = [piece for piece in content.pieces if piece not in taken]
+    drawing.horizontal = [rule for rule in drawing.horizontal if not box.encloses(rule, 3)]
+    drawing.vertical = [rule for rule in drawing.vertical if not box.encloses(rule, 3)]
     drawing.fills = [fill for fill in drawing.fills if not box.encloses(fill, 3)]
     drawing.shapes = [shape for shape in drawing.shapes if not box.encloses(shape, 3)]
 
@@ -78,7 +80,7 @@ def _start(piece: Line) -> float:
     return piece.x0 + min(3, piece.width / 2)
 
 
-def _useful(cuts: list[float], positions: list[float]) -> list[float]:
+def _between_texts(cuts: list[float], positions: list[float]) -> list[float]:
     """The cuts that have text on both sides, and one of those that have none between them."""
     filled = sorted({bisect(cuts, position) for position in positions})
     return [cuts[index - 1] for index in filled[1:]]

@@ -1,4 +1,4 @@
-"""Where a table's rows meet, when rules do not part them all."""
+"""Where a table's rows meet, when rules do not separate them all."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -8,18 +8,18 @@ from itertools import accumulate, pairwise
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.text import BOLD, Line
-from archiver.converters.readers.pdf.geometry import Box, bands, bounds
+from archiver.converters.readers.pdf.geometry import BBox, bands, bounds
 
 
 @dataclass(slots=True, eq=False)
-class _Strip(Box):
-    """Texts that no horizontal cut can part, by column."""
+class _Strip(BBox):
+    """Texts that no horizontal cut separates, by column."""
 
     cells: dict[int, list[Line]]
 
 
 def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: bool) -> list[float]:
-    """The ruled cuts, and those that the text between them calls for."""
+    """The ruled cuts, and those between rows of text."""
     groups = defaultdict(list)
     reach: dict[int, float] = defaultdict(float)  # the widest text of each column
     for piece in pieces:
@@ -37,11 +37,11 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         )
         if is_header:
             cuts += [_between(a, b) for a, b in pairwise(strips) if _spans_columns(a, b, xs)]
-        elif len(groups) > 3 and not _holds_records(strips, reach, len(groups)):
+        elif len(groups) > 3 and not _has_several_rows(strips, reach, len(groups)):
             continue  # rules part all the rows
         elif is_by_cells:
             cuts += _cuts_as_drawn(strips, reach)
-        elif (len(groups) < 3 and not is_boxed) or _holds_records(strips, reach, len(groups)):
+        elif (len(groups) < 3 and not is_boxed) or _has_several_rows(strips, reach, len(groups)):
             cuts += _text_cuts(strips, reach)
     return sorted(cuts)
 
@@ -95,7 +95,7 @@ def _spans_columns(above: _Strip, below: _Strip, xs: list[float]) -> bool:
     return (any(spanning) or bool(is_over_nothing)) and len(below.cells) > len(above.cells)
 
 
-def _holds_records(strips: list[_Strip], reach: dict[int, float], band_count: int) -> bool:
+def _has_several_rows(strips: list[_Strip], reach: dict[int, float], band_count: int) -> bool:
     """Whether the text between two rules is several rows, and not one row of wrapped cells."""
     full = [strip for strip in strips if len(strip.cells) > 1]
     if len(full) < 2:
@@ -122,22 +122,16 @@ def _text_cuts(strips: list[_Strip], reach: dict[int, float]) -> list[float]:
         if gap > tightest + 0.2 * size or gap > 0.75 * size:
             is_new = len(below.cells) > 1 or key in below.cells or not _wrapped_columns(above, below, reach)
         else:
-            is_new = _starts_record(above, below, reach, key, is_padded)
+            is_new = _starts_row(above, below, reach, key, is_padded)
         if is_new:
             cuts.append(_between(above, below))
     return cuts
 
 
-def _starts_record(above: _Strip, below: _Strip, reach: dict[int, float], key: int, is_padded: bool) -> bool:
+def _starts_row(above: _Strip, below: _Strip, reach: dict[int, float], key: int, is_padded: bool) -> bool:
     shared = above.cells.keys() & below.cells.keys()
-    numbers = sum(
-        bool(
-            patterns.NUMBER.fullmatch(below.cells[c][0].text)
-            and patterns.NUMBER.fullmatch(above.cells[c][-1].text)
-        )
-        for c in shared
-    )
-    if numbers:
+    pairs = ((below.cells[column][0], above.cells[column][-1]) for column in shared)
+    if any(patterns.NUMBER.fullmatch(a.text) and patterns.NUMBER.fullmatch(b.text) for a, b in pairs):
         return True
     wrapped = _wrapped_columns(above, below, reach)
     if key not in below.cells:

@@ -1,37 +1,40 @@
 """Tables that have vertical rules, or shaded cells in their place."""
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, welded_across, welded_down
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, merge_horizontal, merge_vertical
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import MONO, Line
-from archiver.converters.readers.pdf.geometry import LEFT, Box, ByHeight, around, clusters
-from archiver.converters.readers.pdf.tables.grid import Grid, claim, grid_of
+from archiver.converters.readers.pdf.geometry import LEFT, BBox, BoxIndex, around, clusters
+from archiver.converters.readers.pdf.tables.grid import Grid, grid_of, remove_from_page
 
 _SLACK = 3  # points by which rules may miss each other
 _MOST_RULES = 1_500  # more are a map or a plan
 _LONGEST_CELL = 25  # lines, in a table of one or two rows
 
 
-def take_ruled(sheet: Sheet) -> list[Grid]:
-    drawing = sheet.drawing
-    if not (drawing.down or drawing.fills) or len(drawing.down) + len(drawing.across) > _MOST_RULES:
+def take_ruled(content: PageContent) -> list[Grid]:
+    drawing = content.drawing
+    if (
+        not (drawing.vertical or drawing.fills)
+        or len(drawing.vertical) + len(drawing.horizontal) > _MOST_RULES
+    ):
         return []
     shades = cell_shades(drawing)
-    edges = [Box(x, fill.y0, x, fill.y1) for fill in shades for x in (fill.x0, fill.x1)]
-    down = drawing.down + welded_down(edges)
-    drawn = {*drawing.across, *drawing.down}
+    edges = [BBox(x, fill.y0, x, fill.y1) for fill in shades for x in (fill.x0, fill.x1)]
+    vertical = drawing.vertical + merge_vertical(edges)
+    drawn = {*drawing.horizontal, *drawing.vertical}
     grids = []
-    for frame in _frames(drawing.across + shade_edges(shades), down):
-        box, uprights = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
-        is_parted = any(box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK for rule in uprights)
-        pieces = box.held(sheet.pieces) if is_parted else []
-        if len(pieces) < 2 or (drawn.isdisjoint(uprights) and _is_shaded_text(pieces)):
+    for frame in _frames(drawing.horizontal + shade_edges(shades), vertical):
+        box, verticals = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
+        is_parted = any(box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK for rule in verticals)
+        pieces = box.contained(content.pieces) if is_parted else []
+        if len(pieces) < 2 or (drawn.isdisjoint(verticals) and _is_shaded_text(pieces)):
             continue
         if not _is_chart(box, frame, pieces, drawing):
-            across = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
-            grid = grid_of(pieces, across, uprights, sheet)
+            horizontal = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
+            grid = grid_of(pieces, horizontal, verticals, content)
             if _is_table(grid, drawn):
-                claim(grid, sheet)
+                remove_from_page(grid, content)
                 grids.append(grid)
     return grids
 
@@ -48,16 +51,16 @@ def cell_shades(drawing: Drawing) -> list[Fill]:
     return shades
 
 
-def shade_edges(shades: list[Fill]) -> list[Box]:
-    return welded_across([Box(fill.x0, y, fill.x1, y) for fill in shades for y in (fill.y0, fill.y1)])
+def shade_edges(shades: list[Fill]) -> list[BBox]:
+    return merge_horizontal([BBox(fill.x0, y, fill.x1, y) for fill in shades for y in (fill.y0, fill.y1)])
 
 
-def _frames(across: list[Box], down: list[Box]) -> list[list[Box]]:
+def _frames(horizontal: list[BBox], vertical: list[BBox]) -> list[list[BBox]]:
     """Groups of rules that touch each other."""
     frames = []
-    for cluster in clusters(across + down, _SLACK):
-        level = ByHeight(rule for rule in cluster if rule.width)
-        groups: list[set[Box]] = []
+    for cluster in clusters(horizontal + vertical, _SLACK):
+        level = BoxIndex(rule for rule in cluster if rule.width)
+        groups: list[set[BBox]] = []
         for upright in (rule for rule in cluster if rule.height):
             group = {upright, *level.touching(upright, _SLACK)}
             for other in [other for other in groups if not other.isdisjoint(group)]:
@@ -68,15 +71,16 @@ def _frames(across: list[Box], down: list[Box]) -> list[list[Box]]:
     return frames
 
 
-def _is_chart(box: Box, frame: list[Box], pieces: list[Line], drawing: Drawing) -> bool:
+def _is_chart(box: BBox, frame: list[BBox], pieces: list[Line], drawing: Drawing) -> bool:
     curves = [
         shape for shape in drawing.shapes if box.encloses(shape) and min(shape.width, shape.height) > 25
     ]
     if any(shape.area < 0.9 * box.area for shape in curves):
         return True
-    level = ByHeight(rule for rule in frame if rule.width > 20)
+    level = BoxIndex(rule for rule in frame if rule.width > 20)
     struck = sum(
-        bool(level.touching(Box(piece.x, piece.y0 + 2, piece.x, piece.baseline - 1))) for piece in pieces[:40]
+        bool(level.touching(BBox(piece.x, piece.y0 + 2, piece.x, piece.baseline - 1)))
+        for piece in pieces[:40]
     )
     return struck > 0.15 * min(len(pieces), 40)
 
@@ -90,14 +94,14 @@ def _is_code(piece: Line) -> bool:
     return bool(piece.spans[0].style & MONO or patterns.CODE_MARK.fullmatch(piece.text))
 
 
-def _is_table(grid: Grid, drawn: set[Box]) -> bool:
+def _is_table(grid: Grid, drawn: set[BBox]) -> bool:
     rows, columns = grid.shape
     if columns < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
         return False
     if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
         return False  # columns of text in a frame
-    is_form = rows > 2 and len(drawn.intersection(grid.across)) > 2
-    if drawn.isdisjoint(grid.down) and grid.full_rows < 2 and not is_form:
+    is_form = rows > 2 and len(drawn.intersection(grid.horizontal)) > 2
+    if drawn.isdisjoint(grid.vertical) and grid.full_rows < 2 and not is_form:
         return False
     has_header = all((0, column) in grid.slots for column in range(1, columns))
     return has_header or len(grid.slots) > 0.4 * rows * columns

@@ -1,4 +1,4 @@
-"""What holds for the whole document, learned from a sample of its pages before any is laid out."""
+"""Facts about the whole document, taken from a sample of its pages before any is laid out."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from archiver.converters.readers.pdf.content.fonts import even_fonts
-from archiver.converters.readers.pdf.content.sheet import Sheet
+from archiver.converters.readers.pdf.content.fonts import monospaced_fonts
+from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
 from archiver.converters.readers.pdf.margins import Margins, find_margins
 
@@ -16,8 +16,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"\b\w+-\n\w+")
 
 
-class Body(NamedTuple):
-    """The type of the running text."""
+class BodyFont(NamedTuple):
+    """The font of the running text."""
 
     size: float = 10
     font: str = ""
@@ -25,60 +25,60 @@ class Body(NamedTuple):
     style: int = 0
 
     @classmethod
-    def of(cls, line: Line) -> "Body":
+    def of(cls, line: Line) -> "BodyFont":
         return cls(round(line.size, 1), line.lead.font, line.lead.color, line.lead.style & (BOLD | MONO))
 
 
 @dataclass(frozen=True)
-class Survey:
-    body: Body
+class DocumentProfile:
+    body: BodyFont
     margins: Margins
-    mono_fonts: frozenset[str]  # those whose names and flags do not give them away
+    mono_fonts: frozenset[str]  # those whose names and flags do not mark them as monospaced
     words: frozenset[str]  # in lower case, compounds with their hyphens
     left_edges: Mapping[int, float]  # of the text, on even (0) and odd (1) pages
 
 
-def survey_of(sheets: Mapping[int, Sheet]) -> Survey:
-    pieces = [piece for sheet in sheets.values() for piece in sheet.pieces]
-    body = body_of(pieces)
+def profile_of(contents: Mapping[int, PageContent]) -> DocumentProfile:
+    pieces = [piece for content in contents.values() for piece in content.pieces]
+    body = body_font(pieces)
     text = _BROKEN_WORD.sub(" ", "\n".join([piece.text for piece in pieces]).lower())
     words = frozenset(_WORD.findall(text))
-    margins = find_margins(sheets, body.size)
-    return Survey(body, margins, even_fonts(pieces), words, _left_edges(sheets))
+    margins = find_margins(contents, body.size)
+    return DocumentProfile(body, margins, monospaced_fonts(pieces), words, _left_edges(contents))
 
 
-def body_of(pieces: Iterable[Line]) -> Body:
+def body_font(pieces: Iterable[Line]) -> BodyFont:
     lengths = defaultdict(list)
     for piece in pieces:
-        lengths[Body.of(piece)].append(len(piece.text))
+        lengths[BodyFont.of(piece)].append(len(piece.text))
     weights = {body: _weight(body, found) for body, found in lengths.items()}
     # Footnotes and small print may outweigh the text that they belong to.
     enough = 0.6 * max(weights.values(), default=0)
     heavy = [body for body in weights if weights[body] >= enough]
-    return max(heavy, key=lambda body: (body.size, weights[body]), default=Body())
+    return max(heavy, key=lambda body: (body.size, weights[body]), default=BodyFont())
 
 
-def _weight(body: Body, lengths: list[int]) -> float:
-    """Long lines speak for the running text; a title, labels, cells and code do not."""
+def _weight(body: BodyFont, lengths: list[int]) -> float:
+    """How much running text is in this font. Long lines count most; titles, labels and code count little."""
     discount = (8 if body.style & MONO else 1) * (1 if len(lengths) > 3 else 3)
     return sum(n * min(n, 50) for n in lengths) / discount
 
 
 def sample(count: int) -> list[int]:
-    """The numbers of the pages to survey."""
+    """The numbers of the pages to sample."""
     if count <= _SAMPLE_RUNS * _RUN_PAGES:
         return list(range(1, count + 1))
     starts = ((2 * run + 1) * (count - _RUN_PAGES) // (2 * _SAMPLE_RUNS) for run in range(_SAMPLE_RUNS))
     return sorted({start + 2 + step for start in starts for step in range(_RUN_PAGES)})
 
 
-def _left_edges(sheets: Mapping[int, Sheet]) -> dict[int, float]:
+def _left_edges(contents: Mapping[int, PageContent]) -> dict[int, float]:
     starts: dict[int, Counter[int]] = {0: Counter(), 1: Counter()}
-    for number, sheet in sheets.items():
-        starts[number % 2].update(round(piece.x0) for piece in sheet.pieces if len(piece.text) > 30)
+    for number, content in contents.items():
+        starts[number % 2].update(round(piece.x0) for piece in content.pieces if len(piece.text) > 30)
     even, odd = (
         min((x for x, count in counts.items() if count >= 0.08 * counts.total()), default=0)
         for counts in starts.values()
     )
     # Only a book has margins that differ between facing pages; a few pages may just be indented.
-    return {0: even, 1: odd} if len(sheets) > 5 else {0: min(even, odd) or odd, 1: min(even, odd) or odd}
+    return {0: even, 1: odd} if len(contents) > 5 else {0: min(even, odd) or odd, 1: min(even, odd) or odd}

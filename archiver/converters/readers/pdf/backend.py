@@ -1,10 +1,10 @@
-"""The only import of pymupdf, which is first told to stay quiet and offline."""
+"""The only import of pymupdf, set up to be silent and offline, and all our uses of its undocumented parts."""
 
-import io
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from archiver.model import limits
 from archiver.model.blob import Blob
@@ -15,29 +15,23 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 for _variable in ("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(_variable, "1")
 
-import pymupdf  # noqa: E402
+import pymupdf as pymupdf  # noqa: E402
 from pymupdf import mupdf  # noqa: E402
 
-__all__ = ["FAILURES", "lost_content", "mupdf", "open_pdf", "pymupdf", "without_color_profiles"]
-
-# What pymupdf raises on a damaged object, and what absurd geometry makes of our arithmetic.
+# What pymupdf raises on a damaged object, and what our arithmetic raises on impossible coordinates.
 FAILURES = (RuntimeError, ValueError, LookupError, ArithmeticError, mupdf.FzErrorBase)
 _LARGEST_IN_MEMORY = 16 * limits.MEGABYTE
+# MuPDF reports skipped content only as warning text: it has no code or counter for it.
 _LOSS = re.compile(
     r"page may not be correct|zlib error|premature end|content stream is not a stream|read error"
     r"|cannot load (?:content stream|page)|non-page object|cannot find XObject"
 )
 
 
-class _Discard(io.StringIO):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
-pymupdf.set_messages(stream=_Discard())
-pymupdf.set_log(stream=_Discard())
+pymupdf.set_messages(path=os.devnull)
+pymupdf.set_log(path=os.devnull)
 pymupdf.TOOLS.unset_quad_corrections(True)  # heights are taken from baselines, so these only cost time
 
 
@@ -69,3 +63,37 @@ def without_color_profiles() -> Iterator[None]:
 def lost_content() -> bool:
     """Whether MuPDF has skipped damaged content, which it does without raising, since the last call."""
     return bool(_LOSS.search(pymupdf.TOOLS.mupdf_warnings(reset=True)))
+
+
+def link_annotations(page: pymupdf.Page) -> Iterator[tuple[tuple[float, float, float, float], str]]:
+    """The corners and URI of each link. Page.get_links takes ten times as long."""
+    first = mupdf.fz_load_links(page.this)  # owns the list
+    link = first.m_internal
+    while link:
+        rect = link.rect
+        yield (rect.x0, rect.y0, rect.x1, rect.y1), (link.uri or "").strip()
+        link = link.next
+
+
+def outline_items(pdf: pymupdf.Document) -> Iterator[tuple[str, str, int]]:
+    """The title, URI and level of each bookmark. Outline's own properties crash where there is none."""
+    first = pdf.outline
+    waiting = [(first.this.m_internal if first else None, 1)]
+    while waiting:
+        item, level = waiting.pop()
+        if item:
+            waiting += [(item.next, level), (item.down, level + 1)]
+            yield (item.title or "").strip(), item.uri or "", level
+
+
+def has_xobjects(page: pymupdf.Page) -> bool:
+    """Whether the page's resources name any image or form. Much quicker than Page.get_images."""
+    resources = mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this))
+    return bool(mupdf.pdf_dict_gets(resources, "XObject").m_internal)
+
+
+def characters_between(textpage: pymupdf.TextPage, top: float, bottom: float) -> list[dict[str, Any]]:
+    """The "rawdict" blocks of a band of the page. Narrows the text page's box to that band."""
+    box = textpage.this.m_internal.mediabox
+    box.y0, box.y1 = top, bottom
+    return list(textpage.extractRAWDICT()["blocks"])

@@ -1,17 +1,17 @@
-"""Everything on one page, turned so that most of its text is upright."""
+"""The text and graphics of one page, rotated so that most of its text is upright."""
 
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
+from archiver.converters.readers.pdf.backend import pymupdf, without_color_profiles
 from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, mended
-from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, Span, line_of
-from archiver.converters.readers.pdf.engine import pymupdf, without_color_profiles
-from archiver.converters.readers.pdf.geometry import Box
+from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, fix_pieces
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, TextSpan, line_of
+from archiver.converters.readers.pdf.geometry import BBox
 from archiver.converters.readers.pdf.patterns import CJK
 
 _TEXT, _STRUCTURE, _VECTOR = 0, 2, 3
@@ -28,17 +28,17 @@ _EDGE = 0.035  # of the page's height
 
 
 @dataclass(slots=True, eq=False)
-class Image(Box):
+class PlacedImage(BBox):
     density: float  # pixels to a point
 
 
 @dataclass
-class Sheet:
-    box: Box
+class PageContent:
+    box: BBox
     pieces: list[Line]  # in drawing order
     drawing: Drawing
     glyphs: Glyphs
-    images: list[Image] = field(default_factory=list)
+    images: list[PlacedImage] = field(default_factory=list)
 
 
 @dataclass
@@ -46,7 +46,7 @@ class _Collector:
     """Walks MuPDF's blocks, which nest as the page's structure tags do."""
 
     mono_fonts: Container[str]
-    page: Box
+    page: BBox
     glyphs: Glyphs
     pieces: list[Line] = field(default_factory=list)
     vectors: list[dict[str, Any]] = field(default_factory=list)
@@ -82,39 +82,33 @@ class _Collector:
         dx, dy = raw["dir"]
         if dx < 0.98:
             piece.upright = False
-            piece.x0, piece.y0, piece.x1, piece.y1 = raw["bbox"]
+            piece.move_to(raw["bbox"])
             if max(abs(dx), abs(dy)) > 0.98:
                 self.turned[_TURNS[round(dx), round(dy)]] += len(piece.text)
 
     def _is_on_page(self, bbox: tuple[float, float, float, float], piece: Line) -> bool:
-        """What overflows the right edge counts; what has been cropped away does not."""
+        """False for text that is cropped away. The rest of a line that overflows the right edge is kept."""
         x0, y0, x1, y1 = bbox
         if x1 < 0 or y1 < 0 or y0 > self.page.y1:
             return False
         return x0 < self.page.x1 or (bool(self.pieces) and self.pieces[-1].baseline == piece.baseline)
 
-    def _spans(self, raws: list[dict[str, Any]]) -> list[Span]:
+    def _spans(self, raws: list[dict[str, Any]]) -> list[TextSpan]:
         """MuPDF starts a span at every wide space. Only an unusually wide one stays apart here."""
-        spans: list[Span] = []
+        spans: list[TextSpan] = []
         last = None
         for raw in raws:
             text, font, size = raw["text"], raw["font"], raw["size"]
             x0, _, x1, _ = raw["bbox"]
             if text == " ":
                 if last and x1 - x0 > WIDE_SPACE * size and _ends_phrase(last):
-                    spans.append(Span("   ", x0, x1, last.baseline, size, 0, font, last.color))
+                    spans.append(TextSpan("   ", x0, x1, last.baseline, size, 0, font, last.color))
                     last = None
                     continue
             elif len(text) <= 2 or not (text.isascii() and text.isprintable()):
                 text = readable(text, font)
             baseline, color = raw["origin"][1], raw["color"]
-            if (
-                last
-                and font == last.font
-                and size == last.size
-                and baseline == last.baseline
-                and color == last.color
-            ):
+            if last and (font, size, baseline, color) == (last.font, last.size, last.baseline, last.color):
                 last.text += text
                 if x1 > last.x1:
                     last.x1 = x1
@@ -124,11 +118,11 @@ class _Collector:
                 if last and last.text[-1] >= "℀" and x0 - last.x1 > 0.2 * size and _lacks_space(last, text):
                     text, x0 = " " + text, last.x1
                 style = style_of(font, raw["flags"]) | (MONO if font in self.mono_fonts else 0)
-                spans.append(last := Span(text, x0, x1, baseline, size, style, font, color))
+                spans.append(last := TextSpan(text, x0, x1, baseline, size, style, font, color))
         return spans
 
 
-def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
+def read_content(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> PageContent:
     """Reads the page, and rotates it in memory if its text lies on its side."""
     found = _collect(page, mono_fonts)
     for turn, characters in found.turned.most_common(1):
@@ -136,23 +130,23 @@ def sheet_of(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> Sheet:
             page.set_rotation((page.rotation + turn) % 360)
             found = _collect(page, mono_fonts)
     drawing = drawing_of(found.vectors, found.page)
-    return Sheet(found.page, mended(found.pieces, drawing, found.glyphs), drawing, found.glyphs)
+    return PageContent(found.page, fix_pieces(found.pieces, drawing, found.glyphs), drawing, found.glyphs)
 
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> _Collector:
     # Page.get_textpage undoes the page's rotation. Without a clip it cuts lines that run off the page.
     with without_color_profiles():
         textpage = page.get_textpage(_EVERYWHERE, _FLAGS, page.rotation_matrix if page.rotation else None)
-    collector = _Collector(mono_fonts, Box(*page.rect), Glyphs(textpage))
+    collector = _Collector(mono_fonts, BBox(*page.rect), Glyphs(textpage))
     collector.walk(textpage.extractDICT()["blocks"])
     return collector
 
 
-def _lacks_space(last: Span, text: str) -> bool:
+def _lacks_space(last: TextSpan, text: str) -> bool:
     """MuPDF finds no space after a sign such as "Ω" or "≤", since it takes those for ideographs."""
     return text[0] != " " and not CJK.match(last.text[-1]) and not CJK.match(text)
 
 
-def _ends_phrase(span: Span) -> bool:
+def _ends_phrase(span: TextSpan) -> bool:
     """Whether a wide space after it stands out, as it does not in justified text or after a full stop."""
     return span.style & (BOLD | MONO) == BOLD and span.text[-1].isalnum()

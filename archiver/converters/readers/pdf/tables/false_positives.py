@@ -1,4 +1,4 @@
-"""Telling a table from other text that happens to line up."""
+"""Tells a table from other text that happens to line up."""
 
 import re
 from itertools import pairwise
@@ -104,11 +104,11 @@ def is_table(grid: Grid, is_framed: bool) -> bool:
     # Two columns are as often terms with their definitions, which are longer and have space between them.
     lines = [row[0] for row in rows_of(grid.sources)]
     is_compact = all(below.baseline - above.baseline < 1.3 * below.size for above, below in pairwise(lines))
-    return width > 2 or bool(grid.across) or is_compact or sum(map(len, last)) < 28 * len(last)
+    return width > 2 or bool(grid.horizontal) or is_compact or sum(map(len, last)) < 28 * len(last)
 
 
 def _is_contents(last: list[str], titles: list[str]) -> bool:
-    if not all(map(patterns.FOLIO.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
+    if not all(map(patterns.PAGE_LABEL.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
         return False
     pages = [int(text) for text in last if text.isdecimal()]
     return pages == sorted(pages)
