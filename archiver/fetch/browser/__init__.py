@@ -1,4 +1,4 @@
-"""The fetcher that runs a page's scripts. Chromium only computes: every byte reaches it through a Fetcher."""
+"""The fetcher that renders pages in Chromium, which makes all its requests through another Fetcher."""
 
 import importlib.util
 import queue
@@ -75,7 +75,7 @@ def find_chromium(setting: str) -> str:
 
 
 def _is_html(response: Response) -> bool:
-    """The bytes have the last word, as servers label any download text/html.
+    """Whether the body is HTML, judged by its bytes, as servers label any download text/html.
 
     XHTML stays as it came: read as HTML, a `<title/>` would swallow it.
     """

@@ -97,7 +97,7 @@ class Chromium:
     def _running(self) -> "_Process":
         with self._lock:
             self._check_stopped()
-            if not self._process or self._process.is_spent:
+            if not self._process or self._process.is_finished:
                 self._process = _Process(self._executable)
             return self._process
 
@@ -111,7 +111,7 @@ class _Process:
 
     def __init__(self, executable: str) -> None:
         self.jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self.is_spent = False
+        self.is_finished = False
         self._executable = executable
         self._browser: Browser | None = None
         self._id: int | None = None
@@ -119,7 +119,7 @@ class _Process:
         self._thread.start()
 
     def stop(self) -> None:
-        self.is_spent = True
+        self.is_finished = True
         self.jobs.put(None)
 
     def join(self) -> None:
@@ -132,12 +132,12 @@ class _Process:
     def _serve(self) -> None:
         # Playwright's driver ends the browser when its pipe to us closes, so none outlives a kill.
         with contextlib.ExitStack() as stack:
-            while not self.is_spent and (job := self.jobs.get()):
+            while not self.is_finished and (job := self.jobs.get()):
                 try:
                     self._browser = self._browser or self._launch(stack.enter_context(sync_playwright()))
                     job.outcome.set_result(job.rendering.run(self._browser))
                 except Exception as error:  # raised again in the caller's thread
-                    self.is_spent = True
+                    self.is_finished = True
                     job.outcome.set_exception(_translate(error))
 
     def _launch(self, playwright: Playwright) -> Browser:

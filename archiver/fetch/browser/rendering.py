@@ -18,10 +18,10 @@ from archiver.model.settings import Settings
 
 _SCRIPT = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
 _STEP_SECONDS = 0.02
-_LOOK_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4
 _TIMER_SECONDS = 3  # how long timers are waited for
-_RESTLESS_SECONDS = 5  # how long a page may go on changing, not counting its waits for the network
+_CHANGING_SECONDS = 5  # how long a page may go on changing, not counting its waits for the network
 _TIMEOUTS_IN_ALL = 4  # each request waits its turn with the host, so a page may need several times --timeout
 
 
@@ -40,11 +40,11 @@ class Rendering:
         try:
             page = context.new_page()
             self._traffic.intercept(page)
-            self._show_life()
+            self._reset_hang_timer()
             page.goto(self._url, wait_until="commit", timeout=0)
             self._settle(page)
             response = self._response(page)
-            self._show_life()
+            self._reset_hang_timer()
             return response
         finally:
             self._traffic.end()
@@ -64,27 +64,27 @@ class Rendering:
         context.add_init_script(_SCRIPT)
         return context
 
-    def _show_life(self) -> None:
+    def _reset_hang_timer(self) -> None:
         self.hung_at = time.monotonic() + self._settings.timeout
 
     def _settle(self, page: Page) -> None:
         deadline = time.monotonic() + _TIMEOUTS_IN_ALL * self._settings.timeout
-        last_state, quiet, restless = None, 0.0, 0.0
-        while quiet < _QUIET_SECONDS and restless < _RESTLESS_SECONDS:
-            self._show_life()
+        last_state, quiet, changing = None, 0.0, 0.0
+        while quiet < _QUIET_SECONDS and changing < _CHANGING_SECONDS:
+            self._reset_hang_timer()
             if self._traffic.destination or self._stopped.is_set() or time.monotonic() > deadline:
                 return
             if self._traffic.deliver():
                 quiet = 0
                 page.wait_for_timeout(_STEP_SECONDS * 1000)
                 continue
-            state, has_timers = self._look(page)
-            is_busy = not state or state != last_state or (has_timers and restless < _TIMER_SECONDS)
-            last_state, quiet = state, 0 if is_busy else quiet + _LOOK_SECONDS
-            restless += _LOOK_SECONDS
-            page.wait_for_timeout(_LOOK_SECONDS * 1000)
+            state, has_timers = self._poll(page)
+            is_busy = not state or state != last_state or (has_timers and changing < _TIMER_SECONDS)
+            last_state, quiet = state, 0 if is_busy else quiet + _POLL_SECONDS
+            changing += _POLL_SECONDS
+            page.wait_for_timeout(_POLL_SECONDS * 1000)
 
-    def _look(self, page: Page) -> tuple[str, bool]:
+    def _poll(self, page: Page) -> tuple[str, bool]:
         with contextlib.suppress(Error):  # the page is reloading; a crash shows at the next step
             state, has_timers = page.evaluate("__archiver.look()")
             return state, has_timers
