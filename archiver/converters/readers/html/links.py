@@ -1,4 +1,4 @@
-"""Where a page's links lead: for the crawler, and as they stand in the text."""
+"""Resolves a page's references, and lists its links for the crawler."""
 
 import re
 from functools import lru_cache
@@ -10,12 +10,12 @@ from archiver.model import marks, urls
 from archiver.model.page import Link
 
 _ANCHOR_TEXT_LENGTH = 100
-_LONGEST_REMEMBERED = 300
+_LONGEST_CACHED = 300
 _IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _FOLDER = re.compile(r"https?://[^/?#]+/(?:[^?#]*/)?")
-_SAME_THROUGHOUT_A_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
-_NOT_A_PLACE = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
+_DEPENDS_ONLY_ON_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
+_UNFOLLOWABLE_SCHEMES = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
 
 
@@ -43,8 +43,8 @@ class Resolver:
 
     def _resolved(self, address: str) -> str:
         if (resolved := self._known.get(address)) is None:
-            base = self._folder if _SAME_THROUGHOUT_A_FOLDER.match(address) else self._base
-            resolve = _resolve_once if len(address) < _LONGEST_REMEMBERED else _resolve
+            base = self._folder if _DEPENDS_ONLY_ON_FOLDER.match(address) else self._base
+            resolve = _resolve_cached if len(address) < _LONGEST_CACHED else _resolve
             resolved = self._known[address] = resolve(address, base)
         return resolved
 
@@ -56,12 +56,12 @@ def _resolve(address: str, base: str) -> str:
             return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
     url = urls.resolve(address, base)
     # No browser follows a link from the web to the reader's own disk.
-    if not url or url.startswith(_NOT_A_PLACE) or (url.startswith("file:") and urls.is_web(base)):
+    if not url or url.startswith(_UNFOLLOWABLE_SCHEMES) or (url.startswith("file:") and urls.is_web(base)):
         return ""
     return urls.without_credentials(url)
 
 
-_resolve_once = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
+_resolve_cached = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
 
 
 def find_links(page: Index, resolver: Resolver) -> list[Link]:

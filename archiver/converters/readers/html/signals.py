@@ -12,20 +12,20 @@ from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, refresh_target
 from archiver.model.page import Signals
 
-_UNSEEN = frozenset({"script", "style", "template", "svg"})
+_INVISIBLE = frozenset({"script", "style", "template", "svg"})
 _AROUND_THE_CONTENT = ("nav", "header", "footer", "aside", "dialog")
-_PROGRAM = re.compile(r"|module|.*(java|ecma)script.*", re.IGNORECASE)
+_SCRIPT_TYPE = re.compile(r"|module|.*(java|ecma)script.*", re.IGNORECASE)
 _SHELL = re.compile(markup.SHELL_PHRASES, re.IGNORECASE)
 _LOGIN = re.compile(markup.LOGIN_PHRASES, re.IGNORECASE)
 _QUICK_REFRESH = re.compile(r"\s*(10|\d)?(?!\d)")
-# In characters: the most that such a page says besides.
+# In characters: the most other text that such a page has.
 _SHELL_NOTICE, _FORWARDING_NOTICE, _AROUND_A_FORM, _AROUND_A_TITLED_FORM = 250, 250, 40, 600
 
 
 def read_signals(page: Index, body: Element, resolver: Resolver) -> Signals:
     robots = [meta for meta in page.by_tag("meta") if meta.get("name", "").lower() in ("robots", "archiver")]
     rules = {rule for meta in robots for rule in re.split(r"[,;\s]+", meta.get("content", "").lower())}
-    refresh_to = _forwards_to(page, body, resolver)
+    refresh_to = _refresh_url(page, body, resolver)
     return Signals(
         noindex=bool(rules & {"noindex", "none"}),
         nofollow=bool(rules & {"nofollow", "none"}),
@@ -35,7 +35,7 @@ def read_signals(page: Index, body: Element, resolver: Resolver) -> Signals:
     )
 
 
-def _texts(root: Element, skipped: frozenset[str] = _UNSEEN) -> Iterator[str]:
+def _texts(root: Element, skipped: frozenset[str] = _INVISIBLE) -> Iterator[str]:
     """The visible texts, one at a time, so that a long page is not read to its end."""
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, node in walk:
@@ -45,30 +45,30 @@ def _texts(root: Element, skipped: frozenset[str] = _UNSEEN) -> Iterator[str]:
             yield text
 
 
-def _says_at_most(length: int, root: Element, *skipped: str) -> bool:
-    for text in _texts(root, _UNSEEN.union(skipped)):
+def _text_is_within(length: int, root: Element, *skipped: str) -> bool:
+    for text in _texts(root, _INVISIBLE.union(skipped)):
         length -= len(text)
         if length < 0:
             return False
     return True
 
 
-def _forwards_to(page: Index, body: Element, resolver: Resolver) -> str:
+def _refresh_url(page: Index, body: Element, resolver: Resolver) -> str:
     for meta in page.by_tag("meta"):
         if (href := refresh_target(meta)) and _QUICK_REFRESH.match(meta.get("content", "")):
             url = resolver.page(href)
             room = 0 if is_in(meta, "noscript") else _FORWARDING_NOTICE
-            if url != resolver.url and _says_at_most(room, body, "a", "noscript"):
+            if url != resolver.url and _text_is_within(room, body, "a", "noscript"):
                 return url
     return ""
 
 
 def _is_shell(page: Index, body: Element) -> bool:
-    if not any(_PROGRAM.fullmatch(script.get("type", "")) for script in page.by_tag("script")):
+    if not any(_SCRIPT_TYPE.fullmatch(script.get("type", "")) for script in page.by_tag("script")):
         return False
-    if not _says_at_most(_SHELL_NOTICE, body):
+    if not _text_is_within(_SHELL_NOTICE, body):
         return False
-    for text in _texts(body, _UNSEEN | {"noscript"}):
+    for text in _texts(body, _INVISIBLE | {"noscript"}):
         # A notice is the phrase and little else; a short page about JavaScript is no notice.
         is_notice = "enable" in text.lower() or len(_SHELL.sub("", text)) < 12
         if not (is_notice and _SHELL.search(text)):
@@ -83,9 +83,9 @@ def _asks_for_password(page: Index, body: Element) -> bool:
     if len(fields) != 1 or has(body, "pre"):  # two are for signing up; code is for explaining
         return False
     if any(_LOGIN.search(words_of(title)) for title in page.root.iter("title", "h1")):
-        return _says_at_most(_AROUND_A_TITLED_FORM, body, "a", "select", *_AROUND_THE_CONTENT)
-    is_bare = _says_at_most(_AROUND_A_FORM, body, "a", "form", "label", "button", *_AROUND_THE_CONTENT)
-    return is_bare and _says_at_most(_AROUND_A_TITLED_FORM, body, "select", *_AROUND_THE_CONTENT)
+        return _text_is_within(_AROUND_A_TITLED_FORM, body, "a", "select", *_AROUND_THE_CONTENT)
+    is_bare = _text_is_within(_AROUND_A_FORM, body, "a", "form", "label", "button", *_AROUND_THE_CONTENT)
+    return is_bare and _text_is_within(_AROUND_A_TITLED_FORM, body, "select", *_AROUND_THE_CONTENT)
 
 
 def _is_aside(node: Element) -> bool:
