@@ -1,0 +1,141 @@
+"""Whether requesting a URL could change something on the site, judged by the URL alone, on any software."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+from urllib.parse import unquote, unquote_plus
+
+from archiver.model import urls
+
+
+class Action(StrEnum):
+    """The evidence that a URL acts."""
+
+    TOKEN = "token"  # an anti-forgery token, which only a request that changes something needs
+    PARAMETER = "parameter"  # a parameter that gives a command other than to read
+    ADMIN = "admin"  # an administration area
+    PATH = "path"  # a path that gives a command, such as /posts/7/delete
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_ANTI_FORGERY_NAME = _pattern(
+    r".*([cx]srf|nonce|forgery).*|sectok|sesskey|sesc|_token|_xftoken|form[-_]?(key|hash|token)|logout(key|hash)"
+    r"|(my_)?post_?key|(authenticity|security|atl|sec|request_?verification|__requestverification)[-_]?token"
+)
+# These also sign downloads and number the pages of lists, so the value and the rest of the URL decide.
+_TOKEN_NAME = _pattern(r"(?!.*(page|next|prev|continu|cursor|resum))(.*token|tok|tkn|hash|authkey)")
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{6,}|[\w+/=-]{16,}|\d{8,}")
+_RANDOM_NAME = _pattern(r"[0-9a-f]{32}")  # Joomla's token is the name, and its value is 1
+_EXPIRY_NAME = _pattern(r"(x-\w+-)?(expires?(_at)?|expiry|exp|signature|sig)")
+
+_COMMAND_NAME = _pattern(r"(\w+[-_])?action\d?|fuseaction|do|act|cmd|command|op|operation|task|_method")
+_COMMAND_OR_VIEW_NAME = _pattern(r"a|sa|mode|method|func|function|event|submit")
+_READING = _pattern(
+    r"(.*[./])?_?((view|show|display|list|browse|download|get|fetch|export)[\w-]*|read(more)?|index|search"
+    r"|raw|dl|file|attach(ment)?|dlattach|image|thumb(nail)?|default|main|home|page|article|details?|item|post"
+    r"|entry|topic|thread|forum|category|gallery|news|about|contact|help|faq|\d*)"
+)
+_CHANGING_WORDS = (
+    "delete|del|destroy|remove|trash|purge|reset|restore|revert|rollback|(un|dis)?approve|reject|cancel"
+    "|(un)?(subscribe|publish|watch|lock|ban|block|follow|like|star|pin|flag)|(up|down)?vote"
+    "|(de)?activate|enable|disable|toggle|mark[-_]?(as[-_]?|all[-_]?)?(un)?read|add[-_]?to[-_]?\\w+"
+)
+# These are nouns too, as in /watch/7 or ?block=7, so they need more evidence.
+_NOUN = _pattern(r"watch|lock|ban|block|star|pin|flag|reset|vote")
+_LOG_OUT_WORDS = r"(\w+[-_]|user)?(log|sign)[-_]?(out|off)"
+_CHANGING = _pattern(rf"({_CHANGING_WORDS})([-_]?(id|item|post|comment|user|all))?|{_LOG_OUT_WORDS}")
+_SCRIPT = r"(\.(php|aspx?|jsp|cgi|pl|do|action))?"
+_COMMAND_SEGMENT = _pattern(rf"({_CHANGING_WORDS}|edit)([-_]?(item|post|comment|user))?{_SCRIPT}")
+_DESTRUCTIVE_SEGMENT = _pattern(rf"(delete|destroy|unsubscribe){_SCRIPT}|{_LOG_OUT_WORDS}({_SCRIPT}|\.html?)")
+_ID = _pattern(r"\d+|[0-9a-f]{8}[0-9a-f-]{8,}")
+_DATED = re.compile(r"/(19|20)\d\d/")
+
+_KNOWN_ADMIN_AREA = _pattern(r"/(wp-admin|phpmyadmin|admincp|modcp)(/|$)")
+_ADMIN_SEGMENT = _pattern(r"_?admin|administrator|adm|backend|admin\.(php|aspx?|jsp|cgi)")
+# Beneath one of these, a segment is the name of a text.
+_LIBRARY_SEGMENT = _pattern(
+    r"wikis?|docs?|documentation|manuals?|guides?|handbook|help|kb|faq|ref|reference|tutorials?|learn|glossary"
+    r"|commands|blog|news|articles?|tags?|category|authors?|latest|stable"
+)
+_DOWNLOAD_WORD = _pattern(
+    r"(.*[-_])?(downloads?|dl|attachments?|files?|getfile|fetch|media|uploads?|blobs?|export)([-_]\w+)?(\.\w+)?"
+)
+_FILE_NAME = _pattern(
+    r".+\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|[ct]sv|txt|md|zip|t?gz|png|jpe?g|gif|webp|avif|svg|mp[34])"
+)
+
+
+@lru_cache(1 << 12)
+def acts(url: str, *, is_download: bool = False) -> Action | None:
+    """The evidence that a request for the URL could change something, if there is any that no article has.
+
+    `is_download` says that the URL is known to give a file, so that a signature is no surprise.
+    """
+    path = unquote(urls.split(url).path)
+    if _KNOWN_ADMIN_AREA.search(path):
+        return Action.ADMIN
+    if not (parameters := _parameters(url)):
+        return None
+    segments = path.strip("/").split("/")
+    if any(_is_command(name, value) for name, value in parameters):
+        return Action.PARAMETER
+    has_anti_forgery = any(
+        _ANTI_FORGERY_NAME.fullmatch(name) or (value == "1" and _RANDOM_NAME.fullmatch(name))
+        for name, value in parameters
+    )
+    has_token = any(_TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value) for name, value in parameters)
+    if not (has_anti_forgery or has_token):
+        return None
+    if any(map(_COMMAND_SEGMENT.fullmatch, segments)):
+        return Action.TOKEN
+    commands = [value for name, value in parameters if _COMMAND_NAME.fullmatch(name)]
+    last_word = next((segment for segment in reversed(segments) if not _ID.fullmatch(segment)), "")
+    if _FILE_NAME.fullmatch(segments[-1]) or any(map(_DOWNLOAD_WORD.fullmatch, (last_word, *commands))):
+        return None
+    is_signed = is_download or any(
+        _EXPIRY_NAME.fullmatch(name) or _DOWNLOAD_WORD.fullmatch(name) or _FILE_NAME.fullmatch(value)
+        for name, value in parameters
+    )
+    return Action.TOKEN if has_anti_forgery or not is_signed else None
+
+
+@lru_cache(1 << 12)
+def path_acts(url: str, *, logged_in: bool) -> Action | None:
+    """Weaker evidence, from the words of the path. Do not ask about a URL that is known to be an article."""
+    path = unquote(urls.split(url).path)
+    segments = path.strip("/").split("/")
+    names_a_record = any(name.lower().endswith("id") for name, _ in _parameters(url))
+    is_static = path.endswith((".html", ".htm")) or bool(_FILE_NAME.fullmatch(segments[-1]))
+    is_in_library = False
+    for place, segment in enumerate(segments):
+        before, after = segments[place - 1] if place else "", segments[place + 1 :]
+        if _COMMAND_SEGMENT.fullmatch(segment) and not _DATED.search(path):
+            follows_id = not after and _ID.fullmatch(before) and place > 1
+            precedes_id = len(after) == 1 and _ID.fullmatch(after[0])
+            takes_id = (precedes_id or (names_a_record and not after)) and not _NOUN.fullmatch(segment)
+            if takes_id or (follows_id and (logged_in or not is_in_library)):
+                return Action.PATH
+        if not is_in_library:
+            if _ADMIN_SEGMENT.fullmatch(segment) and (logged_in or not place) and not is_static:
+                return Action.ADMIN
+            if logged_in and _DESTRUCTIVE_SEGMENT.fullmatch(segment):
+                return Action.PATH
+        is_in_library = is_in_library or bool(_LIBRARY_SEGMENT.fullmatch(segment))
+    return None
+
+
+def _parameters(url: str) -> list[tuple[str, str]]:
+    pairs = (pair.partition("=") for pair in re.split("[&;]", urls.split(url).query) if pair)
+    return [(unquote_plus(name), unquote_plus(value)) for name, _, value in pairs]
+
+
+def _is_command(name: str, value: str) -> bool:
+    if _COMMAND_NAME.fullmatch(name):
+        return not _READING.fullmatch(value) or any(map(_CHANGING.fullmatch, re.split(r"[-_./]", value)))
+    if _COMMAND_OR_VIEW_NAME.fullmatch(name):
+        return bool(_CHANGING.fullmatch(value))
+    is_verb = _CHANGING.fullmatch(name) and not _NOUN.fullmatch(name)
+    return bool(is_verb or _COMMAND_NAME.fullmatch(name.partition("[")[0]))
