@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 from archiver.version import VERSION
 
 if TYPE_CHECKING:
+    from archiver.api.converting import Converted as Converted
+    from archiver.api.converting import convert as convert
+    from archiver.api.converting import rebuild as rebuild
+    from archiver.api.crawling import Summary as Summary
     from archiver.api.crawling import archive as archive
-    from archiver.api.crawling import convert as convert
     from archiver.api.crawling import crawl as crawl
-    from archiver.api.crawling import rebuild as rebuild
     from archiver.api.reading import export as export
     from archiver.api.reading import search as search
     from archiver.api.reading import status as status
     from archiver.api.records import extract as extract
     from archiver.api.records import learn as learn
-    from archiver.crawler.summary import Summary as Summary
     from archiver.fetch import Fetcher as Fetcher
     from archiver.fetch import Request as Request
     from archiver.fetch import Response as Response
-    from archiver.jobs.local import Converted as Converted
     from archiver.library.export import Exported as Exported
     from archiver.library.search import Hit as Hit
     from archiver.library.status import Status as Status
@@ -38,12 +38,11 @@ if TYPE_CHECKING:
     from archiver.records.router import Router as Router
 
 _EXPORTS = {
-    "api.crawling": ("archive", "convert", "crawl", "rebuild"),
+    "api.converting": ("Converted", "convert", "rebuild"),
+    "api.crawling": ("Summary", "archive", "crawl"),
     "api.reading": ("export", "search", "status"),
     "api.records": ("extract", "learn"),
-    "crawler.summary": ("Summary",),
     "fetch": ("Fetcher", "Request", "Response"),
-    "jobs.local": ("Converted",),
     "library.export": ("Exported",),
     "library.search": ("Hit",),
     "library.status": ("Status",),

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import archiver
-from archiver.store.database import FORMAT_VERSION
+from archiver.store.schema import FORMAT_VERSION
 from archiver.testing import MockSite, redirect
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from archiver.cli import flags
+from archiver.cli.flags import options_of
 from archiver.model.errors import one_line
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
 @click.option("-o", "--output", metavar="DIR", type=click.Path(), help="Write a.pdf as DIR/a.pdf.md.")
-@flags.conversion
-@flags.switch("-q", "--quiet", help="Print errors only.")
+@options_of("convert")
+@click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
 def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
     """Convert local files and folders to Markdown.
 
@@ -26,8 +26,8 @@ def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
     """
     from pathlib import Path
 
-    from archiver.jobs.local import convert_paths
-    from archiver.jobs.workers import claim_process, limit_process
+    from archiver.api.converting import convert_paths
+    from archiver.api.process import claim_process, limit_process
     from archiver.model.options import settings_of
 
     settings = settings_of((), options | {"output": None if output == "-" else output})

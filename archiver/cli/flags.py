@@ -1,35 +1,36 @@
-"""Flags that several commands share. Their values are checked in `archiver.options`."""
+"""The flags of a command, made from the table of options."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
+from archiver.model.option_table import OPTIONS, Option, flag
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def switch(*names: str, help: str) -> Callable[[Command], Command]:
-    """A flag that is None unless given, so that it leaves a config file's value alone."""
-    return click.option(*names, is_flag=True, default=None, help=help)
+def options_of(command: str) -> Callable[[Command], Command]:
+    def decorate(function: Command) -> Command:
+        for option in reversed(OPTIONS):
+            if command in option.commands:
+                function = _flag(option)(function)
+        return function
+
+    return decorate
 
 
-def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
+def _flag(option: Option) -> Callable[[Command], Command]:
+    """Its value is None unless it is given, so that it leaves a config file's value alone."""
     return click.option(
-        *names, multiple=True, metavar=metavar, help=help, callback=lambda _ctx, _option, given: given or None
+        flag(option.name),
+        *option.flags,
+        option.name,
+        help=option.help + (f"  [default: {option.default}]" if option.default else ""),
+        metavar=option.metavar or None,
+        is_flag=not option.metavar or None,
+        multiple=option.repeatable,
+        default=None,
+        type=click.Path() if option.metavar in ("DIR", "FILE", "PATH") else None,
+        callback=lambda _context, _parameter, given: None if given == () else given,
     )
-
-
-def conversion(command: Command) -> Command:
-    flags: list[Callable[[Command], Command]] = [
-        switch("--full-page", help="Keep the whole of each web page, navigation too."),
-        repeatable("--select", metavar="CSS", help="Take these elements as a page's content."),
-        repeatable("--drop", metavar="CSS", help="Leave these elements out."),
-        click.option(
-            "--ocr-language", metavar="L", help="Tesseract language of scanned PDFs.  [default: eng]"
-        ),
-        click.option("--workers", metavar="N", help="Converting processes.  [default: the cores]"),
-        click.option("--cluster", metavar="ADDRESS", help="Convert on this Dask cluster."),
-    ]
-    for flag in reversed(flags):
-        command = flag(command)
-    return command

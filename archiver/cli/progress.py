@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from archiver.crawler.observer import Observer
-from archiver.crawler.summary import Summary
+from archiver.api.crawling import Logged, Observer, Summary
 from archiver.model import urls
 from archiver.model.errors import one_line
 from archiver.model.settings import Settings
-from archiver.store.error_log import Logged
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
-from archiver.cli import flags
+from archiver.cli.flags import options_of
 from archiver.model.errors import one_line
 
 
 @click.command()
 @click.argument("archive", type=click.Path())
-@flags.conversion
+@options_of("rebuild")
 @click.option("--no-full-page", "main_only", is_flag=True, help="Undo an earlier --full-page.")
 @click.option(
     "--no-doc-conversion/--doc-conversion", default=None, help="Keep documents as they are, or convert them."
@@ -25,13 +25,13 @@ def rebuild(archive: str, main_only: bool, **options: Any) -> None:
       archiver rebuild example.com_scraped
       archiver rebuild example.com_scraped --select main --drop .comments
     """
-    from pathlib import Path
-
-    from archiver.jobs.rebuild import rebuild
-    from archiver.jobs.workers import claim_process
+    from archiver.api.converting import rebuild
+    from archiver.api.process import claim_process
 
     claim_process()
-    report = rebuild(Path(archive), options | ({"full_page": False} if main_only else {}))
+    if main_only:
+        options["full_page"] = False
+    report = rebuild(archive, **options)
     for failure in report.failures:
         click.echo(one_line(f"conversion: {failure}"), err=True)
     click.echo(

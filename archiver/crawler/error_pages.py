@@ -1,6 +1,7 @@
 """Replies that say 200, but are not the page: login forms, error pages and bot checks."""
 
 import re
+from collections.abc import Callable
 
 from archiver.model import urls
 
@@ -34,13 +35,10 @@ def is_login_url(url: str) -> bool:
     return bool(_LOGIN_PATH.search(urls.key(url)))
 
 
-def has_stock_error_title(title: str, url: str) -> bool:
-    """Whether the title is a server's stock phrase, on a page whose address says nothing of errors."""
-    return bool(_STOCK_TITLE.fullmatch(title)) and not _ABOUT_ERRORS.search(urls.split(url).path)
-
-
-def is_bare(text: str) -> bool:
-    return len(text) < _LONGEST_BARE_ERROR
+def is_bare_error_page(title: str, url: str, text: Callable[[], str]) -> bool:
+    """Whether a short page has a server's stock phrase as its title, at a URL that is not about errors."""
+    is_suspect = _STOCK_TITLE.fullmatch(title) and not _ABOUT_ERRORS.search(urls.split(url).path)
+    return bool(is_suspect) and len(text()) < _LONGEST_BARE_ERROR
 
 
 def has_become_notice(before: str, after: str) -> bool:

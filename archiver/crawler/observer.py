@@ -1,4 +1,4 @@
-"""How a run tells of its progress."""
+"""Reporting a run's progress."""
 
 import logging
 
@@ -8,7 +8,7 @@ _LOG = logging.getLogger("archiver")
 
 
 class Observer:
-    """Tells the `archiver` logger. The command line overrides each method."""
+    """Writes to the `archiver` logger. The command line overrides each method."""
 
     def note(self, text: str) -> None:
         """Something about the whole run, such as its scope."""

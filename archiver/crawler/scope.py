@@ -1,50 +1,13 @@
 """Which URLs belong to the run, and why the others do not."""
 
 import re
-import sqlite3
 from collections.abc import Iterable
-from enum import StrEnum
 from urllib.parse import unquote
 
 from archiver.model import urls
 from archiver.model.page import Link
 from archiver.model.settings import Settings
-
-
-class Skip(StrEnum):
-    SITE = "on another site"
-    SUBDOMAIN = "on a subdomain"
-    PATH = "outside the path"
-    ATTACHMENT = "a document outside the path"
-    DEPTH = "too deep"
-    EXCLUDED = "excluded"
-    NOT_INCLUDED = "not included"
-    TYPE = "of an unwanted type"
-    IMAGE_HOST = "an image on another host"
-    NO_IMAGE = "not an image"
-    ROBOTS = "forbidden by robots.txt"
-    NOINDEX = "marked noindex"
-    DESTRUCTIVE = "a log-out or delete link"
-    LOGIN = "a login form"
-    ERROR_PAGE = "an error page"
-    TRAP = "in a trap"
-    HANDLER = "skipped by a handler"
-
-
-# The option that would lift a skip.
-REMEDIES: dict[str, str] = {
-    Skip.SUBDOMAIN: "--subdomains",
-    Skip.PATH: "--no-scope",
-    Skip.ATTACHMENT: "--attachments",
-    Skip.DEPTH: "a higher --max-depth",
-    Skip.EXCLUDED: "a narrower --exclude",
-    Skip.NOT_INCLUDED: "a wider --include",
-    Skip.TYPE: "other --types or --exclude-types",
-    Skip.IMAGE_HOST: "--images all",
-    Skip.ROBOTS: "--ignore-robots",
-    Skip.LOGIN: "--cookies or --header",
-    Skip.TRAP: "--max-depth",
-}
+from archiver.model.skips import Skip
 
 _DOCUMENTS = frozenset(
     "pdf doc docx docm dotx xls xlsx xlsm ppt pptx pptm ppsx odt ods odp rtf epub csv tsv txt md".split()
@@ -71,38 +34,34 @@ def folder_of(url: str, links: Iterable[Link]) -> str:
 
 
 class Scope:
-    """An area, a site and a path, for each start URL; and the user's filters."""
+    """A root, which is a site and a path, for each start URL; and the user's filters."""
 
-    def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
-        self._database = database
+    def __init__(self, settings: Settings, roots: Iterable[str] = ()) -> None:
         self._settings = settings
         self._include = _globs(settings.include)
         self._exclude = _globs(settings.exclude)
         self._has_credentials = any("@" in url.split("/")[2] for url in settings.urls) or any(
             identity.headers or identity.cookies for identity in settings.identities
         )
-        self.areas: dict[str, tuple[str, ...]] = {}
-        for site, path in database.execute("SELECT site, path FROM areas"):
-            self.areas[site] = (*self.areas.get(site, ()), path)
+        self._paths: dict[str, tuple[str, ...]] = {}  # by site
+        for root in roots:
+            self.add_root(root)
 
     def add_start(self, url: str, links: Iterable[Link]) -> str:
-        """Widen the scope for the rest of the run. Returns the start page's area as a URL, if it is new."""
-        if area := self.widen(url, links):
-            self._database.execute("INSERT INTO areas VALUES (?, ?)", _site_and_path(area))
-        return area
-
-    def widen(self, url: str, links: Iterable[Link]) -> str:
+        """Widen the scope by a start page's root, and return that as a URL if it is new."""
         is_whole_site = self._settings.no_scope or self._settings.single
-        area = urls.origin(url) + ("/" if is_whole_site else folder_of(url, links))
-        site, path = _site_and_path(area)
-        if path in self.areas.get(site, ()):
+        return self.add_root(urls.origin(url) + ("/" if is_whole_site else folder_of(url, links)))
+
+    def add_root(self, root: str) -> str:
+        site, path = _site_and_path(root)
+        if path in self._paths.get(site, ()):
             return ""
-        self.areas[site] = (*self.areas.get(site, ()), path)
-        return area
+        self._paths[site] = (*self._paths.get(site, ()), path)
+        return root
 
     def page_refusal(self, link: Link, depth: int) -> Skip | None:
         site, place = _site_and_path(link.url)
-        if site in self.areas:
+        if site in self._paths:
             if not self._is_within(site, place):
                 if not (link.download or urls.extension(link.url) in _DOCUMENTS):
                     return Skip.PATH
@@ -125,7 +84,7 @@ class Scope:
         site, place = _site_and_path(url)
         if urls.extension(url) in _DOCUMENTS:
             return True
-        return self._settings.attachments and site in self.areas and not self._is_within(site, place)
+        return self._settings.attachments and site in self._paths and not self._is_within(site, place)
 
     def image_refusal(self, url: str) -> Skip | None:
         site, place = _site_and_path(url)
@@ -133,20 +92,15 @@ class Scope:
             return Skip.IMAGE_HOST
         return self._exclusion(place)
 
-    def wants_type(self, type: str) -> bool:
-        return (
-            type in self._settings.types if self._settings.types else type not in self._settings.exclude_types
-        )
-
     def has_site(self, site: str) -> bool:
-        return site in self.areas or (self._settings.subdomains and self._is_subdomain(site))
+        return site in self._paths or (self._settings.subdomains and self._is_subdomain(site))
 
     def _is_within(self, site: str, place: str) -> bool:
-        return (place.partition("?")[0] + "/").startswith(self.areas[site])
+        return (place.partition("?")[0] + "/").startswith(self._paths[site])
 
     def _is_subdomain(self, site: str) -> bool:
         labels = site.split(".")
-        return any(".".join(labels[start:]) in self.areas for start in range(1, len(labels)))
+        return any(".".join(labels[start:]) in self._paths for start in range(1, len(labels)))
 
     def _exclusion(self, place: str, label: str = "") -> Skip | None:
         if self._exclude and _matches(self._exclude, place):

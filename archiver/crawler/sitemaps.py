@@ -24,27 +24,27 @@ class Listing(NamedTuple):
     error: FetchError | None = None
 
 
-def read_listings(fetcher: PoliteFetcher, area: str, may_contact: Callable[[str], bool]) -> Iterator[Listing]:
-    """The files that list URLs for an area, which is a URL that ends in a slash."""
-    origin = urls.origin(area)
+def read_listings(fetcher: PoliteFetcher, root: str, may_contact: Callable[[str], bool]) -> Iterator[Listing]:
+    """The files that list URLs for a scope's root, which is a URL that ends in a slash."""
+    origin = urls.origin(root)
     named = _resolved(fetcher.robots(origin).sitemaps, origin)
-    guessed = [folder + name for name in ("sitemap.xml", "llms.txt") for folder in (origin + "/", area)]
+    guessed = [folder + name for name in ("sitemap.xml", "llms.txt") for folder in (origin + "/", root)]
     # A file that the site has named must exist; one that is only guessed at need not.
     waiting = deque([*((url, True) for url in named), *((url, False) for url in guessed)])
     seen: set[str] = set()
     while waiting and len(seen) < limits.SITEMAP_FILES:
-        url, is_promised = waiting.popleft()
+        url, must_exist = waiting.popleft()
         if url in seen or not may_contact(urls.site(url)):
             continue
         seen.add(url)
         try:
             response = fetcher.fetch(Request(url))
             if target := statuses.redirect_target(response, url):
-                waiting.appendleft((target, is_promised))
+                waiting.appendleft((target, must_exist))
                 continue
             is_index, found = _parse(_content(response))
         except FetchError as error:
-            if is_promised:
+            if must_exist:
                 yield Listing(url, [], error)
             continue
         if is_index:
@@ -78,11 +78,11 @@ def _parse(content: bytes) -> tuple[bool, list[str]]:
         return False, ["".join(match) for match in _LISTED_IN_TEXT.findall(content.decode(errors="replace"))]
     # Many sitemaps leave the ampersands of their queries bare.
     text = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", content)
-    root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False))
-    if root is None:
+    tree = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False))
+    if tree is None:
         raise FetchError("the sitemap is not XML", "conversion")
-    in_index = root.findall("{*}sitemap/{*}loc")
-    return bool(in_index), [place.text or "" for place in in_index or root.iterfind("{*}url/{*}loc")]
+    in_index = tree.findall("{*}sitemap/{*}loc")
+    return bool(in_index), [place.text or "" for place in in_index or tree.iterfind("{*}url/{*}loc")]
 
 
 def _resolved(addresses: list[str], base: str) -> list[str]:

@@ -6,12 +6,12 @@ whether the page that holds the link said anything new, numbers and dates aside.
 
 import hashlib
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
+from typing import Protocol
 
 from archiver.model import marks, urls
 from archiver.model.page import Link
@@ -51,7 +51,7 @@ class Referrer:
     streak: int = 0  # suspect pages that led to it, in a row
     links: Sequence[Link] = ()
     text: Callable[[], str] = str  # its draft, loaded only if needed
-    is_news: bool | None = None
+    has_new_text: bool | None = None
 
     @cached_property
     def folder(self) -> str:
@@ -64,9 +64,15 @@ class Referrer:
         return any(urls.key(link.url).startswith(again) for link in self.links)
 
 
+class Counters(Protocol):
+    def increment(self, name: str) -> int: ...
+
+    def reset(self, name: str) -> None: ...
+
+
 class Traps:
-    def __init__(self, database: sqlite3.Connection, bounded: bool) -> None:
-        self._database = database
+    def __init__(self, counters: Counters, bounded: bool) -> None:
+        self._counters = counters
         self._bounded = bounded  # by a depth that the user chose, so every chain ends anyway
 
     def check(self, url: str, referrer: Referrer) -> tuple[str, int]:
@@ -82,50 +88,50 @@ class Traps:
         if self._bounded:
             return "", 0
         if path.startswith(referrer.folder) and "/" in path[len(referrer.folder) :] and referrer.nests_itself:
-            if referrer.streak and self._tally(f"nested {urls.site(url)}") > _MOST_NESTED:
+            if referrer.streak and self._counters.increment(f"nested {urls.site(url)}") > _MOST_NESTED:
                 return "relative links nest the same folders ever deeper", 0
             return "", referrer.streak + 1
-        if not _is_numbered(url) or self._is_news(referrer):
+        if not _is_numbered(url) or self._has_new_text(referrer):
             return "", 0
         return self._series(key, referrer), referrer.streak + 1
 
     def is_worth_logging(self, cause: str) -> bool:
-        return self._tally(cause) <= _LOGGED_PER_CAUSE
+        return self._counters.increment(cause) <= _LOGGED_PER_CAUSE
 
     def _series(self, key: str, referrer: Referrer) -> str:
         """Why a numbered link from a page with nothing new is a trap, if it is."""
         shape, referrers_shape = (_NUMBER.sub("#", text) for text in (key, urls.key(referrer.url)))
-        if _DATE_URL.search(key) and _DATE_URL.search(referrer.url) and self._tally(shape) > _MOST_DATES:
+        if (
+            _DATE_URL.search(key)
+            and _DATE_URL.search(referrer.url)
+            and self._counters.increment(shape) > _MOST_DATES
+        ):
             return "an endless calendar: its pages differ only in their dates"
         has_id = bool(_ID_URL.search(key))
         if _LIST_URL.search(key) and shape == referrers_shape:
-            if self._tally(f"list {shape}") > _MOST_LIST_PAGES:
+            if self._counters.increment(f"list {shape}") > _MOST_LIST_PAGES:
                 return "an endless list: its pages differ only in their numbers"
             return ""
         if has_id and shape != referrers_shape:  # a list that still brings articles has not run out
-            self._database.execute("DELETE FROM tallies WHERE name = ?", (f"list {referrers_shape}",))
+            self._counters.reset(f"list {referrers_shape}")
         if referrer.streak >= (_LONGEST_STREAK_OF_IDS if has_id else _LONGEST_STREAK):
             return "an endless series: its pages differ only in their numbers"
         return ""
 
-    def _is_news(self, referrer: Referrer) -> bool:
-        if referrer.is_news is None:
-            referrer.is_news = not _is_numbered(referrer.url) or self._tally(_gist(referrer.text())) == 1
-        return referrer.is_news
-
-    def _tally(self, name: str) -> int:
-        query = (
-            "INSERT INTO tallies VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"
-        )
-        return int(self._database.execute(query, (name,)).fetchall()[0][0])
+    def _has_new_text(self, referrer: Referrer) -> bool:
+        if referrer.has_new_text is None:
+            referrer.has_new_text = (
+                not _is_numbered(referrer.url) or self._counters.increment(_text_digest(referrer.text())) == 1
+            )
+        return referrer.has_new_text
 
 
 def _is_numbered(url: str) -> bool:
     return bool(_NUMBER.search(urls.key(url).partition("/")[2]))
 
 
-def _gist(text: str) -> str:
+def _text_digest(text: str) -> str:
     """Equal for texts that differ only in link targets, numbers and dates."""
     words = _MARK.sub("", text).encode().lower().translate(_PUNCTUATION_TO_SPACES).split()
-    dull = _DATE_WORDS.union(filter(_NUMBER_OR_ID.fullmatch, filterfalse(bytes.isalpha, words)))
-    return hashlib.sha256(b" ".join(filterfalse(dull.__contains__, words))).hexdigest()[:16]
+    ignored = _DATE_WORDS.union(filter(_NUMBER_OR_ID.fullmatch, filterfalse(bytes.isalpha, words)))
+    return hashlib.sha256(b" ".join(filterfalse(ignored.__contains__, words))).hexdigest()[:16]

@@ -8,16 +8,14 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from archiver.crawler.run import Run
 from archiver.jobs.batches import Batches, DraftOrError
-from archiver.jobs.drafting import OPTIONS_FACT, Drafter
+from archiver.jobs.service import OPTIONS_FACT, ConversionService
 from archiver.jobs.workers import open_workers
 from archiver.model.blob import Blob
 from archiver.model.options import settings_of
-from archiver.store import database
+from archiver.model.saved import Revision, StoredPage
 from archiver.store.archive import Archive, open_archive, require_state
 from archiver.store.names import ASSET_FOLDER
-from archiver.store.pages import StoredPage, Version
 
 _BACKLOG = 24  # originals that are read ahead, for each worker
 
@@ -35,52 +33,53 @@ def rebuild(root: Path, options: Mapping[str, Any]) -> Rebuilt:
     require_state(root)
     with open_archive(root) as archive:
         given = {name: value for name, value in options.items() if value is not None}
-        settings = settings_of((), (database.fact(archive.state, OPTIONS_FACT) or {}) | given)
-        report = Rebuilt(without_original=sum(1 for _ in archive.pages.where("file != '' AND version = ''")))
+        settings = settings_of((), (archive.facts[OPTIONS_FACT] or {}) | given)
+        report = Rebuilt()
+        archive.apply_staged()
         with closing(open_workers(settings.workers, settings.cluster)) as workers:
-            drafter = Drafter(archive, settings, workers)
-            drafter.remember_options()
-            _convert_all(archive, drafter, report)
+            service = ConversionService(archive, settings, workers)
+            _convert_all(archive, service, report)
+        archive.apply_staged()
         report.changed = archive.publish()
-        if Run.latest(archive.state).finished:
-            archive.tidy()
+        if archive.latest_run().finished:
+            archive.free_space()
         return report
 
 
-def _convert_all(archive: Archive, drafter: Drafter, report: Rebuilt) -> None:
+def _convert_all(archive: Archive, service: ConversionService, report: Rebuilt) -> None:
     arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
-    batches = Batches(drafter.workers, arrivals.put)
+    batches = Batches(service.workers, arrivals.put)
 
-    def finish(page: StoredPage, version: Version, body: Blob, result: DraftOrError | None) -> None:
+    def finish(page: StoredPage, revision: Revision, body: Blob, result: DraftOrError | None) -> None:
         body.discard()
-        _save(archive, page, drafter.finish(version, result), report)
+        _save(archive, page, service.finish(revision, result), report)
 
     def wait_for(under_way: int) -> None:
         while batches.under_way > under_way:
             batches.send()
             arrivals.get()()
-            archive.state.commit()
+            archive.commit()
 
-    for page in archive.pages.where("file != '' AND version != ''"):
-        version = page.version
-        assert version
-        if drafter.converts(version.type):
-            body = archive.blobs.original(version.original, archive.scratch)
-            batches.add(drafter.job(page.url, version, body), partial(finish, page, version, body))
-            wait_for(_BACKLOG * drafter.workers.count)
+    for page in archive.catalog.saved():
+        if not (revision := page.revision):
+            report.without_original += 1
+        elif service.converts(revision.type):
+            body = archive.blobs.original(revision.original, archive.scratch)
+            batches.add(service.job(page.url, revision, body), partial(finish, page, revision, body))
+            wait_for(_BACKLOG * service.workers.count)
         else:
-            finish(page, version, Blob(), None)
+            finish(page, revision, Blob(), None)
     wait_for(0)
     report.failures.sort()
 
 
-def _save(archive: Archive, page: StoredPage, version: Version, report: Rebuilt) -> None:
-    report.converted += bool(version.draft)
-    if version.failure:
-        report.failures.append(f"{page.url}: {version.failure[1]}")
-    if not version.failure or page.file.startswith(ASSET_FOLDER):
+def _save(archive: Archive, page: StoredPage, revision: Revision, report: Rebuilt) -> None:
+    report.converted += bool(revision.draft)
+    if revision.failure:
+        report.failures.append(f"{page.url}: {revision.failure[1]}")
+    if not revision.failure or page.file.startswith(ASSET_FOLDER):
         page.stale = True
-        outline = archive.blobs.outline(version.draft)
+        info = archive.blobs.info(revision.draft)
         archive.errors.withdraw_defects(page.key)
-        archive.errors.add_defects(page.url, version.failure, outline.warnings)
-        archive.pages.save(page, version, outline)
+        archive.errors.add_defects(page.url, revision.failure, info.warnings)
+        archive.catalog.stage_content(page, revision, info)

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from archiver.library.readback.pages import require_pages
-from archiver.library.readback.state import read_state
 from archiver.model import urls
+from archiver.model.blob import Blob
 from archiver.model.errors import ArchiverError
-from archiver.store.archive import require_state
-from archiver.store.blobs import Blobs
-from archiver.store.pages import Pages, StoredPage, Version
+from archiver.model.saved import Revision, StoredPage
+from archiver.store.archive import Archive, read_archive, require_state
 
 if TYPE_CHECKING:
     from archiver.library.search import Hit
@@ -39,7 +37,7 @@ class ArchiveReader:
     def originals(self) -> Iterator["Originals"]:
         """What was fetched, as of now. Raises ArchiverError if there is no state, as in a clone."""
         require_state(self.root)
-        with read_state(self.root) as state:
+        with read_archive(self.root) as state:
             if not state:
                 raise ArchiverError(f"{self.root} has no originals yet: crawl it once")
             yield Originals(state)
@@ -57,27 +55,28 @@ class ArchiveReader:
 class Originals:
     """What only the state knows of each page: its bytes as fetched, and what its Markdown leaves out."""
 
-    def __init__(self, state: Connection) -> None:
-        self._state = state
-        self._blobs = Blobs(state)
-        self._pages = Pages(state, self._blobs)
+    def __init__(self, state: Archive) -> None:
+        self._blobs, self._catalog = state.blobs, state.catalog
 
     def __iter__(self) -> Iterator[StoredPage]:
         """Each saved URL and each alias."""
-        return self._pages.where("file != '' OR alias_of != ''")
+        return self._catalog.saved_and_aliases()
 
     def get(self, key: str) -> StoredPage | None:
-        return self._pages.get(key)
+        return self._catalog.applied(key)
 
     def last_fetched_at(self) -> str:
-        return str(self._state.execute("SELECT max(fetched_at) FROM pages").fetchone()[0])
+        return self._catalog.last_fetched_at()
 
-    def chunks(self, version: Version) -> Iterator[bytes]:
-        return self._blobs.original_chunks(version.original)
+    def chunks(self, revision: Revision) -> Iterator[bytes]:
+        return self._blobs.original_chunks(revision.original)
+
+    def body(self, revision: Revision) -> Blob:
+        return self._blobs.original(revision.original, None)
 
     def links(self, url: str) -> list[str]:
         """The URLs that a web page links to, those in its navigation included."""
-        return [link.url for link in self._blobs.outline(self._draft(url)).links]
+        return [link.url for link in self._blobs.info(self._draft(url)).links]
 
     def heading_ids(self, url: str) -> dict[str, str]:
         """For each heading's slug, the site's id: the same word if it has that, else the innermost."""
@@ -88,4 +87,4 @@ class Originals:
 
     def _draft(self, url: str) -> str:
         page = self.get(urls.key(url))
-        return page.version.draft if page and page.version and page.type == "html" else ""
+        return page.revision.draft if page and page.revision and page.type == "html" else ""

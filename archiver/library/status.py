@@ -1,29 +1,21 @@
 """What an archive holds, and what its last run changed, failed at and skipped."""
 
-import json
 import os
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from sqlite3 import Connection
 
-from archiver.crawler.run import Run, Stop
-from archiver.crawler.scope import REMEDIES
-from archiver.crawler.summary import summarize
 from archiver.library.readback.pages import is_page
-from archiver.library.readback.state import read_state
+from archiver.library.summary import summarize
 from archiver.model import urls
-from archiver.model.options import StrPath
+from archiver.model.crawl import Stop
+from archiver.model.skips import SKIP_TEXTS, SkipText
 from archiver.store import error_log, index
-from archiver.store.archive import STATE_FILE, STATE_FOLDER, logs_folder
-from archiver.store.error_log import ErrorLog, Logged
-
-# A link may reach the URL through a redirect.
-_LINKING = """SELECT DISTINCT url FROM refs JOIN pages ON id = source WHERE NOT gone AND key != ?1
-    AND target IN (SELECT ?1 UNION ALL SELECT key FROM pages WHERE alias_of = ?1 AND alias_of != '')"""
+from archiver.store.archive import STATE_FILE, STATE_FOLDER, Archive, logs_folder, read_archive
+from archiver.store.error_log import Logged
 
 
 @dataclass(frozen=True)
@@ -82,20 +74,18 @@ class Status:
     skips: list[Skips] = field(default_factory=list)
 
 
-def status(archive: StrPath) -> Status:
-    """Describe an archive, as `archiver status` does. A run may be using it."""
-    root = Path(archive)
+def status(root: Path) -> Status:
     if not (root / STATE_FILE).is_file():
         index.require(root)
-    holdings = _holdings(root)
-    with read_state(root) as state:
-        if not state or not (run := Run.latest(state)).number:
-            return replace(holdings, errors=_errors(_logged(root), None))
-        errors = _errors(ErrorLog(state, logs_folder(root)), state)
-        return replace(holdings, last_run=_last_run(root, state, run), errors=errors, skips=_skips(state))
+    totals = _totals(root)
+    with read_archive(root) as archive:
+        if not archive or not archive.latest_run().number:
+            return replace(totals, errors=_errors(error_log.read(logs_folder(root)), None))
+        errors = _errors(archive.errors, archive)
+        return replace(totals, last_run=_last_run(archive), errors=errors, skips=_skips(archive))
 
 
-def _holdings(root: Path) -> Status:
+def _totals(root: Path) -> Status:
     types: Counter[str] = Counter()
     pages = size = gone = 0
     missing = []
@@ -115,39 +105,31 @@ def _holdings(root: Path) -> Status:
     return Status(pages, types.total() - pages, dict(types.most_common()), size, state_size, gone, missing)
 
 
-def _last_run(root: Path, state: Connection, run: Run) -> LastRun:
-    summary = summarize(root, state, run)
-    query = "SELECT url FROM pages WHERE run = ? AND change = ? AND file != '' ORDER BY url"
+def _last_run(archive: Archive) -> LastRun:
+    run, summary = archive.latest_run(), summarize(archive)
     added, changed, gone = (
-        [url for (url,) in state.execute(query, (run.number, change))]
-        for change in ("added", "changed", "gone")
+        archive.catalog.urls_with_change(run.number, change) for change in ("added", "changed", "gone")
     )
     counts = (run.gone_and_pruned, summary.unchanged, summary.pruned, summary.failed, summary.pending)
-    return LastRun(run.finished, run.stopped, run.areas, added, changed, gone, *counts)
+    return LastRun(run.finished, run.stopped, run.scope, added, changed, gone, *counts)
 
 
-def _logged(root: Path) -> Iterator[Logged]:
-    """The errors in the log beside the archive, if there is one."""
-    with suppress(OSError), (logs_folder(root) / error_log.NAME).open("rb") as lines:
-        for line in lines:
-            with suppress(ValueError, TypeError):  # a kill may have cut the last line
-                yield Logged(**json.loads(line))
-
-
-def _errors(logged: Iterable[Logged], state: Connection | None) -> list[Errors]:
+def _errors(logged: Iterable[Logged], archive: Archive | None) -> list[Errors]:
     by_cause = defaultdict(list)
     for error in sorted(logged, key=lambda error: error.url):
-        rows = state.execute(_LINKING, (urls.key(error.url),)) if state else ()
-        linking = {sys.intern(url) for (url,) in rows}
+        linking = set(
+            map(sys.intern, archive.references.linking_urls(urls.key(error.url)) if archive else ())
+        )
         failure = Failure(error.url, error.message, sorted(linking | {error.referrer or ""} - {""}))
         by_cause[error.error_type, error.status_code].append(failure)
     groups = (Errors(*cause, len(failures), failures) for cause, failures in by_cause.items())
     return sorted(groups, key=lambda group: -group.count)
 
 
-def _skips(state: Connection) -> list[Skips]:
+def _skips(archive: Archive) -> list[Skips]:
     by_reason = defaultdict(list)
-    for reason, url in state.execute("SELECT reason, url FROM frontier WHERE state = 'skipped' ORDER BY url"):
-        by_reason[reason].append(urls.clean(url))
-    groups = (Skips(reason, REMEDIES.get(reason), len(found), found) for reason, found in by_reason.items())
-    return sorted(groups, key=lambda group: -group.count)
+    for entry in archive.frontier.skipped():
+        text = SKIP_TEXTS.get(entry.reason) or SkipText(entry.reason)  # format 1 stores the wording
+        by_reason[text.reason, text.remedy].append(urls.clean(entry.url))
+    groups = (Skips(*cause, len(found), sorted(found)) for cause, found in by_reason.items())
+    return sorted(groups, key=lambda group: (-group.count, group.urls[0]))

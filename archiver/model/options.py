@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from archiver.model import checks, urls
 from archiver.model.errors import UsageError
+from archiver.model.option_table import OPTIONS, flag
 from archiver.model.settings import ConvertOptions, Identity, Settings
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -78,7 +79,7 @@ class Options(RebuildOptions, IdentityOptions, total=False):
 
 def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settings:
     """Check the options, laid over those of their config file. None stands for an option not given."""
-    values = _checked(options, _CHECKS, _flag)
+    values = _checked(options, _CHECKS, flag)
     flags = {name: values.pop(name) for name in _IDENTITY_CHECKS if name in values}
     if config := values.pop("config", None):
         overruled = {other for pair in _OPPOSITES for name, other in (pair, pair[::-1]) if values.get(name)}
@@ -91,7 +92,7 @@ def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settin
         values.setdefault("single", "max_depth" not in values and not values.get("sitemap"))
     for first, second in _OPPOSITES:
         if values.get(first) and values.get(second):
-            raise UsageError(f"{_flag(first)} and {_flag(second)} cannot be used together")
+            raise UsageError(f"{flag(first)} and {flag(second)} cannot be used together")
     conversion = {
         field.name: values.pop(field.name) for field in fields(ConvertOptions) if field.name in values
     }
@@ -154,10 +155,6 @@ def _identity(values: dict[str, Any]) -> Identity:
     return Identity(headers=values.pop("header", ()), **values)
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def _checked(
     given: Mapping[str, Any], known: Mapping[str, Callable[[Any], Any]], label: Callable[[str], str]
 ) -> dict[str, Any]:
@@ -190,33 +187,8 @@ def _identities(value: Any) -> list[dict[str, Any]]:
 
 _OPPOSITES = (("types", "exclude_types"), ("single", "sitemap"), ("verbose", "quiet"))
 _ALIASES = {"include_types": "types", "headers": "header", "host": "hosts", "url": "urls"}
-_IDENTITY_CHECKS: dict[str, Callable[[Any], Any]] = {
-    "header": checks.as_headers,
-    "cookies": checks.as_path,
-    "proxy": checks.as_text,
-    "user_agent": checks.as_text,
-    "ca_bundle": checks.as_path,
-}
-_CHECKS: dict[str, Callable[[Any], Any]] = {
-    **_IDENTITY_CHECKS,
-    **dict.fromkeys(("output", "input", "config", "recipe"), checks.as_path),
-    **dict.fromkeys(
-        ("single", "subdomains", "no_scope", "attachments", "sitemap", "prune"), checks.as_switch
-    ),
-    **dict.fromkeys(
-        ("ignore_robots", "full_page", "no_doc_conversion", "strict", "verbose", "quiet"), checks.as_switch
-    ),
-    **dict.fromkeys(("include", "exclude", "prefer"), checks.as_texts),
-    **dict.fromkeys(("types", "exclude_types"), checks.as_words),
-    **dict.fromkeys(("select", "drop"), checks.as_selector),
-    **dict.fromkeys(("ocr_language", "browser", "cluster", "model_url", "model"), checks.as_text),
-    **dict.fromkeys(("max_depth", "retries", "max_model_calls"), checks.as_number(int, 0)),
-    **dict.fromkeys(("concurrency", "workers", "max_pages"), checks.as_number(int, 1)),
-    **dict.fromkeys(("timeout", "max_time"), checks.as_number(float, 0.001)),
-    "delay_ms": checks.as_number(float, 0),
-    "max_size": checks.as_size,
-    "images": checks.as_choice("site", "all", "none"),
-    "render": checks.as_choice("never", "auto", "always"),
+_CHECKS: dict[str, Callable[[Any], Any]] = {option.name: option.check for option in OPTIONS} | {
     "identity": _identities,
     "urls": lambda value: tuple(map(start_url, checks.as_texts(value))),
 }
+_IDENTITY_CHECKS = {name: _CHECKS[name] for name in IdentityOptions.__annotations__}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from archiver.model.option_table import DEFAULTS
+
 
 @dataclass(frozen=True)
 class ConvertOptions:
@@ -11,7 +13,7 @@ class ConvertOptions:
     full_page: bool = False
     select: str = ""
     drop: str = ""
-    ocr_language: str = "eng"
+    ocr_language: str = DEFAULTS["ocr_language"]
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,24 @@ class Settings:
     types: tuple[str, ...] = ()
     exclude_types: tuple[str, ...] = ()
     attachments: bool = False
-    images: str = "site"
+    images: str = DEFAULTS["images"]
     sitemap: bool = False
     prefer: tuple[str, ...] = ()
     ignore_robots: bool = False
     prune: bool = False
 
     # Pace and budgets
-    delay_ms: float = 1000
-    concurrency: int = 8
-    retries: int = 3
-    timeout: float = 30
+    delay_ms: float = DEFAULTS["delay_ms"]
+    concurrency: int = DEFAULTS["concurrency"]
+    retries: int = DEFAULTS["retries"]
+    timeout: float = DEFAULTS["timeout"]
     max_pages: int | None = None
     max_time: float | None = None
-    max_size: int = 500_000_000
+    max_size: int = DEFAULTS["max_size"]
 
     # How pages are fetched
     identities: tuple[Identity, ...] = (Identity(),)
-    render: str = "never"
+    render: str = DEFAULTS["render"]
     browser: str = ""  # Chromium's path; empty means to look on PATH
 
     # How they are converted
@@ -77,3 +79,6 @@ class Settings:
     strict: bool = False
     verbose: bool = False
     quiet: bool = False
+
+    def wants_type(self, type: str) -> bool:
+        return type in self.types if self.types else type not in self.exclude_types

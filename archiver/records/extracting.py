@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from archiver.converters.registry import READERS
-from archiver.library.readback.state import read_state
+from archiver.library.reader import ArchiveReader
 from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.options import StrPath
@@ -18,7 +18,7 @@ from archiver.records.page import HandlerResult, Page
 from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
 from archiver.store import index
-from archiver.store.archive import ANSWERS_FILE, STATE_FILE, Archive, require_state
+from archiver.store.archive import ANSWERS_FILE, STATE_FILE
 
 _log = logging.getLogger("archiver")
 
@@ -76,22 +76,18 @@ def _is_archive(path: StrPath) -> bool:
 
 
 def _replayed(router: Router, root: Path) -> Iterator[tuple[str, HandlerResult]]:
-    require_state(root)
-    with read_state(root) as state:
-        if state is None:  # its first run has only just begun
-            return
-        archive = Archive(root, state)
+    with ArchiveReader(root).originals() as originals:
 
         def load(url: str) -> Page:
-            page = archive.pages.get(urls.key(url))
-            assert page and page.version
-            body = archive.blobs.original(page.version.original, None)
-            content_type = page.version.headers.get("content-type", "")
-            return page_of(body, url, content_type, format=page.version.type, depth=page.depth)
+            page = originals.get(urls.key(url))
+            assert page and page.revision
+            content_type = page.revision.headers.get("content-type", "")
+            body = originals.body(page.revision)
+            return page_of(body, url, content_type, format=page.revision.type, depth=page.depth)
 
-        saved = archive.pages.where("file != '' AND version != '' AND NOT gone")
+        saved = (page for page in originals if page.file and page.revision and not page.gone)
         tags = {page.url: page.tags for page in saved if page.type in READERS}
-        aliases = {page.key: page.alias_of for page in archive.pages.where("alias_of != ''")}
+        aliases = {page.key: page.alias_of for page in originals if page.alias_of}
         yield from offline.replay(router, tags, aliases, load)
 
 

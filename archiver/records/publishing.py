@@ -10,7 +10,6 @@ from archiver.records.llm import ModelClient
 from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
 from archiver.records.writers import write_csv, write_jsonl
-from archiver.store import database
 from archiver.store.archive import ANSWERS_FILE, Archive
 from archiver.store.files import write_atomically
 
@@ -34,14 +33,14 @@ def router_of(settings: Settings, given: Router | None, root: Path) -> Router:
 
 def publish_datasets(archive: Archive) -> None:
     """Write each dataset. One that has lost all its records becomes empty."""
-    earlier = database.fact(archive.state, "datasets") or []
+    earlier = archive.facts["datasets"] or []
     datasets = sorted({*earlier, *archive.records.counts()})
     for dataset in set(datasets) - set(earlier):
         for path in _paths(archive, dataset):
             if path.exists() and b"_source" not in Blob(path).read(1 << 20):
                 raise ArchiverError(f"{path} is not a file of this archive, and stands in the way: move it")
-    database.set_fact(archive.state, "datasets", datasets)
-    archive.state.commit()
+    archive.facts["datasets"] = datasets
+    archive.commit()
     staged = archive.scratch / "dataset"
     for dataset in datasets:
         for path, write in zip(_paths(archive, dataset), _WRITERS.values(), strict=True):

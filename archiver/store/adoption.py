@@ -3,24 +3,27 @@
 import hashlib
 import re
 from pathlib import Path
+from sqlite3 import Connection
 
 from archiver.model import urls
 from archiver.model.blob import Blob
-from archiver.store import index, names
-from archiver.store.pages import Pages, StoredPage
+from archiver.model.saved import StoredPage
+from archiver.store import index, names, page_rows
+from archiver.store.catalog import Catalog
+from archiver.store.references import References
 
 _ANCHORED_LINK = re.compile(rf"""[("]({names.PATTERN})#([^\s)"]+)""")
 
 
-def adopt(root: Path, pages: Pages) -> None:
+def adopt(root: Path, database: Connection, catalog: Catalog, references: References) -> None:
     keys = {}
     for row in index.read(root):
         key = keys[row.file] = urls.key(row.url)
-        page = pages.get(key)
+        page = catalog.applied(key)
         if page and page.file:
             continue
         path = root / row.file
-        pages.put(
+        catalog.put(
             StoredPage(
                 page.id if page else None,
                 key,
@@ -39,15 +42,16 @@ def adopt(root: Path, pages: Pages) -> None:
         )
     for row in index.read(root):
         for url in row.aliases:
-            alias = pages.get(urls.key(url)) or StoredPage(None, urls.key(url), url, depth=row.depth)
+            alias = catalog.applied(urls.key(url)) or StoredPage(None, urls.key(url), url, depth=row.depth)
             if not alias.run:
                 alias.leads_to = urls.key(row.url)
-                pages.put(alias)
-    for page in pages.where("file LIKE '%.md' AND version = ''"):
+                catalog.put(alias)
+    for page in page_rows.where(database, "pages", "file LIKE '%.md' AND version = ''"):
         # Its links must keep landing, even if the page is never fetched again.
         if page.id and (root / page.file).exists():
             links = _ANCHORED_LINK.findall((root / page.file).read_text("utf-8", "replace"))
-            pages.references.add(page.id, ((keys[file], anchor) for file, anchor in links if file in keys))
+            references.add(page.id, ((keys[file], anchor) for file, anchor in links if file in keys))
+    database.execute("UPDATE pages SET stale = 1 WHERE file != '' AND version != ''")
 
 
 def _as_written(path: Path) -> str:

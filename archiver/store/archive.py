@@ -1,4 +1,4 @@
-"""An archive that is open for writing: its folders, its lock and its state."""
+"""An archive's state with its parts, opened for writing under its lock, or for reading."""
 
 import json
 import os
@@ -9,15 +9,19 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from archiver.model.blob import Blob
+from archiver.model.crawl import RunState
 from archiver.model.errors import ArchiverError
 from archiver.store import contents, database, index
 from archiver.store.adoption import adopt
 from archiver.store.blobs import Blobs
+from archiver.store.catalog import Catalog
+from archiver.store.encoding import RUN
 from archiver.store.error_log import ErrorLog
 from archiver.store.files import write_atomically
-from archiver.store.linker import Linker
-from archiver.store.pages import Pages, StoredPage
+from archiver.store.frontier import Frontier, StoredCounters
+from archiver.store.publisher import Publisher
 from archiver.store.records import Records
+from archiver.store.references import References
 
 STATE_FOLDER = ".archiver"
 STATE_FILE = f"{STATE_FOLDER}/state.db"
@@ -30,65 +34,74 @@ def logs_folder(root: Path) -> Path:
 
 
 class Archive:
-    def __init__(self, root: Path, state: Connection) -> None:
+    def __init__(self, root: Path, connection: Connection) -> None:
         self.root = root
-        self.state = state
+        self._database = connection
         self.scratch = (root / STATE_FOLDER / "tmp").absolute()
-        self.blobs = Blobs(state)
-        self.pages = Pages(state, self.blobs)
-        self.records = Records(state)
-        self.errors = ErrorLog(state, logs_folder(root))
+        self.facts = database.Facts(connection)
+        self.frontier = Frontier(connection)
+        self.counters = StoredCounters(connection)
+        self.blobs = Blobs(connection)
+        self.references = References(connection)
+        self.catalog = Catalog(connection, self.blobs, self.references)
+        self.records = Records(connection)
+        self.errors = ErrorLog(connection, logs_folder(root))
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.state.execute("SELECT 1 FROM pages WHERE file != ''").fetchone()
+    def commit(self) -> None:
+        self._database.commit()
 
-    def lose(self, page: StoredPage, run: int) -> None:
-        """The site no longer has this URL. Its file stays until the archive is pruned."""
-        self.records.remove(page.key)
-        if page.id:
-            self.pages.lose(page, run)
+    def latest_run(self) -> RunState:
+        return RUN.decode(self.facts["run"] or {})
+
+    def save_run(self, run: RunState) -> None:
+        self.facts["run"] = RUN.encode(run)
+
+    def apply_staged(self) -> None:
+        self.catalog.apply()
+        self.records.apply()
+
+    def count_stale(self) -> int:
+        return database.count(self._database, "pages WHERE stale")
 
     def publish(self) -> int:
-        """Bring the visible files up to date with the state, and return how many pages that changed."""
+        """Bring the visible files up to date with the catalogue, and return how many pages that changed."""
         return sum(self.publication())
 
     def publication(self) -> Iterator[int]:
         """`publish` in steps. The state may change between them, if that is committed."""
-        if not self.is_empty or database.fact(self.state, "index"):
+        if not self.catalog.is_empty or self.facts["index"]:
             # Said first, so that the index files are known as ours even if this is killed half way.
-            database.set_fact(self.state, "index", database.fact(self.state, "index") or "begun")
-            yield from Linker(self.state, self.pages, self.blobs, self.root, self.scratch).link()
-            self.state.commit()
-            write_atomically(self.root / index.NAME, index.lines(self.state), self.scratch)
-            write_atomically(self.root / contents.NAME, contents.lines(self.state), self.scratch)
-            database.set_fact(self.state, "index", Blob(self.root / index.NAME).sha256())
-        self.state.commit()
+            self.facts["index"] = self.facts["index"] or "begun"
+            yield from Publisher(self._database, self.catalog, self.blobs, self.root, self.scratch).steps()
+            self.commit()
+            write_atomically(self.root / index.NAME, index.lines(self._database), self.scratch)
+            write_atomically(self.root / contents.NAME, contents.lines(self._database), self.scratch)
+            self.facts["index"] = Blob(self.root / index.NAME).sha256()
+        self.commit()
         self.errors.rewrite()
 
-    def tidy(self) -> None:
-        """Give back the space of what no page needs."""
+    def free_space(self) -> None:
+        """Remove the blobs that no page needs."""
         self.blobs.remove_unused()
-        self.state.commit()
-        self.state.executescript("PRAGMA incremental_vacuum")
+        self.commit()
+        self._database.executescript("PRAGMA incremental_vacuum")
 
-    def catch_up(self) -> None:
+    def adopt_files(self) -> None:
         """Take in what has happened to the visible files since the last run."""
-        published = database.fact(self.state, "index")
+        published = self.facts["index"]
         if _has_content(self.root / index.NAME):
             if (found := Blob(self.root / index.NAME).sha256()) != published:
-                adopt(self.root, self.pages)
-                self.state.execute("UPDATE pages SET stale = 1 WHERE file != '' AND version != ''")
-                database.set_fact(self.state, "index", found)
+                adopt(self.root, self._database, self.catalog, self.references)
+                self.facts["index"] = found
         elif not published and (self.root / contents.NAME).exists():
             raise ArchiverError(f"{self.root / contents.NAME} is not an archive's: choose another folder")
-        files = self.state.execute("SELECT id, file, assets FROM pages WHERE written != '' AND version != ''")
+        query = "SELECT id, file, assets FROM pages WHERE written != '' AND version != ''"
         missing = [
             (id,)
-            for id, file, assets in files
+            for id, file, assets in self._database.execute(query)
             if not all(_has_content(f"{self.root}/{name}") for name in (file, *json.loads(assets or "[]")))
         ]
-        self.state.executemany("UPDATE pages SET stale = 1 WHERE id = ?", missing)
+        self._database.executemany("UPDATE pages SET stale = 1 WHERE id = ?", missing)
 
 
 @contextmanager
@@ -102,17 +115,28 @@ def open_archive(root: Path) -> Iterator[Archive]:
             raise ArchiverError(f"another run is using {root}")
         stack.callback(_remove_if_unused, made)
         stack.enter_context(closing(lock))
-        archive = Archive(root, stack.enter_context(closing(database.connect(root / STATE_FILE))))
+        connection = stack.enter_context(database.open_for_writing(root / STATE_FILE))
+        archive = Archive(root, connection)
         shutil.rmtree(archive.scratch, ignore_errors=True)
         archive.scratch.mkdir(exist_ok=True)
         stack.callback(shutil.rmtree, archive.scratch, ignore_errors=True)
-        archive.catch_up()
+        archive.adopt_files()
         try:
             yield archive
         finally:
-            archive.state.rollback()
-            if archive.state.execute("SELECT 1 FROM blobs").fetchone():
+            connection.rollback()
+            if not archive.blobs.is_empty:
                 made.clear()
+
+
+@contextmanager
+def read_archive(root: Path) -> Iterator[Archive | None]:
+    """The state as it is at this moment, not to be changed; None where there is none, as in a git clone."""
+    if not (root / STATE_FILE).is_file():
+        yield None
+        return
+    with database.open_for_reading(root / STATE_FILE) as connection:
+        yield Archive(root, connection) if connection else None
 
 
 def make_state_folder(root: Path) -> None:

@@ -3,29 +3,18 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import zstandard
 
 from archiver.model import marks
 from archiver.model.blob import Blob, spool
-from archiver.model.page import Draft, Link, Metadata, Signals
+from archiver.model.page import Draft, Signals
+from archiver.model.saved import DraftInfo
+from archiver.store.encoding import decode_info, encode_info
 
-_ORIGINAL = "original"
-
-
-@dataclass
-class Outline:
-    """A stored draft, less its text and anchors. A file that is saved raw has an empty one."""
-
-    metadata: Metadata = field(default_factory=Metadata)
-    signals: Signals = field(default_factory=Signals)
-    links: list[Link] = field(default_factory=list)
-    images: list[str] = field(default_factory=list)
-    targets: list[str] = field(default_factory=list)
-    assets: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+_ORIGINAL, _INFO, _ANCHORS, _TEXT = "original", "outline", "anchors", "text"
 
 
 @dataclass
@@ -33,7 +22,7 @@ class PackedDraft:
     """A draft as it is stored. Workers pack, since the thread that stores has all else to do."""
 
     name: str
-    outline: bytes
+    info: bytes
     anchors: bytes
     text: Blob
     assets: dict[str, Blob]
@@ -41,11 +30,9 @@ class PackedDraft:
 
 
 def pack(draft: Draft) -> PackedDraft:
-    lists = (draft.links, draft.images, draft.targets, list(draft.assets), draft.warnings)
-    outline = json.dumps([vars(draft.metadata), vars(draft.signals), *lists]).encode()
-    anchors = json.dumps(draft.anchors).encode()
-    name = draft.text.sha256(outline + anchors)
-    return PackedDraft(name, outline, anchors, draft.text, draft.assets, draft.signals)
+    info, anchors = encode_info(draft), json.dumps(draft.anchors).encode()
+    name = draft.text.sha256(info + anchors)
+    return PackedDraft(name, info, anchors, draft.text, draft.assets, draft.signals)
 
 
 class Blobs:
@@ -55,6 +42,7 @@ class Blobs:
         self._database = database
         self._compressor = zstandard.ZstdCompressor(level=1)
         self._decompressor = zstandard.ZstdDecompressor()
+        self._latest_info = ("", DraftInfo())
 
     def put_original(self, sha256: str, body: Blob) -> None:
         if not self._has(sha256, _ORIGINAL):
@@ -67,27 +55,28 @@ class Blobs:
         return spool(self.original_chunks(sha256), scratch)
 
     def put_draft(self, draft: PackedDraft) -> None:
-        if not self._has(draft.name, "outline"):
-            self._put(draft.name, "outline", [draft.outline])
-            self._put(draft.name, "anchors", [draft.anchors])
-            self._put(draft.name, "text", map(str.encode, marks.pieces(draft.text)))
+        if not self._has(draft.name, _INFO):
+            self._put(draft.name, _INFO, [draft.info])
+            self._put(draft.name, _ANCHORS, [draft.anchors])
+            self._put(draft.name, _TEXT, map(str.encode, marks.pieces(draft.text)))
             for asset, content in draft.assets.items():
                 self._put(draft.name, marks.ASSET + asset, content.chunks())
         for blob in (draft.text, *draft.assets.values()):
             blob.discard()
 
-    def outline(self, draft: str) -> Outline:
-        if not draft:
-            return Outline()
-        metadata, signals, links, *rest = json.loads(b"".join(self._pieces(draft, "outline")))
-        return Outline(Metadata(**metadata), Signals(**signals), list(map(Link._make, links)), *rest)
+    def info(self, draft: str) -> DraftInfo:
+        """Not to be changed: the latest is kept for the next caller."""
+        if self._latest_info[0] != draft:
+            info = decode_info(b"".join(self._pieces(draft, _INFO))) if draft else DraftInfo()
+            self._latest_info = (draft, info)
+        return self._latest_info[1]
 
     def anchors(self, draft: str) -> dict[str, str]:
-        anchors: dict[str, str] = json.loads(b"".join(self._pieces(draft, "anchors")) or b"{}")
+        anchors: dict[str, str] = json.loads(b"".join(self._pieces(draft, _ANCHORS)) or b"{}")
         return anchors
 
     def text(self, draft: str) -> Iterator[str]:
-        return map(bytes.decode, self._pieces(draft, "text"))
+        return map(bytes.decode, self._pieces(draft, _TEXT))
 
     def opening(self, draft: str) -> str:
         """The first piece of the text, which is all of it for any ordinary page."""
@@ -95,6 +84,17 @@ class Blobs:
 
     def asset(self, draft: str, name: str) -> Iterator[bytes]:
         return self._pieces(draft, marks.ASSET + name)
+
+    def supersede(self, sha256: str, url: str, fetched_at: str) -> None:
+        """Keep an original that no page shows, until the archive is pruned."""
+        self._database.execute("INSERT OR IGNORE INTO superseded VALUES (?, ?, ?)", (sha256, url, fetched_at))
+
+    def forget_superseded(self) -> None:
+        self._database.execute("DELETE FROM superseded")
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._database.execute("SELECT 1 FROM blobs").fetchone()
 
     def remove_unused(self) -> None:
         """Only for a finished run: what an unfinished one has fetched may have no page yet."""

@@ -19,15 +19,15 @@ def lines(database: sqlite3.Connection) -> Iterator[bytes]:
     database.create_function("path_order", 1, path_order, deterministic=True)
     first, last = database.execute(f"SELECT min(key), max(key) {_LISTED}").fetchone()
     shared = _common(*((key or "").partition("?")[0].split("/")[:-1] for key in (first, last)))
-    yield f"# {escaped('/'.join(shared)) or 'Contents'}\n\n".encode()
+    yield f"# {escape_label('/'.join(shared)) or 'Contents'}\n\n".encode()
     above: list[str] = []
     query = f"SELECT key, file, type, title, gone {_LISTED} ORDER BY path_order(key), key"
     for key, file, type, title, gone in database.execute(query):
         path = _segments(key)[len(shared) :]
         kept = len(_common(above, path[:-1]))
         for level in range(kept, len(path) - 1):
-            yield f"{'  ' * level}- **{escaped(unquote(path[level]))}/**\n".encode()
-        name = escaped(title) or escaped(unquote(path[-1] if path else key))
+            yield f"{'  ' * level}- **{escape_label(unquote(path[level]))}/**\n".encode()
+        name = escape_label(title) or escape_label(unquote(path[-1] if path else key))
         notes = ", ".join(filter(None, ("" if type == "html" else type.upper(), "gone" if gone else "")))
         yield f"{'  ' * (len(path) - 1)}- [{name}]({file}){notes and f' ({notes})'}\n".encode()
         above = path
@@ -51,5 +51,5 @@ def path_order(key: str) -> str:
     )
 
 
-def escaped(text: str) -> str:
+def escape_label(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -1,88 +1,84 @@
-"""An archive's state: one SQLite database, written by one thread."""
+"""Opening the state, an SQLite database that one thread writes, and the lock that keeps it so."""
 
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from archiver.model.errors import ArchiverError
+from archiver.store import schema
 
-FORMAT_VERSION = 1
-
-# A `key` is a URL's identity: see `urls.key`.
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-
--- The latest run: see crawler.frontier, crawler.scope, crawler.traps and store.error_log.
-CREATE TABLE frontier (
-    key TEXT UNIQUE, url TEXT, site TEXT, role TEXT, depth INT, referrer TEXT, rank REAL, place INT,
-    hops INT, first_hop TEXT, moving TEXT, streak INT, retries INT, tags TEXT, state TEXT,
-    outcome TEXT, reason TEXT
-);
-CREATE INDEX frontier_order ON frontier (rank, depth, place, hops DESC) WHERE state < 'done';
-CREATE INDEX frontier_queue ON frontier (site, rank, depth, place, hops DESC) WHERE state = 'awaited';
-CREATE INDEX frontier_under_way ON frontier (role) WHERE state IN ('busy', 'complete');
-CREATE TABLE areas (site TEXT, path TEXT, PRIMARY KEY (site, path)) WITHOUT ROWID;
-CREATE TABLE tallies (name TEXT PRIMARY KEY, count INT) WITHOUT ROWID;
-CREATE TABLE errors (
-    key TEXT, timestamp TEXT, url TEXT, error_type TEXT, message TEXT, status_code INT, referrer TEXT
-);
-CREATE INDEX errors_key ON errors (key);
-
--- What the archive holds: see store.pages, store.blobs, store.linker and store.records.
-CREATE TABLE pages (
-    id INTEGER PRIMARY KEY, key TEXT UNIQUE, url TEXT, file TEXT, assets TEXT, leads_to TEXT,
-    alias_of TEXT, type TEXT, title TEXT, depth INT, starts TEXT, tags TEXT, gone INT, sha256 TEXT,
-    fetched_at TEXT, version TEXT, twin TEXT, written TEXT, stale INT, run INT, change TEXT
-);
-CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of != '';
-CREATE INDEX pages_onward ON pages (leads_to) WHERE leads_to != '';
-CREATE INDEX pages_twin ON pages (twin);
-CREATE INDEX pages_stale ON pages (id) WHERE stale;
-CREATE TABLE blobs (owner TEXT, name TEXT, part INT, data BLOB, UNIQUE (owner, name, part));
-CREATE TABLE superseded (sha256 TEXT PRIMARY KEY, url TEXT, fetched_at TEXT) WITHOUT ROWID;
-CREATE TABLE refs (target TEXT, anchor TEXT, source INT, PRIMARY KEY (target, anchor, source)) WITHOUT ROWID;
-CREATE TABLE touched (key TEXT PRIMARY KEY, extent INT) WITHOUT ROWID;
-CREATE TABLE trash (file TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE records (key TEXT, number INT, run INT, dataset TEXT, data TEXT, PRIMARY KEY (key, number));
-
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_NEEDS_WRITE_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open the state, making it if it is new. Nothing lasts until `commit`."""
-    database = sqlite3.connect(path, cached_statements=256, check_same_thread=False)
-    try:
-        version = database.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
-            raise ArchiverError(
-                f"{path.parent.parent} has format version {version}, and this archiver reads up to "
-                f"{FORMAT_VERSION}: upgrade archiver"
-            )
-        if not version:
-            database.executescript(f"PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; {_SCHEMA}")
+class Facts:
+    """Named JSON values."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def __getitem__(self, name: str) -> Any:
+        row = self._database.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return row and json.loads(row[0])
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._database.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+
+
+@contextmanager
+def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """The state, made or migrated if need be. Nothing lasts until `commit`."""
+    with closing(sqlite3.connect(path, cached_statements=256, check_same_thread=False)) as database:
+        if (version := _version(database, path)) < schema.FORMAT_VERSION:
+            schema.migrate(database, version)
         database.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000;"
             "PRAGMA journal_size_limit = 64000000"
         )
-    except BaseException:
+        yield database
+
+
+@contextmanager
+def open_for_reading(path: Path) -> Iterator[sqlite3.Connection | None]:
+    """The state as it is at this moment, or None if it is empty. It needs no write access or lock."""
+    try:
+        with closing(_connect_reader(path)) as database:
+            database.executescript("PRAGMA temp_store = MEMORY; BEGIN")
+            schema.pad_for_reading(database, version := _version(database, path))
+            yield database if version else None
+    except sqlite3.DatabaseError as error:
+        raise ArchiverError(f"cannot read {path}: {error}. The pages can be used without it") from error
+
+
+def _connect_reader(path: Path) -> sqlite3.Connection:
+    uri = path.absolute().as_uri()
+    database = sqlite3.connect(f"{uri}?mode=rw", uri=True)
+    try:
+        database.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError as error:
         database.close()
-        raise
+        if error.sqlite_errorcode & 0xFF not in _NEEDS_WRITE_ACCESS:
+            raise
+        # Even a reader of a WAL database makes files beside it, unless it is told that nobody writes.
+        return sqlite3.connect(f"{uri}?immutable=1", uri=True)
     return database
 
 
-def fact(database: sqlite3.Connection, name: str) -> Any:
-    row = database.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
-    return row and json.loads(row[0])
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > schema.FORMAT_VERSION:
+        raise ArchiverError(
+            f"{path.parent.parent} has format version {version}, and this archiver reads up to "
+            f"{schema.FORMAT_VERSION}: upgrade archiver"
+        )
+    return version
 
 
-def set_fact(database: sqlite3.Connection, name: str, value: Any) -> None:
-    database.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+def count(database: sqlite3.Connection, rows: str, *values: Any) -> int:
+    """The number of rows that a table's name and a WHERE clause describe."""
+    return int(database.execute(f"SELECT count(*) FROM {rows}", values).fetchone()[0])
 
 
 def lock(path: Path) -> sqlite3.Connection | None:
@@ -108,7 +104,7 @@ def disk_errors(root: Path) -> Iterator[None]:
     except (OSError, sqlite3.OperationalError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else error
         place = getattr(error, "filename2", None) or getattr(error, "filename", None) or root
-        raise ArchiverError(f"cannot write to {place}: {cause}. Mend that, and run again to go on") from error
+        raise ArchiverError(f"cannot write to {place}: {cause}. Fix that, and run again to go on") from error
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:
             raise

@@ -3,15 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from archiver.model import urls
 from archiver.model.errors import one_line
+from archiver.store.database import count
 
 NAME = "scrape_errors.jsonl"
-_SAVED_RAW = "; saved as it is"
 
 
 class Logged(NamedTuple):
@@ -35,10 +36,19 @@ class ErrorLog:
         self.path = folder / NAME
         self.listener: Callable[[Logged], None] | None = None
 
-    def add(self, url: str, kind: str, message: str, status: int | None = None, referrer: str = "") -> None:
+    def add(
+        self,
+        url: str,
+        kind: str,
+        message: str,
+        status: int | None = None,
+        referrer: str = "",
+        is_defect: bool = False,
+    ) -> None:
         message = one_line(urls.without_credentials(message))
         error = Logged(now(), urls.clean(url), kind, message, status, referrer or None)
-        self._database.execute("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?, ?)", (urls.key(url), *error))
+        row = (urls.key(url), *error, is_defect)
+        self._database.execute("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         with self.path.open("ab") as file:
             file.write(_line(error))
         if self.listener:
@@ -47,13 +57,12 @@ class ErrorLog:
     def add_defects(self, url: str, failure: list[str], warnings: Iterable[str], referrer: str = "") -> None:
         """What is wrong with a file that was saved all the same."""
         for warning in warnings:
-            self.add(url, "partial", warning, None, referrer)
+            self.add(url, "partial", warning, None, referrer, is_defect=True)
         if failure:
-            self.add(url, failure[0], failure[1] + _SAVED_RAW, None, referrer)
+            self.add(url, failure[0], f"{failure[1]}; saved as it is", None, referrer, is_defect=True)
 
     def withdraw_defects(self, key: str) -> None:
-        query = "DELETE FROM errors WHERE key = ? AND (error_type = 'partial' OR message LIKE ?)"
-        self._database.execute(query, (key, f"%{_SAVED_RAW}"))
+        self._database.execute("DELETE FROM errors WHERE key = ? AND is_defect", (key,))
 
     def withdraw(self, key: str) -> None:
         self._database.execute("DELETE FROM errors WHERE key = ?", (key,))
@@ -61,13 +70,30 @@ class ErrorLog:
     def clear(self) -> None:
         self._database.execute("DELETE FROM errors")
 
+    def count_by_kind(self) -> dict[str, int]:
+        return dict(self._database.execute("SELECT error_type, count(*) FROM errors GROUP BY 1"))
+
+    def count_failed(self, run: int) -> int:
+        """The URLs with an error of which the run saved nothing."""
+        rows = """(SELECT DISTINCT key FROM errors WHERE error_type != 'trap' AND NOT EXISTS (
+            SELECT 1 FROM pages WHERE pages.key = errors.key AND run = ? AND file != '' AND NOT gone))"""
+        return count(self._database, rows, run)
+
     def __iter__(self) -> Iterator[Logged]:
-        return (Logged(*row[1:]) for row in self._database.execute("SELECT * FROM errors ORDER BY rowid"))
+        return (Logged(*row[1:7]) for row in self._database.execute("SELECT * FROM errors ORDER BY rowid"))
 
     def rewrite(self) -> None:
         self.path.parent.mkdir(exist_ok=True)
         with self.path.open("wb") as file:
             file.writelines(map(_line, self))
+
+
+def read(folder: Path) -> Iterator[Logged]:
+    """The errors in a log file, if there is one."""
+    with suppress(OSError), (folder / NAME).open("rb") as lines:
+        for line in lines:
+            with suppress(ValueError, TypeError):  # a kill may have cut the last line
+                yield Logged(**json.loads(line))
 
 
 def _line(error: Logged) -> bytes:

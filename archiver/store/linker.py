@@ -1,20 +1,17 @@
-"""Writes the files of stale pages, with each mark resolved against what the archive holds."""
+"""A page's finished Markdown: its draft, with each mark resolved against what the archive holds."""
 
-import hashlib
 import re
-import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
+from sqlite3 import Connection
 
 from archiver.model import marks, urls
-from archiver.model.errors import ArchiverError
+from archiver.model.saved import DraftInfo, StoredPage
 from archiver.store import front_matter, names
-from archiver.store.blobs import Blobs, Outline
-from archiver.store.files import write_atomically
-from archiver.store.pages import Pages, StoredPage
+from archiver.store.blobs import Blobs
+from archiver.store.references import References
 
-_PAGES_IN_STEP = 50
 _ANCHOR = re.compile(r'<a id="([^"]+)">')
 # A page that has moved has both a file and an alias; links lead to where it went.
 _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version, '$.draft') END FROM pages
@@ -22,87 +19,27 @@ _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version,
 
 
 class Linker:
-    """One pass. Whatever a change of the catalogue between its steps outdates is stale for the next."""
+    """Caches where URLs lead, so it serves one publication."""
 
-    def __init__(self, database: sqlite3.Connection, pages: Pages, blobs: Blobs, root: Path, scratch: Path):
+    def __init__(self, database: Connection, blobs: Blobs, references: References, root: Path) -> None:
         self._database = database
-        self._pages = pages
         self._blobs = blobs
+        self._references = references
         self._root = root
-        self._scratch = scratch
         self._place = lru_cache(1 << 15)(self._find_place)
         self._anchors = lru_cache(1 << 10)(self._load_anchors)
 
-    def link(self) -> Iterator[int]:
-        """Yields after each few pages the number of files that changed."""
-        self._pages.settle_aliases()
-        self._pages.references.mark_stale()
-        self._database.commit()  # no file may exist that the state does not know of
-        for (file,) in self._database.execute("SELECT file FROM trash"):
-            (self._root / file).unlink(missing_ok=True)
-        self._database.execute("DELETE FROM trash")
-        while pages := self._pages.first_stale(_PAGES_IN_STEP):
-            changed = sum(map(self._write, pages))
-            self._database.commit()
-            yield changed
-
-    def _write(self, page: StoredPage) -> bool:
-        """Tells whether the file changed."""
-        version = page.version
-        assert version
-        outline = self._blobs.outline(version.draft)
-        if self._knows_less_than_file(page, outline):
-            written = page.written
-        elif version.draft:
-            digest = hashlib.sha256()
-            self._write_file(page, _hashed(self._markdown(page, version.draft, outline), digest))
-            written = digest.hexdigest()
-            contents = [self._blobs.asset(version.draft, asset) for asset in outline.assets]
-            if outline.warnings:
-                contents.append(self._blobs.original_chunks(version.original))
-            for file, content in zip(page.assets, contents, strict=True):
-                write_atomically(self._root / file, content, self._scratch)
-        else:
-            written = version.original
-            self._write_file(page, self._blobs.original_chunks(written))
-        if page.change == "revised":
-            page.change = "unchanged"
-            if written != page.written:
-                self._pages.accept_change(page)
-            self._pages.put(page)
-        self._database.execute("UPDATE pages SET written = ?, stale = 0 WHERE id = ?", (written, page.id))
-        return written != page.written
-
-    def _knows_less_than_file(self, page: StoredPage, outline: Outline) -> bool:
-        """In a clone, an unchanged page may link to anchors of one that has not been fetched again."""
-        if page.change != "revised" or not page.version or page.version.original != page.sha256:
-            return False
-        places = (self._place(urls.key(url)) for url in outline.targets if "#" in url and urls.is_web(url))
-        return (
-            any(file.endswith(".md") and not draft for file, draft in places)
-            and (self._root / page.file).exists()
-        )
-
-    def _write_file(self, page: StoredPage, content: Iterable[bytes]) -> None:
-        path = self._root / page.file
-        if not page.written and path.exists() and not self._is_own(page, path):
-            raise ArchiverError(f"{path} is not a file of this archive, and stands in the way: move it")
-        write_atomically(path, content, self._scratch)
-
-    def _is_own(self, page: StoredPage, path: Path) -> bool:
-        """Whether a run that was killed wrote this file."""
-        if page.file.startswith(names.ASSET_FOLDER):
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() == page.sha256
-        url = front_matter.split(path.read_text("utf-8", "replace"))[0].get("url", "")
-        return urls.is_web(url) and urls.key(url) == page.key
-
-    def _markdown(self, page: StoredPage, draft: str, outline: Outline) -> Iterator[str]:
-        yield front_matter.write(page.url, page.type, outline.metadata)
-        linked = self._pages.references.linked_anchors(page.key)
+    def markdown(self, page: StoredPage, draft: str, info: DraftInfo) -> Iterator[str]:
+        yield front_matter.write(page.url, page.type, info.metadata)
+        linked = self._references.linked_anchors(page.key)
         destination = partial(self._destination, page, draft)
         for piece in self._blobs.text(draft):
             yield marks.resolve(piece, destination, linked)
+
+    def links_to_unknown_anchors(self, info: DraftInfo) -> bool:
+        """In a clone, a page may link to anchors of one that has not been fetched again."""
+        places = (self._place(urls.key(url)) for url in info.targets if "#" in url and urls.is_web(url))
+        return any(file.endswith(".md") and not draft for file, draft in places)
 
     def _destination(self, page: StoredPage, own_draft: str, kind: str, target: str) -> str:
         url, mark, fragment = target.partition("#")
@@ -129,9 +66,3 @@ class Linker:
         # A page from a clone has no draft, and only its explicit anchors are known.
         path = self._root / file
         return dict.fromkeys(_ANCHOR.findall(path.read_text("utf-8", "replace")) if path.exists() else (), "")
-
-
-def _hashed(pieces: Iterable[str], digest: "hashlib._Hash") -> Iterator[bytes]:
-    for piece in pieces:
-        digest.update(data := piece.encode())
-        yield data

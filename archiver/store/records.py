@@ -10,18 +10,29 @@ class Records:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def replace(self, key: str, run: int, records: Iterable[tuple[str, dict[str, Any]]]) -> list[bool]:
+    def stage(self, key: str, run: int, records: Iterable[tuple[str, dict[str, Any]]]) -> list[bool]:
         """Give a page these (dataset, data) records, and tell for each whether it is new in this run."""
-        query = "SELECT dataset, data FROM records WHERE key = ? AND run = ?"
-        earlier = set(self._database.execute(query, (key, run)))
+        query = "SELECT records FROM staged_records WHERE key = ?"
+        if staged := self._database.execute(query, (key,)).fetchone():
+            earlier = set(map(tuple, json.loads(staged[0])))
+        else:
+            query = "SELECT dataset, data FROM records WHERE key = ? AND run = ?"
+            earlier = set(self._database.execute(query, (key, run)))
         encoded = [(dataset, json.dumps(data)) for dataset, data in records]
-        self.remove(key)
-        rows = ((key, number, run, *record) for number, record in enumerate(encoded))
-        self._database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+        self._database.execute(
+            "REPLACE INTO staged_records VALUES (?, ?, ?)", (key, run, json.dumps(encoded))
+        )
         return [record not in earlier for record in encoded]
 
-    def remove(self, key: str) -> None:
-        self._database.execute("DELETE FROM records WHERE key = ?", (key,))
+    def apply(self) -> None:
+        for key, run, records in self._database.execute("SELECT * FROM staged_records"):
+            self._database.execute("DELETE FROM records WHERE key = ?", (key,))
+            rows = ((key, number, run, *record) for number, record in enumerate(json.loads(records)))
+            self._database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+        self.discard()
+
+    def discard(self) -> None:
+        self._database.execute("DELETE FROM staged_records")
 
     def remove_pageless(self, run: int) -> None:
         """Those of pages that were never saved, and that this run has not reached."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from archiver.model import marks, urls
-from archiver.store.blobs import Outline
+from archiver.model.saved import DraftInfo, StoredPage
 
 
 class Extent(IntEnum):
@@ -16,7 +16,10 @@ class Extent(IntEnum):
     PLACE = 2  # which file it leads to
 
 
-_TOUCH = "INSERT INTO touched VALUES (?, ?) ON CONFLICT DO UPDATE SET extent = max(extent, excluded.extent)"
+_TOUCH = """INSERT INTO touched VALUES (?, ?)
+    ON CONFLICT (key) DO UPDATE SET extent = max(extent, excluded.extent)"""
+# A link may reach a page through any of its aliases.
+_TO_PAGE = "target IN (SELECT ?1 UNION ALL SELECT key FROM pages WHERE alias_of = ?1 AND alias_of != '')"
 _MARK_STALE = f"""
 WITH names AS (
     SELECT key, extent FROM touched
@@ -39,45 +42,51 @@ class References:
     def touch(self, key: str, extent: Extent) -> None:
         self._database.execute(_TOUCH, (key, extent))
 
-    def update(self, source: int, key: str, before: Outline, after: Outline) -> None:
-        old, new = _references(key, before), _references(key, after)
+    def touch_place(self, page: StoredPage) -> None:
+        """The page's URL is about to lead elsewhere, which also takes links away from its old target."""
+        self.touch(page.key, Extent.PLACE)
+        if page.alias_of:
+            self.touch(page.alias_of, Extent.INCOMING)
+
+    def replace(self, page: StoredPage, before: DraftInfo | None, after: DraftInfo) -> None:
+        """Record a change of the page's links. `before` is None if there is no draft to tell them."""
+        assert page.id
+        old = _references(page.key, before) if before else self._from_source(page.id)
+        new = _references(page.key, after)
         if old:
-            rows = ((*reference, source) for reference in old - new)
+            rows = ((*reference, page.id) for reference in old - new)
             self._database.executemany("DELETE FROM refs WHERE (target, anchor, source) = (?, ?, ?)", rows)
-        self.add(source, new - old)
-        self._touch_anchored(old ^ new)
+        self.add(page.id, new - old)
+        if keys := {target for target, anchor in old ^ new if anchor}:
+            self._database.executemany(_TOUCH, ((key, Extent.INCOMING) for key in keys))
 
     def add(self, source: int, references: Iterable[tuple[str, str]]) -> None:
         rows = ((*reference, source) for reference in references)
         self._database.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", rows)
 
-    def remove_all(self, source: int) -> None:
-        """For a page with no draft to say what it links to."""
-        # Such pages come from a clone, all at once, so the index pays for itself.
-        self._database.execute("CREATE INDEX IF NOT EXISTS refs_source ON refs (source)")
-        query = "SELECT target, anchor FROM refs WHERE source = ?"
-        self._touch_anchored(self._database.execute(query, (source,)).fetchall())
-        self._database.execute("DELETE FROM refs WHERE source = ?", (source,))
-
     def linked_anchors(self, key: str) -> set[str]:
-        """The anchors of a page that something links to, by any of its URLs."""
-        query = """SELECT DISTINCT anchor FROM refs WHERE anchor > '' AND target IN (
-            SELECT ?1 UNION ALL SELECT key FROM pages WHERE alias_of = ?1 AND alias_of != '')"""
+        query = f"SELECT DISTINCT anchor FROM refs WHERE anchor > '' AND {_TO_PAGE}"
         return {anchor for (anchor,) in self._database.execute(query, (key,))}
+
+    def linking_urls(self, key: str) -> list[str]:
+        """The other current pages whose content links to a URL."""
+        query = f"SELECT DISTINCT url FROM refs JOIN pages ON id = source WHERE {_TO_PAGE}"
+        return [url for (url,) in self._database.execute(f"{query} AND NOT gone AND key != ?1", (key,))]
 
     def mark_stale(self) -> None:
         """Flag each page whose file may have changed through what was touched."""
         self._database.execute(_MARK_STALE)
         self._database.execute("DELETE FROM touched")
 
-    def _touch_anchored(self, references: Iterable[tuple[str, str]]) -> None:
-        if keys := {target for target, anchor in references if anchor}:
-            self._database.executemany(_TOUCH, ((key, Extent.INCOMING) for key in keys))
+    def _from_source(self, source: int) -> set[tuple[str, str]]:
+        # Pages without a draft come from a clone, all at once, so the index pays for itself.
+        self._database.execute("CREATE INDEX IF NOT EXISTS refs_source ON refs (source)")
+        return set(self._database.execute("SELECT target, anchor FROM refs WHERE source = ?", (source,)))
 
 
-def _references(own_key: str, outline: Outline) -> set[tuple[str, str]]:
+def _references(own_key: str, info: DraftInfo) -> set[tuple[str, str]]:
     found = set()
-    for target in (*outline.targets, *outline.images):
+    for target in (*info.targets, *info.images):
         url = target.partition("#")[0]
         if not url or urls.is_web(url):
             found.add((urls.key(url) if url else own_key, marks.anchor_of(target)))

@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 import archiver
-from archiver.crawler import loop, publishing
-from archiver.store import linker
+from archiver.crawler import early_publication, engine
+from archiver.store import publisher
 from tests.support.crawling import COMMAND, Mirror, command, page, png, visible_files, word
 from tests.support.server import Reply, hang, redirect
 
@@ -83,10 +83,10 @@ def test_a_first_run_can_be_read_as_it_grows_and_ends_with_the_same_bytes(serve,
 
     at_once = serve({}, slowly)
     at_once.crawl()
-    monkeypatch.setattr(loop, "_PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(publishing, "_EVERY_SECONDS", 0)
-    monkeypatch.setattr(publishing, "_SHARE", 1)
-    monkeypatch.setattr(linker, "_PAGES_IN_STEP", 2)
+    monkeypatch.setattr(engine, "_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(early_publication, "_EVERY_SECONDS", 0)
+    monkeypatch.setattr(early_publication, "_SHARE", 1)
+    monkeypatch.setattr(publisher, "_PAGES_IN_STEP", 2)
     growing = Mirror(at_once.site, tmp_path / "growing")
     growing.crawl(concurrency=1)
     assert len(files_seen) > 2

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import archiver
+from archiver.model.crawl import RunState
 from archiver.store.archive import open_archive
 from tests.support.crawling import page, png
 from tests.support.server import Reply, redirect
@@ -81,7 +82,8 @@ def test_an_archive_can_be_used_while_a_run_is_writing_to_it(serve, tmp_path):
     mirror = serve({"/": page("Heron")})
     mirror.crawl()
     with open_archive(mirror.root) as running:
-        running.state.execute("DELETE FROM pages")
+        running.frontier.clear()
+        running.save_run(RunState())
         assert status_of(mirror)["last_run"]["added"] == ["/"]
         assert [hit.title for hit in archiver.search(mirror.root, "heron")] == ["Heron"]
         assert archiver.export(mirror.root, "warc", tmp_path / "site.warc").count == 1

@@ -1,16 +1,28 @@
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from archiver.cli.crawl import crawl
 from archiver.model.errors import UsageError
-from archiver.model.options import _CHECKS, Options, settings_of, start_url
-from archiver.model.settings import Identity
+from archiver.model.option_table import OPTIONS
+from archiver.model.options import Options, RebuildOptions, settings_of, start_url
+from archiver.model.settings import ConvertOptions, Identity, Settings
 
 
-def test_flags_keywords_and_config_keys_are_the_same_options():
-    flags = {parameter.name for parameter in crawl.params}
-    assert flags | {"identity"} == Options.__optional_keys__ | {"urls"} == set(_CHECKS)
+def test_the_typed_keywords_and_settings_have_the_options_of_the_table():
+    names = {option.name for option in OPTIONS}
+    assert {parameter.name for parameter in crawl.params} == names | {"urls"}
+    assert Options.__optional_keys__ == names | {"identity"}
+    assert RebuildOptions.__optional_keys__ >= {
+        option.name for option in OPTIONS if "rebuild" in option.commands
+    }
+    held = {field.name for kind in (Settings, ConvertOptions, Identity) for field in fields(kind)}
+    assert held - {"urls", "conversion", "identities", "hosts", "headers"} == names - {
+        "input",
+        "config",
+        "header",
+    }
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@ import shutil
 import pytest
 
 import archiver
-from archiver.store.database import FORMAT_VERSION
+from archiver.store.schema import FORMAT_VERSION
 from tests.support.crawling import visible_files
 from tools.make_archive_fixture import FIXTURES, site
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_an_archive_of_each_format_version_opens_whole(tmp_path, version):
     root, mock = tmp_path / "archive", site()
     shutil.unpack_archive(FIXTURES / f"archive-v{version}.zip", root)

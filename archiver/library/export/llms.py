@@ -10,7 +10,7 @@ from archiver.library.export.site import Site
 from archiver.library.readback import inline
 from archiver.library.readback.pages import open_page
 from archiver.model import urls
-from archiver.store.contents import escaped
+from archiver.store.contents import escape_label
 
 
 def contents(site: Site) -> Iterator[str]:
@@ -45,11 +45,11 @@ def full(site: Site) -> Iterator[str]:
 
 def _opening(site: Site, families: list[list[int]]) -> str:
     if not families:
-        return f"# {escaped(site.root.resolve().name)}\n"
+        return f"# {escape_label(site.root.resolve().name)}\n"
     start = site.pages[families[0][0]]
     pages = f"{len(site.pages)} {'page' if len(site.pages) == 1 else 'pages'}"
     summary = _description(site, start) or f"{pages}, starting at {start.url}"
-    return f"# {escaped(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n"
+    return f"# {escape_label(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n"
 
 
 def _sections(site: Site, families: list[list[int]]) -> Iterator[tuple[str, list[int]]]:
@@ -63,12 +63,12 @@ def _sections(site: Site, families: list[list[int]]) -> Iterator[tuple[str, list
 
 
 def _name(page: ListedPage) -> str:
-    return escaped(page.title or urls.file_name(page.url) or urls.key(page.url))
+    return escape_label(page.title or urls.file_name(page.url) or urls.key(page.url))
 
 
 def _description(site: Site, page: ListedPage) -> str:
     with open_page(site.root, page.file) as (fields, _):
-        return escaped(fields.get("description", ""))
+        return escape_label(fields.get("description", ""))
 
 
 def _as_paragraph(text: str) -> str:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from archiver.library.reader import ArchiveReader
 from archiver.model import limits
 from archiver.model.errors import UsageError, one_line
-from archiver.store.pages import StoredPage, Version
+from archiver.model.saved import Revision, StoredPage
 from archiver.version import VERSION
 
 _PRINTABLE = "".join(map(chr, range(32, 127)))
@@ -23,13 +23,13 @@ def write_warc(reader: ArchiveReader, file: BinaryIO, compress: bool) -> tuple[i
         records.info(originals.last_fetched_at())
         count, missing = 0, []
         for page in originals:
-            if page.version:
-                records.original(page.url, page.version, originals.chunks(page.version))
+            if page.revision:
+                records.original(page.url, page.revision, originals.chunks(page.revision))
                 count += 1
             elif page.file:
                 missing.append(page.url)
-            elif (target := originals.get(page.alias_of)) and target.version:
-                records.redirect(page, target.url, target.version.fetched_at)
+            elif (target := originals.get(page.alias_of)) and target.revision:
+                records.redirect(page, target.url, target.revision.fetched_at)
         return count, missing
 
 
@@ -48,14 +48,14 @@ class _Records:
         )
         self._write("warcinfo", "", date, io.BytesIO(fields.encode()), len(fields))
 
-    def original(self, url: str, version: Version, body: Iterable[bytes]) -> None:
+    def original(self, url: str, revision: Revision, body: Iterable[bytes]) -> None:
         with tempfile.SpooledTemporaryFile(limits.IN_MEMORY_BYTES) as payload:
             for piece in body:
                 payload.write(piece)
             length = payload.tell()
             payload.seek(0)
-            headers = list(_headers(version.headers, length))
-            self._write("response", url, version.fetched_at, payload, length, ("200 OK", headers))
+            headers = list(_headers(revision.headers, length))
+            self._write("response", url, revision.fetched_at, payload, length, ("200 OK", headers))
 
     def redirect(self, alias: StoredPage, location: str, date: str) -> None:
         headers = list(_headers({"location": location}, 0))

@@ -1,4 +1,4 @@
-"""Keeps the connections and the workers busy, and stores each outcome as it arrives."""
+"""Keeps the connections and the workers busy, and stores each result as it arrives."""
 
 import math
 import time
@@ -10,15 +10,14 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from archiver.crawler.download import Download, download
-from archiver.crawler.frontier import Entry, Frontier, State
-from archiver.crawler.outcome import Outcome
-from archiver.crawler.scope import Scope, Skip
 from archiver.fetch import Fetcher
 from archiver.jobs.batches import Batches, DraftOrError
-from archiver.jobs.drafting import Drafter
+from archiver.jobs.service import ConversionService
 from archiver.model import urls
 from archiver.model.blob import Blob
+from archiver.model.crawl import Entry, FetchResult, State
 from archiver.model.settings import Settings
+from archiver.model.skips import Skip
 from archiver.store.archive import Archive
 from archiver.store.blobs import PackedDraft
 
@@ -30,37 +29,30 @@ _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
 @dataclass
-class _Visit:
+class _Task:
     entry: Entry
     render: bool
 
 
-class Collector:
+class Dispatcher:
     """Runs on the crawl's own thread. Other threads only post to `_arrivals`."""
 
     def __init__(
-        self,
-        archive: Archive,
-        frontier: Frontier,
-        fetcher: Fetcher,
-        drafter: Drafter,
-        scope: Scope,
-        settings: Settings,
+        self, archive: Archive, fetcher: Fetcher, service: ConversionService, settings: Settings
     ) -> None:
-        self._archive = archive
-        self._frontier = frontier
+        self._catalog, self._frontier, self._blobs = archive.catalog, archive.frontier, archive.blobs
+        self._scratch = archive.scratch
         self._fetcher = fetcher
-        self._drafter = drafter
-        self._scope = scope
+        self._service = service
         self._settings = settings
         self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._fetching: Counter[str] = Counter()
-        self._batches = Batches(drafter.workers, self._arrivals.put)
-        self.listener: Callable[[Entry, Outcome], None] | None = None  # told of each outcome
+        self._batches = Batches(service.workers, self._arrivals.put)
+        self.listener: Callable[[Entry, FetchResult], None] | None = None  # told of each result
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency
-        self._ample_backlog = 16 * drafter.workers.count
+        self._ample_backlog = 16 * service.workers.count
         self._workers_behind_at = -math.inf
         self._most_for_site = 2 * settings.concurrency
 
@@ -84,7 +76,7 @@ class Collector:
 
     def start(self, entry: Entry) -> None:
         self._frontier.move(entry, State.BUSY)
-        self._fetch(_Visit(entry, self._settings.render == "always" and entry.role != "image"))
+        self._fetch(_Task(entry, self._settings.render == "always" and entry.role != "image"))
 
     def take_arrivals(self, wait: bool) -> None:
         try:
@@ -129,63 +121,63 @@ class Collector:
                 sites.append(site)
         return sites
 
-    def _fetch(self, visit: _Visit) -> None:
-        entry = visit.entry
+    def _fetch(self, task: _Task) -> None:
+        entry = task.entry
         if entry.site not in self._threads:
             self._retire_idle_threads()
             self._threads[entry.site] = ThreadPoolExecutor(self._settings.concurrency)
         self._fetching[entry.site] += 1
-        known = self._archive.pages.get(entry.key)
-        version = known.version if known and not entry.retries else None
-        future = self._threads[entry.site].submit(download, self._fetcher, entry.url, version, visit.render)
-        future.add_done_callback(lambda _: self._arrivals.put(partial(self._fetched, visit, future)))
+        known = self._catalog.get(entry.key)
+        revision = known.revision if known and not entry.retries else None
+        future = self._threads[entry.site].submit(download, self._fetcher, entry.url, revision, task.render)
+        future.add_done_callback(lambda _: self._arrivals.put(partial(self._fetched, task, future)))
 
     def _retire_idle_threads(self) -> None:
         for site in self._threads.keys() - self._fetching.keys() - self._frontier.sites.keys():
             self._threads.pop(site).shutdown(wait=False)
 
-    def _fetched(self, visit: _Visit, future: Future[Download]) -> None:
-        self._fetching[visit.entry.site] -= 1
-        if not self._fetching[visit.entry.site]:
-            del self._fetching[visit.entry.site]
-        outcome, body = future.result().outcome, future.result().body
-        version = outcome.version
-        if version and version.type != "html" and not self._scope.wants_type(version.type):
-            outcome, version = Outcome(outcome.url, skip=Skip.TYPE), None
-        if version and not self._drafter.is_current(version):
+    def _fetched(self, task: _Task, future: Future[Download]) -> None:
+        self._fetching[task.entry.site] -= 1
+        if not self._fetching[task.entry.site]:
+            del self._fetching[task.entry.site]
+        result, body = future.result()
+        revision = result.revision
+        if revision and revision.type != "html" and not self._settings.wants_type(revision.type):
+            result, revision = FetchResult(result.url, skip=Skip.TYPE), None
+        if revision and not self._service.is_current(revision):
             if body:
-                self._archive.blobs.put_original(version.original, body)
-            if self._drafter.converts(version.type):
-                body = body or self._archive.blobs.original(version.original, self._archive.scratch)
-                job = self._drafter.job(outcome.url, version, body)
-                self._batches.add(job, partial(self._converted, visit, outcome, body))
+                self._blobs.put_original(revision.original, body)
+            if self._service.converts(revision.type):
+                body = body or self._blobs.original(revision.original, self._scratch)
+                job = self._service.job(result.url, revision, body)
+                self._batches.add(job, partial(self._converted, task, result, body))
                 return
-            outcome.version = self._drafter.finish(version, None)
+            result.revision = self._service.finish(revision, None)
         if body:
             body.discard()
-        self._complete(visit.entry, outcome)
+        self._complete(task.entry, result)
 
-    def _converted(self, visit: _Visit, outcome: Outcome, body: Blob, result: DraftOrError) -> None:
-        assert outcome.version
+    def _converted(self, task: _Task, result: FetchResult, body: Blob, draft: DraftOrError) -> None:
+        assert result.revision
         body.discard()
-        outcome.version = self._drafter.finish(outcome.version, result)
-        if isinstance(result, PackedDraft):
-            if result.signals.needs_render and self._settings.render == "auto" and not visit.render:
-                self._fetch(_Visit(visit.entry, render=True))
+        result.revision = self._service.finish(result.revision, draft)
+        if isinstance(draft, PackedDraft):
+            if draft.signals.needs_render and self._settings.render == "auto" and not task.render:
+                self._fetch(_Task(task.entry, render=True))
                 return
-            if self._only_forwards(result, visit.entry):
-                target = urls.requestable(result.signals.refresh_to)
-                outcome = Outcome(outcome.url, redirect=target, permanent=True)
-        self._complete(visit.entry, outcome)
+            if self._only_forwards(draft, task.entry):
+                target = urls.requestable(draft.signals.refresh_to)
+                result = FetchResult(result.url, redirect=target, permanent=True)
+        self._complete(task.entry, result)
 
     def _only_forwards(self, draft: PackedDraft, entry: Entry) -> bool:
         target = draft.signals.refresh_to
         if not urls.is_web(target) or urls.key(target) == entry.key:
             return False
-        links = self._archive.blobs.outline(draft.name).links
+        links = self._blobs.info(draft.name).links
         return all(urls.key(link.url) == urls.key(target) for link in links)
 
-    def _complete(self, entry: Entry, outcome: Outcome) -> None:
-        self._frontier.complete(entry, outcome.dump())
+    def _complete(self, entry: Entry, result: FetchResult) -> None:
+        self._frontier.complete(entry, result)
         if self.listener:
-            self.listener(entry, outcome)
+            self.listener(entry, result)

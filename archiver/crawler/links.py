@@ -1,18 +1,20 @@
 """How a link becomes an entry of the frontier: scope, traps and rank."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 from urllib.parse import unquote
 
-from archiver.crawler.frontier import SCOUTED, Entry, Frontier, Role, State
-from archiver.crawler.scope import Scope, Skip
+from archiver.crawler.hooks import Score
+from archiver.crawler.scope import Scope
 from archiver.crawler.traps import Referrer, Traps
 from archiver.model import urls
-from archiver.model.page import Link
-
-Score: TypeAlias = Callable[[Link], float]  # the highest goes first
+from archiver.model.crawl import PREFETCHED, Entry, Role, State
+from archiver.model.page import IMAGE_TYPES, Link
+from archiver.model.settings import Settings
+from archiver.model.skips import Skip
+from archiver.store.error_log import ErrorLog
+from archiver.store.frontier import Frontier
 
 _ROLES = ("image", "page", "start")  # an entry keeps the last that it is met in
 _REMEMBERED = 100_000
@@ -24,28 +26,59 @@ def score_by_words(words: tuple[str, ...]) -> Score:
     return lambda link: sum(word in f"{unquote(link.url)} {link.text}".casefold() for word in lowered)
 
 
-class Admission:
+class LinkFilter:
     def __init__(
         self,
         frontier: Frontier,
+        errors: ErrorLog,
         scope: Scope,
         traps: Traps,
+        settings: Settings,
         score: Score | None,
-        on_trap: Callable[[Entry, str], None],
     ) -> None:
         self._frontier = frontier
         self.scope = scope
         self._traps = traps
         self._score = score
-        self._on_trap = on_trap
+        self._errors = errors
+        self._follows_links = not settings.single
+        self._follows_images = settings.images != "none" and any(map(settings.wants_type, IMAGE_TYPES))
         # Most links are a site's navigation, met again on every page.
         self._met: dict[tuple[str, bool, str, str], tuple[int, float]] = {}
 
-    def start(self, url: str) -> None:
+    def add_start(self, url: str) -> None:
         if not self._frontier.get(urls.key(url)):
             self._frontier.put(_entry(url, "start", 0, rank=-math.inf))
 
-    def follow(self, link: Link, depth: int, referrer: Referrer, role: Role = "page", tags: str = "") -> None:
+    def follow_links(
+        self,
+        entry: Entry,
+        links: Sequence[Link],
+        text: Callable[[], str],
+        chosen: list[tuple[str, str]] | None = None,
+    ) -> None:
+        """Follow a page's links, or else the URLs that its handlers have chosen, with their tags."""
+        if not self._follows_links:
+            return
+        referrer = Referrer(urls.clean(entry.url), entry.streak, links, text)
+        if chosen is None:
+            for link in links:
+                self._follow(link, entry.depth + 1, referrer)
+        else:
+            on_page = {link.url: link for link in links}
+            for url, tag in chosen:
+                self._follow(on_page.get(url, Link(url)), entry.depth + 1, referrer, tags=tag)
+
+    def follow_images(self, entry: Entry, images: Iterable[str]) -> None:
+        for url in filter(urls.is_web, images) if self._follows_images else ():
+            self._follow(Link(url), entry.depth + 1, Referrer(urls.clean(entry.url)), "image")
+
+    def follow_in_place_of(self, entry: Entry, url: str) -> None:
+        self._follow(Link(url), entry.depth, Referrer(entry.referrer or url))
+
+    def _follow(
+        self, link: Link, depth: int, referrer: Referrer, role: Role = "page", tags: str = ""
+    ) -> None:
         rank = -self._score(link) if self._score else 0
         memo = (link.url, link.download, role, tags)
         met = self._met.get(memo)
@@ -69,7 +102,7 @@ class Admission:
         if not self._frontier.get(entry.key) and not self._refusal(entry, link):
             self._frontier.put(entry)
 
-    def redirect(self, source: Entry, url: str, moving: str) -> Skip | None:
+    def follow_redirect(self, source: Entry, url: str, redirected_page: str) -> Skip | None:
         """Follow a redirect, at the same depth. A start URL's may lead anywhere."""
         entry = _entry(
             url, source.role, source.depth, referrer=source.referrer, rank=source.rank, tags=source.tags
@@ -80,24 +113,28 @@ class Admission:
         refusal = None if source.role == "start" else self._refusal(entry, link)
         if self._admit(entry, refusal):
             return refusal
-        if moving or source.role == "start":
+        if redirected_page or source.role == "start":
             # What becomes of the source depends on the target, so that goes next.
             target = self._frontier.get(entry.key)
             assert target
-            target.place, target.moving = source.place, moving
+            target.place, target.redirected_page = source.place, redirected_page
             target.hops, target.first_hop = entry.hops, entry.first_hop
             self._frontier.reopen(target)
         return None
 
-    def fetch_again(self, key: str, source: Entry) -> None:
-        """Go round a loop of redirects once more: one of them may have set a cookie."""
-        entry = self._frontier.get(key)
-        if entry and entry.state != State.BUSY:
-            entry.hops, entry.first_hop = source.hops + 1, source.first_hop or source.url
-            self._frontier.put(replace(entry, state=State.AWAITED, outcome=""))
+    def repeat_loop(self, source: Entry, url: str) -> bool:
+        """If a redirect closes a loop, go round it once more, since a hop may have set a cookie."""
+        hops = list(self._frontier.redirects(urls.key(url), until=source.key))
+        is_loop = bool(hops) and urls.key(hops[-1][1].redirect) == source.key
+        if not is_loop or any(hop.state != State.DONE for hop, _ in hops):
+            return False
+        self._frontier.fetch_again(
+            replace(hops[0][0], hops=source.hops + 1, first_hop=source.first_hop or source.url)
+        )
+        return True
 
     def reconsider(self) -> None:
-        """Admit what was skipped before every start URL had added its area."""
+        """Admit what was skipped before every start URL had added its root."""
         self._met.clear()
         for entry in [
             entry for entry in self._frontier.skipped() if not self._refusal(entry, Link(entry.url))
@@ -112,9 +149,9 @@ class Admission:
 
     def _admit(self, entry: Entry, refusal: Skip | None, referrer: Referrer | None = None) -> Skip | None:
         known = self._frontier.get(entry.key)
-        if known and known.rank == SCOUTED:  # new in all but that it may have been fetched
+        if known and known.rank == PREFETCHED:  # new in all but that it may have been fetched
             if urls.clean(known.url) == urls.clean(entry.url):
-                entry.url, entry.state, entry.outcome = known.url, known.state, known.outcome
+                entry.url, entry.state, entry.result = known.url, known.state, known.result
             known = None
         if known and known.state != State.SKIPPED:
             if not refusal or known.role != "image":
@@ -125,12 +162,12 @@ class Admission:
             if cause:
                 refusal = Skip.TRAP
                 if not known and self._traps.is_worth_logging(cause):
-                    self._on_trap(entry, cause)
+                    self._errors.add(entry.url, "trap", cause, referrer=entry.referrer)
         if refusal and not known:
             self._frontier.put(replace(entry, state=State.SKIPPED, reason=refusal))
         elif not refusal:
             if known:
-                entry.state, entry.outcome = known.state, known.outcome
+                entry.state, entry.result = known.state, known.result
             self._frontier.reopen(entry)
         return refusal
 

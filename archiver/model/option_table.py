@@ -1,0 +1,130 @@
+"""Every option of `crawl`, `convert` and `rebuild`. Flags, config keys and keywords all come from here."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from archiver.model import checks
+from archiver.model.checks import as_number, as_path, as_selector, as_switch, as_text, as_texts, as_words
+
+_CRAWL = ("crawl",)
+_ALL = ("crawl", "convert", "rebuild")
+
+
+class Option(NamedTuple):
+    name: str
+    help: str
+    metavar: str = ""  # none for a switch
+    check: Callable[[Any], Any] = as_switch
+    default: Any = None  # where the help shows one; `Settings` takes it from here
+    commands: tuple[str, ...] = _CRAWL
+    flags: tuple[str, ...] = ()  # other than the one made of its name
+    repeatable: bool = False
+    affects_resume: bool = False  # a run resumes only if this is as it was
+
+
+def _selecting(name: str, help: str, *rest: Any, **more: Any) -> Option:
+    """An option that bears on which URLs are fetched or saved."""
+    return Option(name, help, *rest, **more)._replace(affects_resume=True)
+
+
+_COUNT, _POSITIVE_COUNT, _SECONDS = as_number(int, 0), as_number(int, 1), as_number(float, 0.001)
+
+OPTIONS = (
+    Option(
+        "output",
+        "The archive; `-` prints a --single page.  [default: <host>_scraped]",
+        "DIR",
+        as_path,
+        flags=("-o",),
+    ),
+    Option(
+        "input", "URLs, one a line: as --single unless --max-depth is given.", "FILE", as_path, flags=("-i",)
+    ),
+    Option("config", "TOML with these options as keys; a flag wins over it.", "FILE", as_path, flags=("-c",)),
+    _selecting("single", "Only the given URLs and their images."),
+    _selecting("subdomains", "Also the host's subdomains."),
+    _selecting("no_scope", "Any path on the host."),
+    _selecting("attachments", "Also linked documents outside the path, on the same host."),
+    _selecting("sitemap", "Also start from sitemaps and llms.txt."),
+    _selecting("max_depth", "At most N links from a start URL.", "N", _COUNT),
+    _selecting(
+        "include",
+        "Only paths and queries that match; * is the wildcard; repeatable.",
+        "GLOB",
+        as_texts,
+        repeatable=True,
+    ),
+    _selecting("exclude", "No paths and queries that match; repeatable.", "GLOB", as_texts, repeatable=True),
+    _selecting(
+        "types",
+        "Save only these types, such as html,pdf.",
+        "a,b",
+        as_words,
+        flags=("--include-types",),
+        repeatable=True,
+    ),
+    _selecting("exclude_types", "Save all but these types.", "a,b", as_words, repeatable=True),
+    _selecting(
+        "images",
+        "From which hosts images are saved.",
+        "site|all|none",
+        checks.as_choice("site", "all", "none"),
+        "site",
+    ),
+    _selecting("prefer", "Links with this word go first; repeatable.", "WORD", as_texts, repeatable=True),
+    Option("max_pages", "Stop after N pages; the next run goes on.", "N", _POSITIVE_COUNT),
+    Option("max_time", "Stop after S seconds; the next run goes on.", "S", _SECONDS),
+    Option("max_size", "For one response, decompressed.", "SIZE", checks.as_size, "500MB"),
+    Option("delay_ms", "Least gap between requests to a host.", "N", as_number(float, 0), 1000),
+    Option("concurrency", "Requests in flight per host.", "N", _POSITIVE_COUNT, 8),
+    Option("retries", "Retries after the first try.", "N", _COUNT, 3),
+    Option("timeout", "Seconds without progress.", "S", _SECONDS, 30),
+    _selecting("ignore_robots", "Do not obey robots.txt."),
+    Option(
+        "header",
+        "Send this to the start URL's host; repeatable.",
+        "'NAME: VALUE'",
+        checks.as_headers,
+        repeatable=True,
+    ),
+    Option("cookies", "A cookies.txt, as browsers export it.", "FILE", as_path),
+    Option("proxy", "An HTTP proxy.  [default: the proxy variables]", "URL", as_text),
+    Option("user_agent", "Any text, or the profile chrome or firefox.", "TEXT", as_text),
+    Option("ca_bundle", "Certificates to trust.", "FILE", as_path),
+    _selecting(
+        "render",
+        "Run pages in Chromium; auto: empty ones.",
+        "never|auto|always",
+        checks.as_choice("never", "auto", "always"),
+        "never",
+    ),
+    Option("browser", "Chromium, if it is not on PATH.", "PATH", as_text),
+    Option("no_doc_conversion", "Save documents as they are."),
+    Option("full_page", "Keep the whole of each web page, navigation too.", commands=_ALL),
+    Option(
+        "select",
+        "Take these elements as a page's content.",
+        "CSS",
+        as_selector,
+        commands=_ALL,
+        repeatable=True,
+    ),
+    Option("drop", "Leave these elements out.", "CSS", as_selector, commands=_ALL, repeatable=True),
+    Option("ocr_language", "Tesseract language of scanned PDFs.", "L", as_text, "eng", _ALL),
+    Option("workers", "Converting processes.  [default: the cores]", "N", _POSITIVE_COUNT, commands=_ALL),
+    Option("cluster", "Convert on this Dask cluster.", "ADDRESS", as_text, commands=_ALL),
+    Option("recipe", "Also collect records into data/.", "FILE", as_path),
+    Option("model_url", "An OpenAI-style endpoint for a recipe's `ask` fields.", "URL", as_text),
+    Option("model", "The model at that endpoint.", "NAME", as_text),
+    Option("max_model_calls", "At most N calls to it in a run.", "N", _COUNT),
+    Option("prune", "Remove pages that are gone, and superseded originals."),
+    Option("strict", "Exit with status 1 if any error is logged."),
+    Option("verbose", "Print each URL.", flags=("-v",)),
+    Option("quiet", "Print nothing unless the run fails.", flags=("-q",)),
+)
+
+DEFAULTS: dict[str, Any] = {option.name: option.check(option.default) for option in OPTIONS if option.default}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

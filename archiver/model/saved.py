@@ -1,0 +1,71 @@
+"""What the archive holds for one URL."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from archiver.model.page import Link, Metadata, Signals
+
+# "revised": its draft differs, and whether its file does is known once that is written.
+Change = Literal["", "added", "changed", "unchanged", "gone", "revised"]
+
+
+@dataclass
+class Revision:
+    """The content that a URL gave, and its conversion."""
+
+    original: str  # the SHA-256 of its bytes
+    type: str
+    extension: str  # for saving it raw
+    fetched_at: str
+    headers: dict[str, str] = field(default_factory=dict)  # the few that later runs need
+    draft: str = ""  # empty for a file that is saved raw
+    converter: str = ""  # the product's version and the options that made the draft
+    failure: list[str] = field(default_factory=list)  # the kind and message of a failed conversion
+
+    @property
+    def content(self) -> str:
+        """The name of the blob that its file is written from."""
+        return self.draft or self.original
+
+
+@dataclass
+class DraftInfo:
+    """A stored draft, less its text and anchors. A file that is saved raw has an empty one."""
+
+    metadata: Metadata = field(default_factory=Metadata)
+    signals: Signals = field(default_factory=Signals)
+    links: list[Link] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    assets: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class StoredPage:
+    """A row of the catalogue. It has a file, or is an alias, or both once it has moved."""
+
+    id: int | None
+    key: str
+    url: str
+    file: str = ""
+    assets: list[str] = field(default_factory=list)  # further files: embedded images, a partial original
+    leads_to: str = (
+        ""  # the key that it redirects to or, if it is a duplicate, that of the page with the file
+    )
+    alias_of: str = ""  # the key at the end of that chain, as of the last publication
+    type: str = ""
+    title: str = ""
+    depth: int = 0
+    starts: str = ""  # a digest of the start URLs that `depth` is counted from
+    tags: list[str] = field(default_factory=list)
+    gone: bool = False
+    # These two stay while the Markdown does, even if the bytes differ with each request.
+    sha256: str = ""
+    fetched_at: str = ""
+    revision: Revision | None = None  # None for a redirect, and for a page known only from its file
+    content_key: str = ""  # equal for URLs that give the same bytes with the same links
+    written: str = ""  # the SHA-256 of the file as it was last written
+    stale: bool = False  # the file must be written again
+    run: int = 0  # the last run that reached it
+    change: Change = ""  # in that run
