@@ -160,7 +160,8 @@ def _decide_content(visit: Visit, revision: Revision, settings: Settings) -> Ver
         return Verdict(Action.SKIP, skip=Skip.NO_IMAGE)
     if signals.needs_render:
         remedy = "use --render auto" if settings.render == "never" else "and in a browser too"
-        verdict = _fail(visit, "needs_render", f"the page is empty without JavaScript: {remedy}")
+        cause = f", {visit.result.message}" if visit.result.message else ""
+        verdict = _fail(visit, "needs_render", f"the page is empty without JavaScript: {remedy}{cause}")
         return replace(verdict, opens_scope=settings.sitemap)  # which may list pages that are not shells
     if signals.login_form and (entry.redirected_page or (entry.hops and not page.file)):
         return _decide_login_redirect(visit)
@@ -194,7 +195,8 @@ def _decide_replacement(visit: Visit, revision: Revision) -> Verdict:
         return Verdict(Action.ACCEPT)
     if visit.info.signals.login_form and not _was_login_form(visit):
         return _blocked(page)
-    if visit.result.message:
+    # A copy that lacked the very same, such as the data of a visitor's account, is no better.
+    if visit.result.message not in ("", page.revision and page.revision.warning):
         return keep(page, "partial", visit.result.message)
     if revision.original == page.sha256 and not revision.failure:
         return Verdict(Action.ACCEPT)

@@ -31,7 +31,7 @@ def redirect_target(response: Response, url: str) -> str | None:
             f"redirects to {location!r}, which is no web address" if location else "redirects to nowhere"
         )
         raise FetchError(message, "redirect", status_code=response.status)
-    return urls.requestable(target)
+    return urls.requestable(target) + response.route
 
 
 def redirect_loop() -> FetchError:

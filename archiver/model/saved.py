@@ -21,6 +21,7 @@ class Revision:
     draft: str = ""  # empty for a file that is saved raw
     converter: str = ""  # the product's version and the options that made the draft
     failure: list[str] = field(default_factory=list)  # the kind and message of a failed conversion
+    warning: str = ""  # why a rendered page may be incomplete
 
     @property
     def content(self) -> str:

@@ -18,6 +18,8 @@ _NOISE = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+# A script shows such a fragment as a page. After a second "#" comes an anchor, and "#/" is the shell itself.
+_ROUTE = re.compile(r"(!?/[^#]*)(?:#(.*))?", re.DOTALL)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 
 
@@ -88,14 +90,40 @@ def requestable(url: str) -> str:
     return _CREDENTIALS.sub("", url, 1) if "@" in url.split("/", 3)[2] else url
 
 
+def split_anchor(url: str) -> tuple[str, str]:
+    """The page that a URL names, with any `#/path` or `#!/path` route, and the anchor within that page."""
+    address, _, fragment = url.partition("#")
+    if not address or not (found := fragment.startswith(("/", "!/")) and _ROUTE.match(fragment)):
+        return address, fragment
+    return address if found[1] in ("/", "!/") else f"{address}#{found[1]}", found[2] or ""
+
+
+def route(url: str) -> str:
+    """The URL's route, with its "#", or ""."""
+    return "".join(split_anchor(url)[0].partition("#")[1:]) if "#" in url else ""
+
+
+def route_as_path(url: str) -> str:
+    """The URL that a route would be on a server, so that rules about paths and queries can judge it."""
+    return origin(url) + found.lstrip("#!") if (found := route(url)) else url
+
+
 def clean(url: str) -> str:
-    """A resolved URL less its fragment, credentials, tracking parameters and session ids."""
+    """A resolved URL less its anchor, credentials, tracking parameters and session ids. A route stays."""
     scheme, host, path, query = split(url)
     if ";" in path:
         path = _PATH_SESSION.sub("", path)
-    if query:
-        query = "&".join(pair for pair in query.split("&") if not _NOISE.match(pair))
-    return f"{scheme}://{host}{path}?{query}" if query else f"{scheme}://{host}{path}"
+    address = f"{scheme}://{host}{path}{query and _without_noise(query)}"
+    if "#" not in url:
+        return address
+    route_path, _, route_query = route(url).partition("?")
+    return address + route(f"{address}{route_path}{route_query and _without_noise(route_query)}")
+
+
+def _without_noise(query: str) -> str:
+    """What is left of a query, with its "?", or ""."""
+    kept = "&".join(pair for pair in query.split("&") if not _NOISE.match(pair))
+    return kept and f"?{kept}"
 
 
 @lru_cache(1 << 15)

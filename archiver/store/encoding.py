@@ -28,7 +28,7 @@ class Codec(Generic[T]):
         return self._kind(**{self._fields[key]: value for key, value in stored.items()})
 
 
-REVISION = Codec(Revision, "original type extension fetched_at headers draft converter failure")
+REVISION = Codec(Revision, "original type extension fetched_at headers draft converter failure warning")
 RUN = Codec(
     RunState,
     "number signature starts is_single phase finished stopped starts_answered starts_failed first_failure"

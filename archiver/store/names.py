@@ -26,7 +26,11 @@ def asset_file(key: str, asset: str) -> str:
 
 
 def _slug(key: str) -> str:
-    path = unquote(key.partition("/")[2].partition("?")[0]).lower()
+    address, _, route = key.partition("#")
+    path = address.partition("/")[2].partition("?")[0]
+    if route:
+        path = _EXTENSION.sub("", path).removesuffix("index") + route.partition("?")[0]
+    path = unquote(path).lower()
     if not path:
         return "index"
     letters = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", path)))

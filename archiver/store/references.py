@@ -90,4 +90,7 @@ def _references(own_key: str, info: DraftInfo) -> set[tuple[str, str]]:
         url = target.partition("#")[0]
         if not url or urls.is_web(url):
             found.add((urls.key(url) if url else own_key, marks.anchor_of(target)))
+            page, anchor = urls.split_anchor(target)
+            if target.partition("#")[2] != anchor:  # only the linker can tell a route from an anchor
+                found.add((urls.key(page), marks.anchor_of(f"#{anchor}")))
     return found
