@@ -31,6 +31,8 @@ class Network:
 
             http = HttpFetcher(settings, scratch)
             self._closers.callback(http.close)
+            for warning in http.warnings():
+                note(warning)
             lowest: Fetcher = custom(http) if custom else http
         else:
             lowest = custom

@@ -286,7 +286,8 @@ def test_closing_ends_a_slow_look_up():
 def test_an_unknown_authority_is_a_tls_error():
     with Site(tls=True) as site, fetcher(site.url()) as http:
         reason = "unable to get local issuer certificate"
-        message = f"the certificate of 127.0.0.1:{site.port} is not trusted: {reason}"
+        message = f"the certificate of 127.0.0.1:{site.port} is not trusted: {reason}. "
+        message += "If you trust its issuer, give the issuer's certificate with --ca-bundle or SSL_CERT_FILE"
         assert failure(http, site.url()) == ("tls", message, False)
 
 
@@ -294,7 +295,7 @@ def test_a_certificate_for_another_host_is_a_tls_error(ca_bundle):
     identities = (Identity(ca_bundle=ca_bundle),)
     with Site(tls=True, tls_names=["other.test"]) as site, fetcher(site.url(), identities=identities) as http:
         kind, message, retryable = failure(http, site.url())
-    assert (kind, "mismatch" in message, retryable) == ("tls", True, False)
+    assert (kind, "mismatch" in message, "--ca-bundle" in message, retryable) == ("tls", True, False, False)
 
 
 def test_certificates_are_loaded_on_first_need_and_once(site, ca_bundle, monkeypatch):
