@@ -14,7 +14,12 @@ from archiver.model.errors import ArchiverError, one_line
 @click.option("-o", "--output", metavar="RECIPE.toml", help="Write the recipe here, not to standard output.")
 @click.option("--avoid", metavar="REGEX", multiple=True, help="Use no selector that this matches.")
 @click.option("--highlight", metavar="DIR", help="Write copies of the pages, with the matches outlined.")
-def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: str | None) -> None:
+@click.option("--cookies", metavar="FILE", help="A cookies.txt, for examples that are URLs behind a login.")
+@click.option("--header", metavar="'NAME: VALUE'", multiple=True, help="Send this header to their host.")
+@click.option("--render", metavar="auto|always", help="Load empty shells, or all of them, in Chromium.")
+@click.option("--browser", metavar="PATH", help="Chromium's path, if it is not on PATH.")
+@click.option("--config", metavar="FILE", help="A crawl's config file, for its proxy and other such options.")
+def learn(examples: str, output: str | None, **options: Any) -> None:
     """Write a recipe from two or three pages and the values expected of each.
 
     EXAMPLES.json maps each page, a path or a URL, to its values: a string, a list, or null where the page
@@ -24,6 +29,11 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
       {"teapot.html": {"name": "Teapot", "price": "24.50", "tags": ["tea", "clay"]},
        "mug.html":    {"name": "Mug",    "price": null,    "tags": ["coffee"]}}
 
+    For a listing, give two or three neighbouring rows. The recipe then gives a record for every row.
+
+    \b
+      {"catalog.html": [{"name": "Teapot", "price": "24.50"}, {"name": "Mug", "price": "8.00"}]}
+
     \b
     Examples:
       archiver learn examples.json -o shop.toml
@@ -31,7 +41,8 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
     """
     from archiver.api import records
 
-    learned = records.learn(examples, None if output == "-" else output, avoid=avoid, highlight=highlight)
+    given = {name: value for name, value in options.items() if value}
+    learned = records.learn(examples, None if output == "-" else output, **given)
     if learned.fields and output in (None, "-"):
         sys.stdout.buffer.write(learned.recipe.encode())
     for failure in learned.failures:

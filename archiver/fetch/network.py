@@ -44,9 +44,9 @@ class Network:
             self.fetcher = browser = BrowserFetcher(self.polite, self.polite, settings)
             self._closers.callback(browser.close)
 
-    def get(self, url: str) -> tuple[str, Response]:
+    def get(self, url: str, render: bool = False) -> tuple[str, Response]:
         """One page outside any crawl: its URL after redirects, and its content."""
-        url, response = follow_redirects(self.fetcher.fetch, Request(urls.requestable(url)))
+        url, response = follow_redirects(self.fetcher.fetch, Request(urls.requestable(url), render=render))
         if not statuses.is_content(response.status):
             raise statuses.http_error(response.status)
         return url, response
