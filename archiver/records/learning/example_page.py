@@ -4,7 +4,7 @@ import bisect
 import difflib
 import heapq
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,9 +35,10 @@ def without_spaces(text: str) -> str:
 class ExamplePage:
     """A whole page, or one row of a listing."""
 
-    def __init__(self, name: str, root: Element) -> None:
+    def __init__(self, name: str, root: Element, other_rows: Sequence[Element] = ()) -> None:
         self.name = name
         self.root = root
+        self.other_rows = other_rows
         self.expected: set[str] = set()  # the values of all its fields, which are no labels
         self.is_row = root.tag != "html"
         self.text_nodes = list(labels.text_nodes(root))

@@ -21,15 +21,22 @@ from archiver.records.recipe import recipe_text
 from archiver.records.tree import Element
 
 _MOST_PAGES_LEFT_OUT = 4
+_MOST_OTHER_ROWS = 100
+_MOST_ROW_ATTEMPTS = 4
 
 
 @dataclass(frozen=True)
 class Learned:
-    recipe: str  # TOML
     fields: dict[str, Field]
     failures: list[str]  # one line for each field that is left out
     each: str = ""  # the selector of a listing's rows
     siblings: int = 0
+    match: str = ""
+
+    @property
+    def recipe(self) -> str:
+        """As TOML."""
+        return recipe_text("row" if self.each else "page", self.match, self.fields, self.each, self.siblings)
 
 
 def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequence[str] = ()) -> Learned:
@@ -41,33 +48,50 @@ def learn_fields(examples: Examples, trees: Mapping[str, Element], avoid: Sequen
     match = _common_glob(list(examples))
     records = {pages[source]: values for source, values in examples.items() if isinstance(values, dict)}
     if records:
-        fields, failures = _fields(records, avoided)
-        return Learned(recipe_text("page", match, fields), fields, failures)
+        return Learned(*_fields(records, avoided), match=match)
     listings = {pages[source]: values for source, values in examples.items() if isinstance(values, list)}
     try:
-        return _listing(listings, match, avoided)
+        return dataclasses.replace(_listing(listings, avoided), match=match)
     except ArchiverError as error:
-        return Learned("", {}, [f"cannot learn the rows: {error}"])
+        return Learned({}, [f"cannot learn the rows: {error}"])
 
 
-def _listing(
-    listings: Mapping[ExamplePage, list[Values]], match: str, avoid: re.Pattern[str] | None
-) -> Learned:
-    """Learn the fields with each row as a small page of its own, and then the rows' selector."""
+def _listing(listings: Mapping[ExamplePage, list[Values]], avoid: re.Pattern[str] | None) -> Learned:
     examples, records = [], []
     for page, given in listings.items():
         for number, record in enumerate(given, 1):
             values = _all_values(page, record)
             if fault := _missing_value([Example(page, values)]):
-                raise ArchiverError(fault, "extraction")
+                raise ArchiverError(fault)
             examples.append(rows.ExampleRow(f"row {number} of {page.name}", page, values))
             records.append(record)
-    located = rows.locate(examples)
-    views = [ExamplePage(row.name, tree.wrapped(run)) for row, run in zip(examples, located, strict=True)]
+    attempts = []
+    # The smallest element is not always the row: a name may be repeated in its own description.
+    for located in itertools.islice(rows.locate(examples), _MOST_ROW_ATTEMPTS):
+        attempts.append(_rows(list(listings), examples, records, located, avoid))
+        if not attempts[-1].failures:
+            break
+    if not attempts:
+        raise ArchiverError("the values of each row do not stand together, apart from the other rows")
+    return min(attempts, key=lambda learned: len(learned.failures))
+
+
+def _rows(
+    pages: Sequence[ExamplePage],
+    examples: Sequence[rows.ExampleRow],
+    records: Sequence[Values],
+    located: Sequence[list[Element]],
+    avoid: re.Pattern[str] | None,
+) -> Learned:
+    """Learn the fields with each row as a small page of its own, and then the rows' selector."""
+    alike = rows.alike(located, pages)
+    others = list(map(tree.wrapped, alike[:: len(alike) // _MOST_OTHER_ROWS + 1]))
+    views = [
+        ExamplePage(row.name, tree.wrapped(run), others) for row, run in zip(examples, located, strict=True)
+    ]
     fields, failures = _fields(dict(zip(views, records, strict=True)), avoid)
-    each = rows.row_selector(located, list(listings), fields, avoid) if fields else ""
-    siblings = len(located[0]) - 1
-    return Learned(recipe_text("row", match, fields, each, siblings), fields, failures, each, siblings)
+    each = rows.row_selector(located, alike, pages, fields, avoid) if fields else ""
+    return Learned(fields, failures, each, siblings=len(located[0]) - 1)
 
 
 def _fields(
@@ -142,7 +166,7 @@ def _explain_failure(name: str, cases: Sequence[Example], many: bool, avoid: re.
             texts = (text for match in field.matches(odd.page.root) for text in field.texts(match))
             found = list(itertools.islice(texts, 10 if many else 1))
             shown = repr(found if many else found[0])[:200] if found else "nothing"
-            return f"the rule that fits the other pages finds {shown} in {odd.page.name}"
+            return f"the rule that fits the other examples finds {shown} in {odd.page.name}"
     pages = ", ".join(case.page.name for case in cases)
     return f"no {'allowed ' if avoid else ''}selector finds just its values in {pages}"
 

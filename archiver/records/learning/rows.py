@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from archiver.model.errors import ArchiverError
@@ -25,8 +25,8 @@ class ExampleRow(NamedTuple):
     values: list[str]  # of all its fields
 
 
-def locate(rows: Sequence[ExampleRow]) -> list[list[Element]]:
-    """Each row's element, or run of siblings: the smallest that holds its values, at one depth for all."""
+def locate(rows: Sequence[ExampleRow]) -> Iterator[list[list[Element]]]:
+    """Each way to give every row an element, or a run of siblings, that holds its values; smallest first."""
     for parts in range(1, _MOST_PARTS + 1):
         options = [_holders(row, parts) for row in rows]
         for place in options[0]:
@@ -34,14 +34,27 @@ def locate(rows: Sequence[ExampleRow]) -> list[list[Element]]:
                 chosen = [found[place] for found in options]
                 elements = [element for run in chosen for element in run]
                 if len(set(elements)) == len(elements):
-                    return chosen
-    raise ArchiverError(
-        "the values of each row do not stand together, apart from the other rows", "extraction"
+                    yield chosen
+
+
+def alike(located: Sequence[list[Element]], pages: Sequence[ExamplePage]) -> list[list[Element]]:
+    """The rows that are built like the located ones, in their list or in another list like it."""
+    examples = [run[0] for run in located]
+    lists = {(_place(row), _outer_classes(row)) for row in examples}
+    looks = {look for row in examples for look in (_first_class(row), _child_tags(row)) if look}
+    found = dict.fromkeys(
+        element
+        for page in pages
+        for element in page.root.iter(str(examples[0].tag))
+        if _first_class(element) in looks or _child_tags(element) in looks or not looks
+        if (_place(element), _outer_classes(element)) in lists
     )
+    return [[row, *tree.following(row, len(located[0]) - 1, found)] for row in found]
 
 
 def row_selector(
     located: Sequence[list[Element]],
+    similar: Sequence[list[Element]],
     pages: Sequence[ExamplePage],
     fields: Mapping[str, Field],
     avoid: re.Pattern[str] | None,
@@ -55,8 +68,7 @@ def row_selector(
         return sum(any(map(field.texts, field.matches(row))) for field in fields.values())
 
     usual = min(map(count_values, examples))
-    elements = (element for page in pages for element in page.root.iter(str(first.tag)))
-    wanted = examples | {each for each in _alike(examples, elements) if 2 * count_values(each) > usual}
+    wanted = examples | {run[0] for run in similar if 2 * count_values(run[0]) > usual}
     best: tuple[float, str] | None = None
     for cost, selector in sorted(_selectors(first), key=lambda pair: pair[0]):
         if best and best[0] <= cost:
@@ -71,7 +83,7 @@ def row_selector(
         if not best or cost < best[0]:
             best = cost, steps.css(selector)
     if not best:
-        raise ArchiverError("no allowed selector finds them all", "extraction")
+        raise ArchiverError("no allowed selector finds them all")
     return best[1]
 
 
@@ -104,16 +116,6 @@ def _runs(element: Element, length: int) -> Iterator[list[Element]]:
 
 def _place(element: Element) -> tuple[object, ...]:
     return tuple(each.tag for each in (element, *element.iterancestors()))
-
-
-def _alike(examples: set[Element], elements: Iterable[Element]) -> Iterator[Element]:
-    """The elements that are set like an example row, in its list or in another list like it."""
-    lists = {(_place(row), _outer_classes(row)) for row in examples}
-    looks = {look for row in examples for look in (_first_class(row), _child_tags(row)) if look}
-    for element in elements:
-        is_similar = _first_class(element) in looks or _child_tags(element) in looks or not looks
-        if is_similar and (_place(element), _outer_classes(element)) in lists:
-            yield element
 
 
 def _outer_classes(row: Element) -> tuple[str, ...]:
