@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from archiver.cli.flags import expand_wildcards, options_of
 from archiver.model.errors import ArchiverError, one_line
 
 
@@ -14,11 +15,7 @@ from archiver.model.errors import ArchiverError, one_line
 @click.option("-o", "--output", metavar="RECIPE.toml", help="Write the recipe here, not to standard output.")
 @click.option("--avoid", metavar="REGEX", multiple=True, help="Use no selector that this matches.")
 @click.option("--highlight", metavar="DIR", help="Write copies of the pages, with the matches outlined.")
-@click.option("--cookies", metavar="FILE", help="A cookies.txt, for examples that are URLs behind a login.")
-@click.option("--header", metavar="'NAME: VALUE'", multiple=True, help="Send this header to their host.")
-@click.option("--render", metavar="auto|always", help="Load empty shells, or all of them, in Chromium.")
-@click.option("--browser", metavar="PATH", help="Chromium's path, if it is not on PATH.")
-@click.option("--config", metavar="FILE", help="A crawl's config file, for its proxy and other such options.")
+@options_of("learn")
 def learn(examples: str, output: str | None, **options: Any) -> None:
     """Write a recipe from two or three pages and the values expected of each.
 
@@ -41,8 +38,7 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
     """
     from archiver.api import records
 
-    given = {name: value for name, value in options.items() if value}
-    learned = records.learn(examples, None if output == "-" else output, **given)
+    learned = records.learn(examples, None if output == "-" else output, **options)
     if learned.fields and output in (None, "-"):
         sys.stdout.buffer.write(learned.recipe.encode())
     for failure in learned.failures:
@@ -52,7 +48,7 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("recipe", metavar="RECIPE.toml", type=click.Path())
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards)
 @click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 @click.option("--model-url", metavar="URL", default="", help="OpenAI-style endpoint for `ask` fields.")
 @click.option("--model", metavar="NAME", default="", help="The model to ask there.")

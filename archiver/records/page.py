@@ -41,6 +41,7 @@ class HandlerResult:
     retry: bool = False  # fetch it again
     stop: bool = False  # end the crawl after it
     errors: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)  # of the routes that took the page
 
 
 class Page:
