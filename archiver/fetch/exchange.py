@@ -1,6 +1,7 @@
 """The state of one request in flight: its time and size limits, and how to abort it."""
 
 import contextlib
+import math
 import queue
 import socket
 import threading
@@ -11,6 +12,7 @@ from archiver.model import limits
 from archiver.model.errors import FetchError
 
 HEAD_BYTES = limits.MEGABYTE
+_TIMEOUTS_WITHOUT_LENGTH = 10
 
 
 class Exchange:
@@ -35,6 +37,7 @@ class Exchange:
         self._wake: Callable[[], None] | None = None
         self._window_start = 0.0
         self._received_before_window = 0
+        self._deadline = math.inf
 
     def abort(self) -> None:
         """End the request at once. Called from another thread."""
@@ -86,9 +89,16 @@ class Exchange:
             self._check_aborted()
         return self._open_socket((last, port), self._timeout)
 
+    def limit_duration(self) -> None:
+        """For a body of no stated length, which may be a stream that never ends."""
+        self._deadline = time.monotonic() + _TIMEOUTS_WITHOUT_LENGTH * self._timeout
+
     def check_speed(self) -> None:
         """Raise if too few bytes came in the last `timeout` seconds, however fast the reply began."""
         now = time.monotonic()
+        if now > self._deadline:
+            limit = f"{_TIMEOUTS_WITHOUT_LENGTH} times --timeout"
+            raise FetchError(f"the reply states no length, and has not ended after {limit}", "timeout")
         elapsed = now - self._window_start
         if self.received and elapsed > self._timeout:
             if self.received - self._received_before_window < limits.SLOWEST_BYTES_PER_SECOND * elapsed:

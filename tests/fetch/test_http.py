@@ -1,13 +1,15 @@
 import gzip
+import itertools
 import socket
 import ssl
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from archiver.fetch import Request, Response
+from archiver.fetch import Request, Response, exchange
 from archiver.model.blob import Blob
 from archiver.model.errors import UsageError
 from archiver.model.settings import Identity
@@ -179,6 +181,26 @@ def test_a_steady_reply_may_take_longer_than_the_timeout(site):
 
     site.pages["/"] = steady
     assert fetch(site.url(), timeout=0.4).body.size == 20_000
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (b"Content-Type: text/event-stream", "it is a live stream, which has no end"),
+        (b"Content-Type: multipart/x-mixed-replace; boundary=a", "it is a live stream, which has no end"),
+        (b"Icy-Name: Radio", "it is a live stream, which has no end"),
+        (
+            b"Content-Type: text/html",
+            "the reply states no length, and has not ended after 10 times --timeout",
+        ),
+    ],
+)
+def test_a_stream_that_never_ends_is_given_up(site, monkeypatch, header, message):
+    ticks = itertools.count()  # a second for each look at the clock
+    monkeypatch.setattr(exchange, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    site.pages["/"] = forever(b"HTTP/1.1 200 OK\r\n" + header + b"\r\n\r\n", b"data: 12345\n\n")
+    with fetcher(site.url()) as http:
+        assert failure(http, site.url())[1:] == (message, False)
 
 
 def test_silence_is_a_timeout(site):
