@@ -48,7 +48,9 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("recipe", metavar="RECIPE.toml", type=click.Path())
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards)
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards
+)
 @click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 @click.option("--model-url", metavar="URL", default="", help="OpenAI-style endpoint for `ask` fields.")
 @click.option("--model", metavar="NAME", default="", help="The model to ask there.")
@@ -65,7 +67,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
     from archiver.api import records
-    from archiver.records.writers import write_csv, write_jsonl
 
     kinds = set()
 
@@ -76,6 +77,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
     found = records.extract(recipe, *paths, on_error=report, **model)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    (write_csv if format == "csv" else write_jsonl)(found, sys.stdout)
+    (records.write_csv if format == "csv" else records.write_jsonl)(found, sys.stdout)
     sys.stdout.flush()
     sys.exit(1 if kinds - {"extraction"} else 0)

@@ -120,12 +120,16 @@ def test_learn_fetches_examples_with_cookies():
         Path("jar.txt").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t1\n")
         status, _, message = run("learn", "examples.json", "--ignore-robots")
         assert (status, "--cookies or --render" in message) == (1, True)
-        assert run("learn", "examples.json", "--ignore-robots", "--cookies", "jar.txt") == (0, NAME_RECIPE, "")
+        assert run("learn", "examples.json", "--ignore-robots", "--cookies", "jar.txt") == (
+            0,
+            NAME_RECIPE,
+            "",
+        )
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
 def test_learn_renders_an_example_that_scripts_fill():
-    shell = "<!doctype html><div id=root></div><script>root.innerHTML = '<h1>M' + 'ug</h1>'</script>"
+    shell = "<!doctype html><div id=root></div><script>root.innerHTML = '<h1>M' + 'ug</h1><p>Tea'</script>"
     with Site({"/a": shell}) as site:
         Path("examples.json").write_text(json.dumps({site.url("/a"): {"name": "Mug"}}))
         assert run("learn", "examples.json", "--ignore-robots", "--render", "auto") == (0, NAME_RECIPE, "")
