@@ -58,7 +58,10 @@ def _records(
                 on_error(source, ArchiverError(message, "extraction"))
             yield from (record.data for record in result.records)
     for line in explain_empty(router, (), handled) if is_silent else ():
-        on_error(os.fspath(paths[0]) if len(paths) == 1 else f"{len(paths)} paths", ArchiverError(line, "extraction"))
+        on_error(
+            os.fspath(paths[0]) if len(paths) == 1 else f"{len(paths)} paths",
+            ArchiverError(line, "extraction"),
+        )
 
 
 def _results(router: Router, path: str) -> Iterator[tuple[str, HandlerResult | ArchiverError]]:

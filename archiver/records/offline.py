@@ -66,4 +66,6 @@ def _put(result: HandlerResult, file: IO[bytes]) -> int:
 def _take(offset: int, file: IO[bytes]) -> HandlerResult:
     file.seek(offset)
     records, errors, tags = json.loads(file.readline())
-    return HandlerResult(records=[Record(dataset, data, data) for dataset, data in records], errors=errors, tags=tags)
+    return HandlerResult(
+        records=[Record(dataset, data, data) for dataset, data in records], errors=errors, tags=tags
+    )
