@@ -18,8 +18,11 @@ def convert(source: Source, format: str) -> Draft:
         raise
     except MemoryError:
         raise ConversionError("converting it needs more memory than the limit", "too_large") from None
-    except Exception as error:
-        if is_disk_full(error):
+    except BaseException as error:
+        # A panic in a library written in Rust is no Exception, and its class cannot be imported.
+        if is_disk_full(error) or not (
+            isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        ):
             raise
         # A damaged file can make a parser raise anything, and that must fail only this file.
         raise ConversionError(f"cannot be read as {format}: {type(error).__name__}: {error}") from error
