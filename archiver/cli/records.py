@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from archiver.cli.flags import expand_wildcards, options_of
 from archiver.model.errors import ArchiverError, one_line
 
 
@@ -15,8 +14,7 @@ from archiver.model.errors import ArchiverError, one_line
 @click.option("-o", "--output", metavar="RECIPE.toml", help="Write the recipe here, not to standard output.")
 @click.option("--avoid", metavar="REGEX", multiple=True, help="Use no selector that this matches.")
 @click.option("--highlight", metavar="DIR", help="Write copies of the pages, with the matches outlined.")
-@options_of("learn")
-def learn(examples: str, output: str | None, **options: Any) -> None:
+def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: str | None) -> None:
     """Write a recipe from two or three pages and the values expected of each.
 
     EXAMPLES.json maps each page, a path or a URL, to its values: a string, a list, or null where the page
@@ -26,11 +24,6 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
       {"teapot.html": {"name": "Teapot", "price": "24.50", "tags": ["tea", "clay"]},
        "mug.html":    {"name": "Mug",    "price": null,    "tags": ["coffee"]}}
 
-    For a listing, give two or three neighbouring rows. The recipe then gives a record for every row.
-
-    \b
-      {"catalog.html": [{"name": "Teapot", "price": "24.50"}, {"name": "Mug", "price": "8.00"}]}
-
     \b
     Examples:
       archiver learn examples.json -o shop.toml
@@ -38,7 +31,7 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
     """
     from archiver.api import records
 
-    learned = records.learn(examples, None if output == "-" else output, **options)
+    learned = records.learn(examples, None if output == "-" else output, avoid=avoid, highlight=highlight)
     if learned.fields and output in (None, "-"):
         sys.stdout.buffer.write(learned.recipe.encode())
     for failure in learned.failures:
@@ -48,9 +41,7 @@ def learn(examples: str, output: str | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("recipe", metavar="RECIPE.toml", type=click.Path())
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards
-)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
 @click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 @click.option("--model-url", metavar="URL", default="", help="OpenAI-style endpoint for `ask` fields.")
 @click.option("--model", metavar="NAME", default="", help="The model to ask there.")
@@ -67,6 +58,7 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
     from archiver.api import records
+    from archiver.records.writers import write_csv, write_jsonl
 
     kinds = set()
 
@@ -77,6 +69,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
     found = records.extract(recipe, *paths, on_error=report, **model)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    (records.write_csv if format == "csv" else records.write_jsonl)(found, sys.stdout)
+    (write_csv if format == "csv" else write_jsonl)(found, sys.stdout)
     sys.stdout.flush()
     sys.exit(1 if kinds - {"extraction"} else 0)

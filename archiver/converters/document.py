@@ -4,7 +4,7 @@ A Document's blocks are lxml elements from this subset of HTML, and nothing else
 
     h1..h6, p, hr
     div                 a group with no meaning of its own
-    pre                 plain text only; `data-language`
+    pre                 plain text only; `data-language`, and `data-info` for more words after the fence
     ul, ol, li          `start` on ol, `value` on li
     dl, dt, dd
     blockquote          `data-alert`: note, tip, important, warning or caution
@@ -33,6 +33,7 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
+from archiver.converters.scripts import svg_without_scripts
 from archiver.model import limits, marks
 from archiver.model.blob import Blob, spool
 from archiver.model.page import Link, Metadata, Signals
@@ -97,6 +98,7 @@ class Document:
     def add_image(self, data: bytes, extension: str, source: Source) -> str:
         """Keep an embedded image, and return the `src` that shows it."""
         suffix = re.sub(r"[^a-z0-9]", "", extension.lower())[:8] or "bin"
+        data = svg_without_scripts(data) if suffix == "svg" else data
         name = f"{hashlib.sha256(data).hexdigest()[:12]}.{suffix}"
         if name not in self.assets:
             self.assets[name] = spool([data], source.scratch, keep=_ASSETS_IN_MEMORY - self._asset_bytes)

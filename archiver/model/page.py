@@ -17,6 +17,7 @@ class Metadata:
     date: str = ""  # YYYY-MM-DD
     description: str = ""
     language: str = ""
+    version: str = ""  # of the product that a manual describes
 
 
 class Link(NamedTuple):

@@ -35,7 +35,7 @@ RUN = Codec(
     " areas start_marks renders pruned gone_and_pruned",
 )
 _RESULT = Codec(FetchResult, "url version redirect permanent skip kind message status")
-_METADATA = Codec(Metadata, "title author date description language")
+_METADATA = Codec(Metadata, "title author date description language version")
 _SIGNALS = Codec(Signals, "noindex nofollow needs_render login_form refresh_to")
 
 

@@ -70,7 +70,7 @@ class BlockWriter:
             # Inside a list item, "- ---" would be one long rule.
             yield Written(syntax.RULE.replace("-", "_") if self._depth else syntax.RULE)
         elif code := _code(element):
-            fenced = syntax.code_block(code, element.get("data-language", ""))
+            fenced = syntax.code_block(code, element.get("data-language", ""), element.get("data-info", ""))
             yield Written(self.anchors.mark("\n\n") + fenced)
 
 

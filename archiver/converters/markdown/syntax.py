@@ -12,6 +12,7 @@ from markdownify import ATX, MarkdownConverter
 
 _FENCE_IN_CODE = re.compile(r"^[ \t]*(`{3,})", re.MULTILINE)
 _LANGUAGE = re.compile(r"[\w+#.-]+")
+_INFO = re.compile(r'\w+=[\w"{},+#.-]+')
 _OPTIONS: dict[str, Any] = {"code_language_callback": lambda pre: pre["data-language"], "strip_pre": None}
 _CONVERTER: Any = MarkdownConverter(heading_style=ATX, **_OPTIONS)  # its type stubs omit some methods
 _HEADING, _QUOTE, _CODE = (Tag(name=name) for name in ("h1", "blockquote", "code"))
@@ -34,8 +35,10 @@ def image(source: str, alt: str) -> str:
     return str(_CONVERTER.convert_img(Tag(name="img", attrs={"src": source, "alt": alt}), "", set()))
 
 
-def code_block(code: str, language: str) -> str:
+def code_block(code: str, language: str, info: str = "") -> str:
     """The code between fences that are longer than any line of backticks in it."""
-    pre = Tag(name="pre", attrs={"data-language": name[0] if (name := _LANGUAGE.search(language)) else ""})
+    name = found[0] if (found := _LANGUAGE.search(language)) else ""
+    words = f"{name or 'text'} {info}" if _INFO.fullmatch(info) else name
+    pre = Tag(name="pre", attrs={"data-language": words})
     extra = "`" * (max(map(len, _FENCE_IN_CODE.findall(code)), default=2) - 2) if "```" in code else ""
     return extra + str(_CONVERTER.convert_pre(pre, code, set())).strip("\n") + extra

@@ -104,8 +104,9 @@ class Index:
         places = self._places.get(f"id={name}")
         return self._elements[places[0]] if places and self.holds(self._elements[places[0]]) else None
 
-    def precedes(self, first: Element, second: Element) -> bool:
-        return self._order.get(id(first), 0) < self._order.get(id(second), 0)
+    def position(self, element: Element) -> int:
+        """The element's place in document order."""
+        return self._order.get(id(element), 0)
 
     @cached_property
     def _order(self) -> dict[int, int]:

@@ -14,6 +14,11 @@ class Layout(NamedTuple):
 
 
 _DOCBOOK_CHROME = "div.navheader, div.navfooter, ul.docnav, p#title, div#banner, div.NAVHEADER, div.NAVFOOTER"
+# The breadcrumbs, date and pager of Nextra and of Hextra, its port to Hugo, have only Tailwind's classes.
+_NEXTRA_CHROME = """
+    main > div[class*=text-gray-500][class*=overflow-hidden], main > div[class*=border-t][class*=pt-8],
+    main > div[class*=text-xs][class*=mt-12]
+"""
 
 LAYOUTS = (
     Layout(
@@ -34,22 +39,77 @@ LAYOUTS = (
         "div.related, div.sphinxsidebar, .prev-next-area, .rst-footer-buttons, a.md-content__button",
     ),
     Layout(
+        "Material for MkDocs",
+        "",
+        ".md-main .md-content__inner, article.md-content__inner, div.md-container > main.md-main",
+        ("div.md-container", ".md-content__inner"),  # a landing page's own sections stand beside `main`
+        """.md-container > nav, .md-container > footer, .md-sidebar, .md-footer, .md-top, nav.md-path,
+        nav.md-pagination, nav.md-post__authors, a.md-content__button, form.md-feedback, nav.md-tags""",
+    ),
+    Layout(
         "MkDocs",
         "mkdocs",
-        "article.md-content__inner, script[src*=search/main.js], div#mkdocs_search_modal",
-        ("article.md-content__inner", "[role=main]", "div#main-content", "main"),
-        "a.md-content__button, form.md-feedback, nav.md-tags",
+        "script[src*=search/main.js], div#mkdocs_search_modal",
+        ("[role=main]", "div#main-content", "main"),
     ),
     Layout(
         "Docusaurus",
         "docusaurus",
         "div#__docusaurus",
-        (".theme-doc-markdown", "main article", "main"),
-        "nav.pagination-nav, nav.theme-doc-breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer",
+        ("div.main-wrapper", "main"),
+        """.theme-doc-sidebar-container, aside[class*=docSidebarContainer], .row > aside.col,
+        nav.pagination-nav, nav.theme-doc-breadcrumbs, .theme-doc-toc-mobile, .theme-doc-toc-desktop,
+        div[class*=tableOfContents_], .theme-doc-version-badge, .theme-doc-footer, .theme-edit-this-page,
+        .theme-last-updated, .theme-back-to-top-button""",
     ),
     Layout("VitePress", "vitepress", "div#VPContent", ("main .vp-doc", "div#VPContent")),
-    Layout("VuePress", "vuepress", "", (".theme-default-content", "[vp-content]")),
-    Layout("Starlight", "starlight", "", ("main",), "main footer"),
+    Layout("VuePress", "vuepress", "", ("main.home, main.vp-home", ".theme-default-content", "[vp-content]")),
+    Layout("Starlight", "starlight", "", ("main",), "main > footer, .sl-container > footer"),
+    Layout(
+        "Hextra",
+        "",
+        "footer.hextra-footer, .hextra-nav-container, aside .hextra-scrollbar",
+        ("main", "article", "body > div[class*=mx-auto]"),
+        f"aside.hextra-sidebar-container, aside.sidebar-container, nav.hextra-toc, {_NEXTRA_CHROME}",
+    ),
+    Layout(
+        "Nextra",
+        "",
+        "#nextra-skip-nav, header.nextra-navbar, .nextra-nav-container",
+        ("main", "article", "body"),
+        f""".nextra-navbar, .nextra-nav-container, .nextra-mobile-nav, .nextra-sidebar, .nextra-toc,
+        .nextra-sidebar-container, .nextra-skip-nav, .nextra-banner, .nextra-breadcrumb, body > div > footer,
+        {_NEXTRA_CHROME}""",
+    ),
+    Layout(
+        "Fumadocs",
+        "",
+        "#nd-page, #nd-home-layout",
+        ("article#nd-page", "#nd-page article", "#nd-home-layout"),
+        "#nd-nav, article > div[class*=@container].grid.gap-4, article > div.text-fd-muted-foreground.flex",
+    ),
+    Layout(
+        "Rspress",
+        "rspress",
+        "",
+        ("div.rspress-doc", "div#__rspress_root"),
+        "header.rp-nav, .rp-llms-hint, .rp-llms-container, .rp-home-footer",
+    ),
+    Layout("Mintlify", "mintlify", "", ("#content-area",), "#pagination, footer#footer, .feedback-toolbar"),
+    Layout("Hugo Book", "", "aside.book-menu", ("div.book-page",), ".book-header, .book-footer"),
+    Layout("Relearn", "", "main#R-body-inner", ("main#R-body-inner",), "footer.footline"),
+    Layout("TypeDoc", "", ".tsd-generator, .tsd-page-toolbar", ("div.col-content",), ".tsd-breadcrumb"),
+    Layout("JSDoc", "", "script[src*=scripts/linenumber.js]", ("div#main",)),
+    Layout("pdoc", "", "main.pdoc", ("main.pdoc",)),
+    Layout("Notion export", "", "article.page > div.page-body", ("article.page",)),
+    Layout("Google Docs", "", "body.doc-content, #contents > div.doc-content", (".doc-content",)),
+    Layout(
+        "Confluence export",
+        "",
+        "body.aui-theme-default section.footer-body > div#footer-logo",
+        ("div#main",),
+        "div#breadcrumb-section",
+    ),
     Layout(
         "mdBook",
         "",

@@ -4,12 +4,15 @@
 DECORATIONS = """
     span.permalink, .mw-editsection, .mw-cite-backlink, .mw-jump-link, a.viewcode-back, .copybutton,
     .copybtn, .copy-button, .copy-code-button, .md-clipboard, .code-toolbar > .toolbar, clipboard-copy,
-    div[class*=language-] > span.lang, div.ttc, summary.hideme, .dynheader > img, tr.inherit_header img
+    div[class*=language-] > span.lang, div.ttc, summary.hideme, .dynheader > img, tr.inherit_header img,
+    .hextra-page-context-menu, .vp-tab-title, .vp-code-tab-title, label.view-source-button, a.tsd-anchor-icon,
+    .twoslash-popup-container, .twoslash-floating, .twoslash-completion-list, details.ec-section > summary,
+    .ec-section > details > summary, img.expand-control-image, img[src*=icons/bullet_blue.gif]
 """
 # A mark beside a heading or, in some themes, the heading's own text.
 PERMALINKS = """
     a.headerlink, a.hash-link, a.header-anchor, a.heading-anchor, a.anchorjs-link, a.copiable-link,
-    a.copiable-anchor, a.doc-anchor, a.sl-anchor-link
+    a.copiable-anchor, a.doc-anchor, a.sl-anchor-link, a.subheading-anchor, a.rp-header-anchor
 """
 # Text for screen readers, and icon font names. It is kept only where an element has no other text.
 SCREEN_READER_TEXT = """
@@ -33,9 +36,23 @@ TAGS_BY_CLASS = {
     "div": """ul.blockList, ul.blockListLast, li.blockList, ul.summary-list, ul.summary-list > li,
         ul.details-list, ul.details-list > li, ul.member-list, ul.member-list > li""",
     "h1": "div.headertitle > div.title",
+    "p": "span[data-as=p], .sl-link-card span.description, span.hextra-card-icon",
+    "sup": "span.signature-attributes",
     "h3": "h2.memtitle",
     "figcaption": "div.imageblock > div.title, .wp-caption-text, div.thumbcaption",
 }
+
+# Inline elements that a style sheet shows as blocks.
+CARDS = (
+    "a.card, a.nextra-card, a.hextra-card, a.VPFeature, a.sd-stretched-link, a[data-card], a.tsd-index-link"
+)
+SEPARATE_PARTS = """
+    .VPHero h1 > span, .theme-doc-card-title, .rp-home-hero__content > div, a.md-button, a.sl-link-button
+"""
+FOLDER_BUTTONS = "ul[class*=filetree] button, div[class*=filetree] button, [role=treeitem] > button"
+
+GOOGLE_DOCS = ".doc-content > p, ul[class*=lst-kix_], ol[class*=lst-kix_]"
+ONE_ITEM_LISTS = "ul.bulleted-list, ul.to-do-list, ul.toggle, ol.numbered-list"  # in Notion
 
 NUMBERED_LISTS = """
     ol[type], ol[start], ol[reversed], ol[style], ol[class*=alpha], ol[class*=roman], ol[class*=greek]
@@ -64,13 +81,15 @@ CODE_GUTTERS = """
     pre a[data-nosnippet], pre span[data-nosnippet], pre > .buttons, pre > span.tooltip
 """
 CODE_LINES = "pre span.line, pre span.token-line, pre span.code-line, pre span[data-line]"
+# Words in the class of a line that a highlighter shows as removed or added.
+REMOVED_LINE_WORDS, ADDED_LINE_WORDS = "del|deleted|removed?", "ins|inserted|add|added"
 SIGNATURES = """
     dt.sig, dl.function > dt[id], dl.method > dt[id], dl.class > dt[id], dl.attribute > dt[id],
     dl.data > dt[id], dl.exception > dt[id], dl.classmethod > dt[id], dl.staticmethod > dt[id],
     dt.deftypefn, dt.deffn, dt.def-line
 """
 SIGNATURE_BLOCKS = "div.member-signature, div.type-signature, div.memproto, div.doc-signature"
-SIGNATURE_HEADINGS = ".code-header"
+LINKED_SIGNATURES = ".code-header, div.tsd-signature, li.tsd-signature, main.pdoc div.attr"
 NOT_A_LANGUAGE = {"default", "none", "nohighlight", "no-highlight", "undefined", "auto", "rouge", "source"}
 LANGUAGE_ALIASES = {"python3": "python", "py3": "python", "ipython3": "python"}
 # Languages that some highlighters give as a bare class name.
@@ -86,28 +105,52 @@ ADMONITIONS = """
     div.tip, div.important, div.warning, div.caution, div.danger, aside.note, aside.tip, aside.warning,
     aside.caution, blockquote.blockquote-tag, blockquote.note, blockquote.warning, dl.section.note,
     dl.section.warning, dl.section.attention, details.note, details.info, details.tip, details.warning,
-    details.danger
+    details.danger, details.failure, details.bug, details.success, details.example, details.question,
+    details.abstract, div.nextra-callout, figure.callout, aside.callout, div.rp-callout, div.hint-container,
+    div.custom-container, .book-hint, div.notices, div[style*=--callout-color],
+    div[class*=overflow-x-auto][class*=rounded-lg][class*=contrast-more:border-current]
 """
 ADMONITION_TITLES = r"title|heading|header|label"
 # The first row with a word in an admonition's classes gives its kind.
 ALERT_WORDS = {
-    "caution": {"caution", "danger", "error"},
+    "caution": {"caution", "danger", "error", "failure", "bug"},
     "warning": {"warning", "warn", "attention"},
     "important": {"important"},
-    "tip": {"tip", "hint", "success"},
-    "note": {"note", "info", "information", "seealso", "admonition", "admonitionblock", "callout"},
+    "tip": {"tip", "success", "check", "idea"},
+    "note": {"note", "info", "information", "seealso"},
 }
-LABELS = (
-    "summary, legend, p.rubric, label.sd-tab-label, .tabbed-set > label, .tab-set > label, .sidebar-title"
-)
+# Where no such word does, the colour of the background; and failing that, a more general word.
+ALERT_COLOURS = {
+    "red": "caution",
+    **dict.fromkeys(("orange", "amber", "yellow"), "warning"),
+    "purple": "important",
+    "green": "tip",
+    "blue": "note",
+}
+DEFAULT_ALERTS = {
+    "hint": "tip",
+    **dict.fromkeys(("admonition", "admonitionblock", "callout", "example", "question", "abstract"), "note"),
+}
+# Classes whose word misleads: Confluence's note is yellow and its warning red.
+ALERT_CLASSES = {"information-macro-note": "warning", "information-macro-warning": "caution"}
+# Titles that say no more than the alert's own label.
+PLAIN_ALERT_TITLES = {**{kind: kind for kind in ALERT_WORDS}, "info": "note", "danger": "caution"}
+# The titles of collapsed sections, tabs, cards and code blocks.
+LABELS = """
+    summary, legend, p.rubric, label.sd-tab-label, .tabbed-set > label, .tab-set > label, .book-tabs > label,
+    .sidebar-title, .expand-control-text, .sd-card-title, article.card > p.title, div[class*=codeBlockTitle],
+    .highlight span.filename, .code-block-caption, .hextra-code-filename, .rp-codeblock__title,
+    .expressive-code span.title, div.nextra-code > div > span, figure.shiki figcaption, .code-block-title-bar,
+    .vp-code-block-title-text, th > span.filename
+"""
 
 TAB_LABELS = """
     [role=tab], .tabbed-labels > label, .vp-code-group > .tabs > label, .nav-tabs a, .nav-tabs button,
-    .ui-tabs-nav a
+    .ui-tabs-nav a, .rp-tabs__label__item, .vp-code-tab-nav, .vp-tab-nav, button.tab-nav-button
 """
 TAB_PANELS = """
     [role=tabpanel], .tabbed-content > .tabbed-block, .vp-code-group > .blocks > div, .tab-pane,
-    .ui-tabs-panel
+    .ui-tabs-panel, .rp-tabs__content__item, .tab-content-container > .tab-content
 """
 
 NOTE_REFERENCES = """
@@ -129,10 +172,40 @@ TEX_LIBRARIES = """
     script[type*=mathjax-config]
 """
 
+ICONS = """
+    svg, i[class], td span[class], li > span[class*=icon], p > span[class*=icon], span.fa, span.fas, span.far,
+    span.fa-solid, img.emoticon
+"""
+# An icon's name in the common icon sets, once its prefix and its variant words are removed.
+ICON_NAMES = {
+    "✓": r"check2?|check-?mark|checkbox-marked|tick|done|ok|yes",
+    "✗": r"x|x-?mark|times|close|clear|cross|cancel|remove|no",
+    "–": r"minus|dash",
+}
+ICON_PREFIXES = (
+    r"^(sd-)?(fa|bi|mdi|ti|ri|ph|pi|bx|lucide|octicons?|glyphicon|dashicons|emoticon|material)?-?(icon-)?"
+)
+ICON_VARIANTS = r"\b(circle|square|box|bold|thick|fill(ed)?|line|outlined?|solid|heavy|alt|icon|o|lg|16|24)\b"
+CHECKBOXES = """
+    li > input[type=checkbox], li > p > input[type=checkbox], li > label > input[disabled],
+    td input[type=checkbox], div.checkbox-on, div.checkbox-off, [role=checkbox]
+"""
+TASK_ITEMS = "ul.inline-task-list > li"
+
 LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-echo")
 SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 PLACEHOLDER_IMAGES = (
     r"(^|/)(blank|spacer|pixel|transparent|clear|1x1|lazy|placeholder|loading)\.(gif|png|svg)"
+)
+
+VERSION_METAS = ("docusaurus_version", "docsearch:version", "readthedocs-version-slug", "page-version")
+VERSION_LABELS = """
+    .wy-side-nav-search > div.version, .sidebar-crate .version, span#projectnumber, .sidebar-projectVersion,
+    .page-versions > .version-menu-toggle, .nav-panel-explore > .context > .version, .md-version__current,
+    .VPNavBarMenu button span.text, select[class*=version] > option[selected]
+"""
+MANUAL_WORDS = (
+    r"documentation|docs|manual|reference|dokumentation|documentación|документация|ドキュメント|文档"
 )
 
 # Placeholder text on a page whose content is built by scripts.

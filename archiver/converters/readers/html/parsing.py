@@ -40,6 +40,8 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html an
 
 def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
     """The page's `html` element. It has a `head` and a `body`, and no comments."""
+    if data[-5:].lower() == b"<meta":  # the encoding detector panics on this, and a browser drops it
+        data = data[:-5]
     text = html_to_unicode(content_type or None, data, url=url or None)[1]
     if "xml" in content_type:
         text = _CDATA.sub(lambda match: html.escape(match[1], quote=False), text)
@@ -128,15 +130,6 @@ def _complete_body(root: Element) -> None:
 
 def body_of(root: Element) -> Element:
     return next(root.iterchildren("body"))
-
-
-def open_inline_frames(body: Element) -> None:
-    """Put the page that a frame carries in `srcdoc` in the frame's place."""
-    for frame in list(body.iter("iframe")):
-        if (page := frame.get("srcdoc")) and not frame.get("src"):
-            inner = body_of(parse(page.encode(), "text/html; charset=utf-8"))
-            frame.tag, frame.text = "div", inner.text
-            frame[:] = list(inner)
 
 
 def names_to_ids(body: Element) -> None:

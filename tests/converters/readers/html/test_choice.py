@@ -20,7 +20,8 @@ def made_by(generator):
         f"{TEXT}</div>Next</div></div>",
         f'{made_by("mkdocs-1.6")}Menu<article class="md-content__inner">'
         f'<a class="md-content__button">Edit</a>{TEXT}',
-        f'<div id="__docusaurus">Menu<main><div class="theme-doc-markdown">{TEXT}</div>Edit</main></div>',
+        f'<div id="__docusaurus">Menu<main><div class="theme-doc-markdown">{TEXT}</div>'
+        '<footer class="theme-doc-footer">Edit</footer></main></div>',
         f'{made_by("VitePress v1")}Menu<main><div class="vp-doc">{TEXT}</div></main>Next',
         f'<nav id="sidebar"><div class="sidebar-scrollbox">Menu</div></nav><main>{TEXT}</main>',
         f'{made_by("DocBook XSL")}<div class="navheader">Prev</div>{TEXT}<div class="navfooter">Next</div>',

@@ -19,6 +19,7 @@ from archiver.converters.readers.html.editing import (
     words_of,
 )
 from archiver.converters.readers.html.index import Index
+from archiver.converters.readers.html.normalising.icons import is_whole_cell
 
 # Given an image's bytes and extension, returns the `src` that shows it.
 KeepImage: TypeAlias = Callable[[bytes, str], str]
@@ -112,7 +113,7 @@ def _prefer_fallback(fallback: Element) -> None:
 
 
 def _drawing(svg: Element, keep: KeepImage) -> None:
-    """A drawing with words in it, or in a figure, is content. Any other is an icon."""
+    """A drawing is content if it has words, is in a figure or is all that a cell holds."""
     title = svg.get("aria-label") or " ".join((svg.findtext("title") or "").split())
     labels = " ".join(words_of(label) for label in svg.iter("text", "foreignobject"))
     pictures = [picture.get("xlink:href") or picture.get("href", "") for picture in svg.iter("image")]
@@ -120,18 +121,24 @@ def _drawing(svg: Element, keep: KeepImage) -> None:
         become(svg, "span")
     elif pictures and not labels:
         become(svg, "span", *(element("img", src=source, alt=title) for source in pictures))
-    elif labels or (is_in(svg, "figure") and not is_in(svg, "a", "button", "figcaption")):
+    elif labels or is_whole_cell(svg) or (is_in(svg, "figure") and not _is_decoration(svg)):
         image = element("img", src=keep(_standalone(svg), "svg"), alt=title or labels)
         become(svg, "span", *anchors_in(svg), image)
     else:
         become(svg, "span", title if is_in(svg, "td") else "")
 
 
+def _is_decoration(svg: Element) -> bool:
+    figure = next(svg.iterancestors("figure"))
+    return (
+        is_in(svg, "a", "button", "figcaption") or has(figure, "pre") or "callout" in figure.get("class", "")
+    )
+
+
 def _standalone(svg: Element) -> bytes:
     """The drawing as a file. lexbor restores the capitals of `viewBox` and its like, which lxml lost."""
     svg.set("xmlns", "http://www.w3.org/2000/svg")
     svg.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
-    etree.strip_elements(svg, "script", with_tail=False)
     parsed = LexborHTMLParser(etree.tostring(svg, encoding=str, with_tail=False)).css_first("svg")
     text = (parsed.html or "").replace("&nbsp;", "\xa0") if parsed else ""
     return re.sub(r"(<(?:br|hr|img)\b[^<>]*)>", r"\1/>", text).encode()

@@ -59,7 +59,7 @@ def _fragment(link: Element) -> str:
 def _note_of(link: Element, page: Index) -> Element | None:
     """The note that a link refers to, or None. A back link is told apart by coming after its target."""
     target = page.by_id(_fragment(link))
-    if target is None or not _MARK.fullmatch(words_of(link)) or not page.precedes(link, target):
+    if target is None or not _MARK.fullmatch(words_of(link)) or page.position(link) >= page.position(target):
         return None
     note = target if target.tag in _NOTE_TAGS else _opened_by(target)
     if note is None or has(note, *HEADINGS) or note in link.iterancestors():

@@ -43,7 +43,8 @@ def _lift_heading(table: Element, rows: list[Element]) -> None:
 
 
 def _is_layout(table: Element, rows: list[Element]) -> bool:
-    if table.get("role") in ("presentation", "none") or has(table, "h1"):
+    is_listing = "highlighttable" in table.get("class", "")  # code beside its line numbers
+    if table.get("role") in ("presentation", "none") or is_listing or has(table, "h1"):
         return True
     if next(table.iterchildren("thead", "caption"), None) is not None:
         return not rows

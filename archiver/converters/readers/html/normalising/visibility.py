@@ -38,8 +38,6 @@ def drop_scripts(page: Index, body: Element) -> None:
 def drop_hidden(page: Index, body: Element) -> None:
     discard(page.select(markup.DECORATIONS))
     discard(node for node in page.select(markup.SCREEN_READER_TEXT) if not _is_needed(node))
-    for link in page.select(markup.PERMALINKS):
-        _drop_permalink(link)
     for button in page.select("button"):
         if (section := _opened_by(button, page)) is not None and not _is_title(button):
             section.set("role", "region")
@@ -62,14 +60,15 @@ def _is_needed(node: Element) -> bool:
     return parent.tag in ("a", "td", "th") and not is_crowded(parent) and words_of(parent) == words_of(node)
 
 
-def _drop_permalink(link: Element) -> None:
-    heading = next(link.iterancestors(*HEADINGS), None)
-    if has(link, *HEADINGS) or (
-        heading is not None and words_of(link).strip("#¶ ") == words_of(heading).strip("#¶ ")
-    ):
-        link.tag = "span"
-    else:
-        become(link, "span")
+def drop_permalinks(page: Index) -> None:
+    """Remove the marks beside headings. Where such a link holds the heading's text, the text stays."""
+    for link in page.select(markup.PERMALINKS):
+        text = words_of(link).strip("#¶ ")
+        heading = next(link.iterancestors(*HEADINGS), None) if text else None
+        if has(link, *HEADINGS) or (heading is not None and text == words_of(heading).strip("#¶ ")):
+            link.tag = "span"
+        else:
+            become(link, "span")
 
 
 def _opened_by(button: Element, page: Index) -> Element | None:
@@ -113,12 +112,9 @@ def _can_be_shown(node: Element, controlled: set[str]) -> bool:
 
 def _drop_controls(page: Index, body: Element) -> None:
     """Remove form controls and keep their labels."""
-    for box in page.select(
-        "li > input[type=checkbox], li > p > input[type=checkbox], li > label > input[disabled]"
-    ):
-        become(box, "span", "☐ " if box.get("checked") is None else "☑ ")
+    folders = set(page.select(markup.FOLDER_BUTTONS))
     for button in page.select("button"):
-        if _is_title(button):
+        if button in folders or _is_title(button):
             button.tail = f" {button.tail or ''}"
         else:
             become(button, "span", "" if is_in(button, "pre") else " ")
@@ -130,4 +126,6 @@ def _is_title(button: Element) -> bool:
     """Whether a button holds content, as an accordion's question or a key named in a sentence does."""
     if button.get("aria-expanded") is not None or is_in(button, "p", "dt", *HEADINGS):
         return True
+    if (after := button.getnext()) is not None and after.tag in ("ul", "ol") and is_in(button, "li"):
+        return True  # a branch of a tree
     return has(button, "img", *HEADINGS) or len(words_of(button)) > _BUTTON_LENGTH

@@ -28,7 +28,7 @@ from tests.support.converting import markdown_of
         (
             '<div class="theme-admonition alert alert--danger"><div class="admonitionHeading_x1">'
             "danger</div>Hot.</div>",
-            "> [!CAUTION]\n> **danger**\n>\n> Hot.",
+            "> [!CAUTION]\n> Hot.",
         ),
         ('<dl class="section note"><dt>Note<dd>Warm.</dl>', "> [!NOTE]\n> Warm."),
         (

@@ -69,8 +69,8 @@ def test_a_drawing_with_words_becomes_an_image_file_without_its_scripts():
     ((name, blob),) = draft_of(page, "html", full_page=True).assets.items()
     assert markdown_of(page, "html", full_page=True) == f"![Nest](asset:{name})\n"
     assert blob.read() == (
-        b'<svg viewBox="0 0 9 9" xmlns="http://www.w3.org/2000/svg"'
-        b' xmlns:xlink="http://www.w3.org/1999/xlink"><style>*{}</style><text>Nest</text></svg>'
+        b'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+        b' viewBox="0 0 9 9"><style>*{}</style><g/><text>Nest</text></svg>'
     )
 
 
