@@ -12,10 +12,11 @@ from archiver.model.errors import one_line
 @click.argument("archive", type=click.Path())
 @options_of("rebuild")
 @click.option("--no-full-page", "main_only", is_flag=True, help="Undo an earlier --full-page.")
+@click.option("--comments", is_flag=True, help="Undo an earlier --no-comments.")
 @click.option(
     "--no-doc-conversion/--doc-conversion", default=None, help="Keep documents as they are, or convert them."
 )
-def rebuild(archive: str, main_only: bool, **options: Any) -> None:
+def rebuild(archive: str, main_only: bool, comments: bool, **options: Any) -> None:
     """Convert again from the stored originals, with no network.
 
     It starts from the last run's options; --select '' and --drop '' undo those.
@@ -31,6 +32,8 @@ def rebuild(archive: str, main_only: bool, **options: Any) -> None:
     claim_process()
     if main_only:
         options["full_page"] = False
+    if comments:
+        options["no_comments"] = False
     report = rebuild(archive, **options)
     for failure in report.failures:
         click.echo(one_line(f"conversion: {failure}"), err=True)

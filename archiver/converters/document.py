@@ -38,6 +38,7 @@ from archiver.model import limits, marks
 from archiver.model.blob import Blob, spool
 from archiver.model.page import Link, Metadata, Signals
 from archiver.model.settings import ConvertOptions
+from archiver.model.template import SiteTemplate
 
 Element: TypeAlias = etree._Element
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -58,6 +59,7 @@ class Source:
     scratch: Path | None = None  # a folder for temporary files, which the caller clears
     # An ordered map, which may spread a module-level function's calls over processes.
     map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
+    template: SiteTemplate | None = None  # what was learned of the site, for a web page
 
 
 @dataclass

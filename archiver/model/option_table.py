@@ -101,6 +101,7 @@ OPTIONS = (
     Option("browser", "Chromium, if it is not on PATH.", "PATH", as_text),
     Option("no_doc_conversion", "Save documents as they are."),
     Option("full_page", "Keep the whole of each web page, navigation too.", commands=_ALL),
+    Option("no_comments", "Leave readers' comments and reviews out.", commands=_ALL),
     Option(
         "select",
         "Take these elements as a page's content.",

@@ -19,6 +19,7 @@ Strings: TypeAlias = str | Sequence[str]
 
 class ContentOptions(TypedDict, total=False):
     full_page: bool
+    no_comments: bool
     select: Strings
     drop: Strings
     ocr_language: str

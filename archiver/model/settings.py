@@ -14,6 +14,7 @@ class ConvertOptions:
     select: str = ""
     drop: str = ""
     ocr_language: str = DEFAULTS["ocr_language"]
+    no_comments: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,31 +4,27 @@ from collections.abc import Iterator
 
 from archiver.converters.document import Document, Element, Source
 from archiver.converters.readers.html.choice import keep_content
-from archiver.converters.readers.html.embeds import open_frames, unmask_addresses
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import Resolver, find_links
+from archiver.converters.readers.html.loading import load_page
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.normalising import normalise
-from archiver.converters.readers.html.normalising.visibility import drop_permalinks
-from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
+from archiver.converters.readers.html.parsing import body_of
+from archiver.converters.readers.html.platform import detect_platform
 from archiver.converters.readers.html.signals import read_signals
 from archiver.converters.readers.html.versions import read_version
 
 
 def read(source: Source) -> Document:
-    root = parse(source.body.read(), source.content_type, source.url)
-    body = body_of(root)
-    open_frames(body)
-    names_to_ids(body)
-    page = Index(root)
-    unmask_addresses(page)
-    drop_permalinks(page)
-    resolver = Resolver(root, source.url)
+    page = load_page(source)
+    body = body_of(page.root)
+    platform = detect_platform(page)
+    resolver = Resolver(page.root, source.url)
     links = find_links(page, resolver) if source.url else []  # nothing crawls on from a local file
-    document = Document(metadata=read_metadata(page, source.url), links=links)
+    document = Document(metadata=read_metadata(page, source.url, platform, source.template), links=links)
     document.metadata.version = read_version(page, source.url)
     document.signals = read_signals(page, body, resolver)
-    document.warnings = keep_content(page, body, source.options)
+    document.warnings = keep_content(page, body, source, platform)
     document.blocks = _with_index_alive(page, normalise(page, body, resolver, document, source))
     return document
 

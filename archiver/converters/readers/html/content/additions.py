@@ -1,4 +1,4 @@
-"""Content that the training labels often omit: bylines, prices, grids, reviews and specifications."""
+"""Content that the training labels often omit: bylines, prices, grids and specifications."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ def with_additions(boxes: Sequence[HtmlBox], chosen: Sequence[bool]) -> list[boo
     """For each box, whether it is chosen or is such content. At least one block must be chosen."""
     additions = _Additions(boxes, chosen)
     kept = list(chosen)
-    for block in (*additions.opening(), *additions.grid(), *additions.appendices()):
+    for block in (*additions.opening(), *additions.grid(), *additions.specifications()):
         kept[block.index] = True
     return kept
 
@@ -65,16 +65,13 @@ class _Additions:
         priced = sum(prices.within(box) > 0 and self._words.within(box) < _CARD_WORDS for box in run)
         return priced >= _FEWEST_CARDS and priced >= 0.8 * sum(self._words.within(box) > 0 for box in run)
 
-    def appendices(self) -> Iterator[HtmlBox]:
-        """Reviews and specifications; and comments, where the text above them only opens the discussion."""
-        is_brief = sum(box.words for box in self._kept) < _INTRODUCTION_WORDS
-        names = clues.APPENDIX_OR_COMMENTS if is_brief else clues.APPENDIX
+    def specifications(self) -> Iterator[HtmlBox]:
         index = self._kept[0].index + 1
         while index < len(self._boxes):
             box = self._boxes[index]
             if box.tag in _NOT_TEXT or not self._words.within(box):
                 index = box.end
-            elif box.name and names.search(box.name):
+            elif box.name and clues.SPECIFICATIONS.search(box.name):
                 yield from self._text_of(box)
                 index = box.end
             else:

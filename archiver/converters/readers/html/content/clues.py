@@ -60,12 +60,24 @@ SIDEBAR_TITLE = re.compile(
 
 BYLINE = re.compile(rf"(?i:{BY}) [A-ZÀ-Þ]|{CJK_BY}")
 PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[€円]|kr|zł)")
-_APPENDIX = r"(?<![a-z])(?:reviews|specs|specifications?)(?![a-z])"
-APPENDIX = re.compile(_APPENDIX, re.IGNORECASE)
-APPENDIX_OR_COMMENTS = re.compile(rf"{_APPENDIX}|(?<![a-z])comments?(?![a-z])", re.IGNORECASE)
+SPECIFICATIONS = re.compile(r"(?<![a-z])(?:specs|specifications?)(?![a-z])", re.IGNORECASE)
 
 _STEP = "next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top"
 PAGER = re.compile(
     rf"\W*+(?:(?:{_STEP})\b\W*+){{2,12}}$|(?:Next|Previous|Up): .{{0,300}}(?:Up: |\[Contents\])",
     re.IGNORECASE,
 )
+
+# For a site's template. Words of a name that mark an insert, even among the content...
+INSERTS = frozenset(
+    "<nav share sharing social related recommended newsletter subscribe promo ad ads advert advertisement "
+    "breadcrumb breadcrumbs pagination pager cookie consent feedback".split()
+)
+# ...and those that mark frame outside it.
+FRAME = INSERTS | OUTSIDE_MAIN | {"<aside", "<footer", "<header", "<form", "widget", "cta"}
+WARNINGS = frozenset("warning caution danger admonition alert callout deprecated important".split())
+WARNING = re.compile(
+    r"\W*(?:warning|caution|danger|important|attention|note|warnung|achtung|hinweis|advertencia|注意|警告)\b",
+    re.IGNORECASE,
+)
+DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip|gz)(?:$|[?#])", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """A page's own title, without the name of its site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate, chain, islice
 from urllib.parse import urlsplit
 
@@ -10,6 +10,7 @@ from archiver.converters.readers.html.editing import is_in
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.declared import DeclaredMetadata
 from archiver.converters.readers.html.metadata.text import shown_text
+from archiver.model.template import checksum
 
 _SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
 _NUMBERED = re.compile(r"\d+\. ")
@@ -19,22 +20,45 @@ _MOST_CANDIDATES = 200
 _MOST_PARTS = 8
 
 
-def choose_title(page: Index, declared: DeclaredMetadata, url: str) -> tuple[str, Element | None]:
-    """The title, and the heading that shows it."""
-    sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
-    stated = [text for text in (_title_tag(page), *declared.titles()) if text]
-    titles = [_without_site(title, sites) for title in stated]
-    headlines = [pair for pair in _headings(page, "h1") if _key(pair[0]) not in sites]
-    for text, heading in chain(headlines, _headings(page, "h2", "h3")):
-        if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
-            return _without_named_site(text, sites), heading
+class PageTitles:
+    """The titles that a page states, and its headings."""
 
-    titles = [title for title in titles[1:] + titles[:1] if _key(title) not in sites]
-    if headlines:
-        text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
-        return text if not titles or _restates(text, titles) else titles[0], heading
-    title = next(iter(titles + stated), "")
-    return title, _styled_headline(page.root, title)
+    def __init__(self, page: Index, declared: DeclaredMetadata, url: str) -> None:
+        self._root = page.root
+        self._sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
+        self._stated = [text for text in (_title_tag(page), *declared.titles()) if text]
+        self._headlines = list(_headings(page, "h1"))
+        self._subheadings = list(_headings(page, "h2", "h3"))
+
+    def parts(self) -> set[int]:
+        """A checksum for each part of the stated titles, between separators."""
+        return set(map(checksum, self._part_keys()))
+
+    def _part_keys(self) -> set[str]:
+        return {
+            _key(part) for title in self._stated for part in _SEPARATOR.split(title, _MOST_PARTS)[::2]
+        } - {""}
+
+    def choose(self, site_parts: Collection[int] = ()) -> tuple[str, Element | None]:
+        """The title, and the heading that shows it. `site_parts` are the `parts` that most pages have."""
+        sites = (
+            self._sites | {key for key in self._part_keys() if checksum(key) in site_parts}
+            if site_parts
+            else self._sites
+        )
+        stated = self._stated
+        titles = [_without_site(title, sites) for title in stated]
+        headlines = [pair for pair in self._headlines if _key(pair[0]) not in sites]
+        for text, heading in chain(headlines, self._subheadings):
+            if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
+                return _without_named_site(text, sites), heading
+
+        titles = [title for title in titles[1:] + titles[:1] if _key(title) not in sites]
+        if headlines:
+            text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
+            return text if not titles or _restates(text, titles) else titles[0], heading
+        title = next(iter(titles + stated), "")
+        return title, _styled_headline(self._root, title)
 
 
 def _styled_headline(root: Element, title: str) -> Element | None:
@@ -88,9 +112,9 @@ def _agreement(heading: str, titles: list[str]) -> float:
 
 def _without_named_site(title: str, sites: set[str]) -> str:
     pieces = _SEPARATOR.split(title, _MOST_PARTS)  # the parts, with the separators between them
-    if len(pieces) > 1 and _key(pieces[-1]) in sites:
+    while len(pieces) > 1 and _key(pieces[-1]) in sites:
         pieces = pieces[:-2]
-    elif len(pieces) > 1 and _key(pieces[0]) in sites:
+    while len(pieces) > 1 and _key(pieces[0]) in sites:
         pieces = pieces[2:]
     return "".join(pieces) or title
 

@@ -136,9 +136,8 @@ def test_the_cards_below_a_products_price_are_other_products():
     assert words_in(boxes[0].element) == all_words(product)
 
 
-@pytest.mark.parametrize("name", ["product-reviews", "tech-specs", "comments"])
-def test_reviews_specifications_and_a_discussion_stay_without_their_forms(name):
+def test_specifications_stay_without_their_forms():
     opening = f"<h1>Field glasses</h1><p>By Ada Sample</p>{paragraph(1)}"
-    entries = "<div>Bo Example</div><div>Light and sharp.</div>" * 3
-    page = f"{opening}<div class={name}>{entries}<form><p>Write your own</p></form></div><p>Imprint</p>"
+    entries = "<div>Field of view</div><div>140 m</div>" * 3
+    page = f"{opening}<div class=tech-specs>{entries}<form><p>Write your own</p></form></div><p>Imprint</p>"
     assert words_with_additions(page) == all_words(opening + entries)
