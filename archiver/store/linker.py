@@ -16,6 +16,7 @@ _ANCHOR = re.compile(r'<a id="([^"]+)">')
 # A page that has moved has both a file and an alias; links lead to where it went.
 _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version, '$.draft') END FROM pages
     WHERE key IN (?1, (SELECT alias_of FROM pages WHERE key = ?1)) AND file != '' ORDER BY key = ?1"""
+_HAS_ROUTES = "SELECT 1 FROM pages WHERE key > ?1 || '#' AND key < ?1 || '$' AND file != ''"
 
 
 class Linker:
@@ -49,16 +50,23 @@ class Linker:
             is_asset = kind == marks.IMAGE and url.startswith(marks.ASSET)
             return names.asset_file(page.key, url.removeprefix(marks.ASSET)) if is_asset else target
         else:
+            # Where the archive has no route of the page, "#/x" is an anchor like any other.
+            if fragment.startswith(("/", "!/")) and self._has_routes(urls.key(url)):
+                url, fragment = urls.split_anchor(target)
+                mark = "#" * bool(fragment)
             file, draft = self._place(urls.key(url))
             if not file or (kind == marks.IMAGE and draft):
                 # The site's session ids would change the file with each refresh.
                 return urls.clean(url) + mark + fragment if urls.site(url) == urls.site(page.url) else target
-        landing = fragment and marks.fragment(marks.anchor_of(target), self._anchors(file, draft))
+        landing = fragment and marks.fragment(marks.anchor_of(f"#{fragment}"), self._anchors(file, draft))
         return landing if landing and file == page.file else file + landing
 
     def _find_place(self, key: str) -> tuple[str, str]:
         """The file and the draft that a URL leads to."""
         return self._database.execute(_PLACE, (key,)).fetchone() or ("", "")
+
+    def _has_routes(self, key: str) -> bool:
+        return bool(self._database.execute(_HAS_ROUTES, (key,)).fetchone())
 
     def _load_anchors(self, file: str, draft: str) -> dict[str, str]:
         if draft or file.startswith(names.ASSET_FOLDER):
