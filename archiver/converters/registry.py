@@ -23,6 +23,7 @@ READERS = {
     "xls": "office.xls",
     "txt": "text",
     "md": "markdown",
+    "openapi": "openapi",
 }
 
 

@@ -9,8 +9,10 @@ import re
 from archiver.converters import file_types, ole
 from archiver.converters.file_types import LEGACY, TEXTUAL, ZIPPED
 from archiver.model.blob import Blob
+from archiver.platforms import openapi
 
 HEAD_BYTES = 8192
+_DESCRIPTION_BYTES = 200_000_000  # in which the version of an OpenAPI file is looked for
 _SIGNATURES = {type: re.compile(pattern, re.DOTALL) for type, pattern in file_types.SIGNATURES.items()}
 _SIGNED = {*_SIGNATURES, *ZIPPED, *LEGACY, "zip", "svg"}
 _PROLOG = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->)*+", re.DOTALL)
@@ -40,6 +42,8 @@ def sniff(body: Blob, content_type: str = "", name: str = "") -> str:
             return _ole_type(body, claims)
     except OSError:
         return "bin"
+    if openapi.may_be_description(head) and openapi.is_description(body.read(_DESCRIPTION_BYTES)):
+        return "openapi"
     signed = next((type for type, signature in _SIGNATURES.items() if signature.match(head)), None)
     return signed or _unsigned_type(head, media_type, claims)
 

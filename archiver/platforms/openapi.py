@@ -1,4 +1,4 @@
-"""OpenAPI files, and the viewers that show them: Swagger UI, Redoc, Scalar, RapiDoc and Stoplight Elements."""
+"""OpenAPI files, and their viewers: Swagger UI, Redoc, Scalar, RapiDoc and Stoplight Elements."""
 
 import html
 import json

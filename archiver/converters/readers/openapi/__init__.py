@@ -93,10 +93,9 @@ def _facts(root: Node, info: Node, prose: Prose, writer: OperationWriter) -> Ite
         mapping(each) for each in (info.get("contact"), info.get("license"), root.get("externalDocs"))
     )
     if contact:
-        parts: list[Inline] = [[prose.link(string(contact.get("name")), contact.get("url"))]] * bool(
-            contact.keys() - {"email"}
-        )
-        yield ["Contact: ", *joined([*parts, *([[string(contact["email"])]] if "email" in contact else [])])]
+        who = prose.link(string(contact.get("name")), contact.get("url"))
+        email = string(contact.get("email"))
+        yield ["Contact: ", *joined([[who] if who.text else [], [email] if email else []])]
     if licence:
         yield ["Licence: ", prose.link(string(licence.get("name")), licence.get("url"))]
     if terms := string(info.get("termsOfService")):

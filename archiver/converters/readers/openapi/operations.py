@@ -116,7 +116,7 @@ class OperationWriter:
             [place] * bool(place),
             kind,
             required,
-            self._schemas.described(schema, parameter),
+            [*self._schemas.described(parameter, schema)],
         ]
         for inner, *rest in self._schemas.rows(schema, name):
             yield [inner, [place] * bool(place), *rest]
@@ -176,13 +176,11 @@ class OperationWriter:
     def _body_type(self, types: list[str], media: Node) -> Inline:
         listed = joined([code(media_type)] for media_type in types)
         schema = media.get("schema", media.get("itemSchema"))
-        return joined(filter(None, [schema is not None and self._schemas.type(schema), listed]), " as ")
+        return joined([[] if schema is None else self._schemas.type(schema), listed], " as ")
 
     def _body_details(self, types: list[str], media: Node) -> Iterator[Element]:
         schema = mapping(media.get("schema", media.get("itemSchema")))
-        own = {key: value for key, value in schema.items() if key not in ("example", "examples")}
-        if described := self._schemas.described(own):
-            yield element("div", *described)
+        yield from self._schemas.described(schema, with_examples=False)
         yield from self._schemas.details(schema)
         examples = {name: self._files.resolved(each) for name, each in mapping(media.get("examples")).items()}
         for name, each in ({"": {"value": media["example"]}} if "example" in media else examples).items():
@@ -200,7 +198,7 @@ class OperationWriter:
         pairs = joined(
             [code(key), " = ", code(value)] for key, value in mapping(link.get("parameters")).items()
         )
-        line = [f"Link {name}: ", operation if target else code(string(link.get("operationRef")))]
+        line: Inline = [f"Link {name}: ", operation if target else code(string(link.get("operationRef")))]
         return element(
             "div",
             element("p", *line, *([", with ", *pairs] if pairs else [])),

@@ -19,8 +19,8 @@ Inline: TypeAlias = list[str | Element]
 
 _MARKUP = re.compile(r"[\n*`\[<&\\]|(?<![^\W_])_|~~|://|^\W|^\d+[.)]")
 _KEPT = frozenset(
-    (*HEADINGS, *"p hr div pre ul ol li dl dt dd blockquote table caption tr th td".split())
-    + tuple("a img em strong del code sup sub br".split())
+    "h1 h2 h3 h4 h5 h6 p hr div pre ul ol li dl dt dd blockquote table caption tr th td"
+    " a img em strong del code sup sub br".split()
 )
 _RENAMED = {
     "b": "strong",
@@ -138,7 +138,7 @@ def label(text: str, *rest: str | Element) -> Element:
 
 def joined(parts: Iterable[Inline], separator: str = ", ") -> Inline:
     content: Inline = []
-    for part in parts:
+    for part in filter(None, parts):
         content += [separator, *part] if content else part
     return content
 

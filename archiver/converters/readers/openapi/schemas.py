@@ -62,10 +62,10 @@ class Schemas:
             for name, value in batch:
                 schema = mapping(value)
                 yield element("h3", name, id=self._prose.anchor("schema", name))
-                if string(schema.get("title")) not in ("", name):
-                    yield label(string(schema["title"]))
-                yield from self._prose.blocks(schema.get("description"), 4)
-                yield element("p", "Type: ", *self.type(value), ". ", *self._notes(schema))
+                if (title := string(schema.get("title"))) not in ("", name):
+                    yield label(title)
+                yield element("p", "Type: ", *self.type(value))
+                yield from self.described(schema | {"title": ""}, with_examples=False)
                 yield from self.details(schema)
 
     def type(self, value: Any) -> Inline:
@@ -87,27 +87,23 @@ class Schemas:
             *[" or null"] * is_nullable,
         ]
 
-    def described(self, *nodes: Node) -> Inline:
-        """The content of a table's cell: the description and notes of a parameter, its schema or both."""
-        merged: Node = {}
-        for node in nodes:
-            for part in reversed(list(self._inline_parts(node))):
-                merged |= part
-        texts = dict.fromkeys(
-            string(node.get("description") or node.get("title")) for node in (*nodes[::-1], merged)
-        )
+    def described(self, *nodes: Node, with_examples: bool = True) -> list[Element]:
+        """The descriptions and notes of a schema, or of a parameter and its schema."""
+        parts = [part for node in nodes for part in self._inline_parts(node)]
+        merged = {key: value for part in reversed(parts) for key, value in part.items()}
+        texts = dict.fromkeys(string(part.get("description")) for part in parts)
+        blocks = [block for text in texts for block in self._prose.blocks(text, 4)]
         notes = self._notes(merged)
-        for value in self._examples(merged):
-            notes += ["Example: ", code(value), ". "]
-        blocks = [block for text in texts for block in self._prose.blocks(text)]
-        return [*blocks, element("p", *notes)] if notes else [*blocks]
+        for text, value in self._examples(merged) if with_examples else ():
+            notes += [f"Example ({text}): " if text else "Example: ", code(value), ". "]
+        return [*(blocks or self._prose.blocks(merged.get("title"))), *[element("p", *notes)] * bool(notes)]
 
     def details(self, schema: Node) -> Iterator[Element]:
         """The properties and examples that the schema spells out itself."""
         yield from table(("Property", "Type", "Required", "Description"), list(self.rows(schema, "")))
         if conditions := {name: schema[name] for name in _CONDITIONS if name in schema}:
             yield from (element("p", "Conditions:"), example(conditions))
-        for value in self._examples(schema):
+        for _, value in (pair for part in self._own_parts(schema) for pair in self._examples(part)):
             yield from (element("p", "Example:"), example(value))
 
     def rows(self, schema: Node, path: str) -> Iterator[list[Inline]]:
@@ -121,7 +117,7 @@ class Schemas:
                 listed.add(name)
                 full, member = f"{path}.{name}" if path else name, mapping(value)
                 is_required = name in required or member.get("required") is True
-                yield [[code(full)], self.type(value), ["yes"] * is_required, self.described(member)]
+                yield [[code(full)], self.type(value), ["yes"] * is_required, [*self.described(member)]]
                 yield from self.rows(member, full)
             for items in [part.get("items"), *sequence(part.get("prefixItems"))]:
                 if isinstance(items, dict):
@@ -136,7 +132,7 @@ class Schemas:
                         [*name_of_option, element("em", f"option {number}")],
                         self.type(option),
                         [],
-                        described,
+                        [*described],
                     ]
                     yield from rows
         for name in required:
@@ -149,7 +145,7 @@ class Schemas:
             yield from self._own_parts(mapping(member))
 
     def _inline_parts(self, schema: Node) -> Iterator[Node]:
-        """The parts whose notes are shown with the schema's own, such as the values that its items may have."""
+        """The parts whose notes are shown with the schema's own, such as the values of its items."""
         yield from self._own_parts(schema)
         items = mapping(schema.get("items"))
         yield {key: value for key, value in items.items() if key not in ("example", "examples", "default")}
@@ -217,14 +213,14 @@ class Schemas:
             else code(reference)
         )
 
-    def _examples(self, node: Node) -> list[Any]:
-        named = [self._files.resolved(each) for each in mapping(node.get("examples")).values()]
-        single = [node[name] for name in ("example", "x-example") if name in node]
-        return [
-            *single,
-            *sequence(node.get("examples")),
-            *(each["value"] for each in named if "value" in each),
-        ]
+    def _examples(self, node: Node) -> Iterator[tuple[str, Any]]:
+        """Each value, with what is said of it."""
+        yield from (("", node[name]) for name in ("example", "x-example") if name in node)
+        yield from (("", value) for value in sequence(node.get("examples")))
+        for each in map(self._files.resolved, mapping(node.get("examples")).values()):
+            if "value" in each:
+                said = (string(each.get(name)) for name in ("summary", "description"))
+                yield "; ".join(filter(None, said)), each["value"]
 
 
 def _implied_type(schema: Node) -> str:
