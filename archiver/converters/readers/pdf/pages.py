@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from uuid import UUID, uuid4
 
+from archiver.converters.readers.pdf import layout_model
 from archiver.converters.readers.pdf.backend import FAILURES, lost_content, open_pdf, pymupdf
 from archiver.converters.readers.pdf.blocks import LayoutBlock, PageResult
 from archiver.converters.readers.pdf.content import scans
@@ -122,7 +123,8 @@ def _read_page(file: OpenFile, number: int, batch: PageBatch) -> PageResult:
     place_fields(page, content)
     file.links.mark(page, content)
     bookmarks = None if batch.bookmarks is None else batch.bookmarks.get(number, [])
-    return PageResult(number, PageLayout(content, number, profile, bookmarks, render).blocks())
+    layout = PageLayout(content, number, profile, bookmarks, render, partial(layout_model.find_regions, page))
+    return PageResult(number, layout.blocks())
 
 
 def _missing_language_message(language: str) -> str:

@@ -37,12 +37,14 @@ SECTION_NUMBER = re.compile(
     rf"(?:(?i:{_DIVISION})\s+\w+[.:]?|第\s*\w+\s*[章部]|(?:\d{{1,2}}|[A-Z]|[IVX]+)(?:\.\d{{1,3}})*\.?)\s+(?=\S)"
 )
 DOTTED_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])((?:\.\d{1,3})+)\.?\s+(?=\S)")
+_TABLE = r"table|tab\.|tabelle|tableau|tabla|tabela|tabella|таблица|表"
 CAPTION = re.compile(
-    r"(?:(?P<table>table|tab\.|tabelle|tableau|tabla|tabela|tabella|таблица|表)"
+    rf"(?:(?P<table>{_TABLE})"
     r"|figure|fig\.|chart|diagram|graph|exhibit|plate|photo|map|illustration|listing|abbildung|abb\.|figura"
     r"|рис\.|рисунок|図|图|圖)\s*(?:[A-Z]?[.-]?\d|[IVX]+\b|:)",
     re.IGNORECASE,
 )
+TABLE_LABEL = re.compile(rf"(?i:{_TABLE})\s*[A-Z]?[.-]?\d+(?:[.-]\d+)*[a-z]?(?:$|:|\.? [-–—A-Z])")
 CREDIT = re.compile(r"(?:sources?|notes?|credit)\s*:", re.IGNORECASE)
 CONTINUED = re.compile(
     r"\(?(?:table \S+ . )?continue[sd] (?:on|from) (?:the )?(?:next|previous) page\)?", re.IGNORECASE

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.pdfs import MONO, PARAGRAPH, REGULAR, Pdf
+from tests.support.random_tables import RandomTable
 
 XS = [72, 160, 340, 420]
 ROWS = [
@@ -80,3 +81,9 @@ def test_a_heavy_rule_may_part_the_header_from_the_rows():
     pdf.page.draw_rect((xs[0], ys[1] - 12, xs[-1], ys[1] - 7.5), color=None, fill=(0, 0, 0))
     pdf.rules(xs, [y - 10 for y in ys[2:]], down=False)
     assert pdf.markdown() == "| Bird | Nests |\n| --- | --- |\n| Heron | 4 |\n| Coot | 12 |\n| Swan | 2 |\n"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_number_of_a_report_stands_under_its_headings(seed):
+    table = RandomTable(seed)
+    assert table.pdf().markdown().replace("\\$", "$") == f"{PARAGRAPH}\n\n{table.markdown}\n{PARAGRAPH}\n"

@@ -1,12 +1,17 @@
 """A page's vector graphics, sorted into rules, filled rectangles and everything else."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from archiver.converters.readers.pdf.geometry import BBox, bands, bounds, columns
+from archiver.converters.readers.pdf.content.strokes import Stroke
+from archiver.converters.readers.pdf.geometry import BBox, around, bands, bounds, columns
 
 _THICKEST_RULE, _HEAVY_RULE = 3.5, 6.5  # only a long one may be heavy
 _WHITE = 0xFFFFFF
+_SMALLEST_CELL = 14
+_MOST_EXACT = 5_000  # more vectors are a map or a plot
 
 
 @dataclass(slots=True, eq=False)
@@ -21,39 +26,75 @@ class Drawing:
     fills: list[Fill] = field(default_factory=list)
     shapes: list[BBox] = field(default_factory=list)  # curves and slanted lines
     dashes: list[BBox] = field(default_factory=list)  # rules about as long as a letter
+    marks: list[Stroke] = field(default_factory=list)  # small strokes, such as tick boxes and ticks
 
 
-def drawing_of(vectors: list[dict[str, Any]], page: BBox) -> Drawing:
+def drawing_of(
+    vectors: list[dict[str, Any]], page: BBox, exact_strokes: Callable[[], Iterable[Stroke]] = tuple
+) -> Drawing:
+    """`vectors` are the text page's. The slower `exact_strokes` is called if a stroke looks thick."""
     drawing = Drawing()
     largest = 0.8 * page.area
+    is_padded = len(vectors) < _MOST_EXACT and any(map(_is_thick_stroke, vectors))
+    rectangles: dict[tuple[int, int, int], list[BBox]] = defaultdict(list)  # by colour, top and bottom
     for vector in vectors:
         x0, y0, x1, y1 = vector["bbox"]
         width, height = x1 - x0, y1 - y0
-        if (
-            not vector["alpha"]
-            or width * height > largest
-            or x1 < 0
-            or y1 < 0
-            or x0 > page.x1
-            or y0 > page.y1
-        ):
+        if not vector["alpha"] or width * height > largest or (is_padded and vector["stroked"]):
+            continue
+        if x1 < 0 or y1 < 0 or x0 > page.x1 or y0 > page.y1:
             continue
         if height <= _HEAVY_RULE and width > (2 if height <= _THICKEST_RULE else 40) * height:
             drawing.horizontal.append(BBox(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2))
-        elif width <= _THICKEST_RULE and height > 2 * width:
-            drawing.vertical.append(BBox((x0 + x1) / 2, y0, (x0 + x1) / 2, y1))
-        elif vector["color"] & _WHITE == _WHITE or max(width, height) < 2:
-            continue
-        elif vector["isrect"]:
-            drawing.fills.append(Fill(x0, y0, x1, y1, vector["color"]))
-        else:
+        elif vector["isrect"] or (width <= _THICKEST_RULE and height > 2 * width):
+            rectangles[vector["color"] & _WHITE, round(y0), round(y1)].append(BBox(x0, y0, x1, y1))
+        elif vector["color"] & _WHITE != _WHITE and max(width, height) >= 2:
             drawing.shapes.append(BBox(x0, y0, x1, y1))
+    for (color, _, _), row in rectangles.items():
+        for box in (
+            map(around, columns(row, 0.2)) if len(row) > 1 else row
+        ):  # a stripe may be painted in parts
+            if box.width <= _THICKEST_RULE and box.height > 2 * box.width:
+                drawing.vertical.append(BBox(box.x, box.y0, box.x, box.y1))
+            elif color != _WHITE and max(box.width, box.height) >= 2:
+                drawing.fills.append(Fill(*box.corners, color))
+    for stroke in exact_strokes() if is_padded else ():
+        if page.touches(stroke):
+            _add_stroke(stroke, drawing, largest)
     drawing.dashes = [rule for rule in drawing.horizontal if 2.2 < rule.width < 6.5]
-    drawing.horizontal, drawing.vertical = (
-        merge_horizontal(drawing.horizontal),
-        merge_vertical(drawing.vertical),
-    )
+    drawing.horizontal = merge_horizontal(drawing.horizontal)
+    drawing.vertical = merge_vertical(drawing.vertical)
     return drawing
+
+
+def _is_thick_stroke(vector: dict[str, Any]) -> bool:
+    x0, y0, x1, y1 = vector["bbox"]
+    return bool(vector["stroked"] and x1 - x0 > _THICKEST_RULE < y1 - y0)
+
+
+def _add_stroke(stroke: Stroke, drawing: Drawing, largest: float) -> None:
+    pad = stroke.thickness / 2
+    outer = stroke.x0 - pad, stroke.y0 - pad, stroke.x1 + pad, stroke.y1 + pad
+    is_rectangle = stroke.is_closed and len(stroke.sides) == 4 and min(stroke.width, stroke.height) > 2
+    if stroke.thickness > _HEAVY_RULE and len(stroke.sides) == 1:  # a bar, or a stripe behind a row
+        x_pad, y_pad = (0, pad) if stroke.width > stroke.height else (pad, 0)
+        if stroke.color != _WHITE:
+            corners = stroke.x0 - x_pad, stroke.y0 - y_pad, stroke.x1 + x_pad, stroke.y1 + y_pad
+            drawing.fills.append(Fill(*corners, stroke.color))
+    elif stroke.sides and not (is_rectangle and max(stroke.width, stroke.height) < _SMALLEST_CELL):
+        for side in stroke.sides if stroke.area < largest or not is_rectangle else ():
+            if side.width > side.height:
+                drawing.horizontal.append(BBox(side.x0, side.y, side.x1, side.y))
+            else:
+                drawing.vertical.append(BBox(side.x, side.y0, side.x, side.y1))
+    elif not stroke.sides and stroke.color != _WHITE and stroke.area < largest:
+        drawing.shapes.append(BBox(*outer))
+    if (
+        is_rectangle and stroke.color != _WHITE and stroke.area < largest
+    ):  # a frame sets text off as a fill does
+        drawing.fills.append(Fill(*outer, stroke.color))
+    if max(stroke.width, stroke.height) < 2 * _SMALLEST_CELL:
+        drawing.marks.append(stroke)
 
 
 def merge_horizontal(rules: list[BBox]) -> list[BBox]:

@@ -10,6 +10,7 @@ from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, fix_pieces
+from archiver.converters.readers.pdf.content.strokes import strokes_on
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, TextSpan, line_of
 from archiver.converters.readers.pdf.geometry import BBox
 from archiver.converters.readers.pdf.patterns import CJK
@@ -129,7 +130,7 @@ def read_content(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> PageCon
         if 2 * characters > sum(len(piece.text) for piece in found.pieces):
             page.set_rotation((page.rotation + turn) % 360)
             found = _collect(page, mono_fonts)
-    drawing = drawing_of(found.vectors, found.page)
+    drawing = drawing_of(found.vectors, found.page, lambda: strokes_on(page))
     return PageContent(found.page, fix_pieces(found.pieces, drawing, found.glyphs), drawing, found.glyphs)
 
 

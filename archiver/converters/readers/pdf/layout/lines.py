@@ -52,8 +52,7 @@ def add_drawn_bullets(content: PageContent) -> None:
 def _is_bullet(mark: BBox, piece: Line) -> bool:
     if abs(mark.y - piece.y) > 0.3 * piece.size or not 0.4 < (piece.x0 - mark.x) / piece.size < 1.6:
         return False
-    # A stroked ring reports bounds far wider than its ink.
-    return mark.width < 0.5 * piece.size or mark.x1 > piece.x0 - 0.3 * piece.size
+    return mark.width < 0.55 * piece.size
 
 
 def _same_line(group: list[Line], right: Line) -> bool:

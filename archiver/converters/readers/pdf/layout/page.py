@@ -14,6 +14,7 @@ from archiver.converters.readers.pdf.layout.formulas import with_formulas_joined
 from archiver.converters.readers.pdf.layout.lines import add_drawn_bullets, lines_of
 from archiver.converters.readers.pdf.layout.order import reading_order
 from archiver.converters.readers.pdf.layout.paragraphs import LineGroup, ParagraphSplitter, fills_line
+from archiver.converters.readers.pdf.layout_model import Region
 from archiver.converters.readers.pdf.margins import is_letterhead
 from archiver.converters.readers.pdf.profile import DocumentProfile
 from archiver.converters.readers.pdf.runs import runs_of, without_start, without_style
@@ -26,6 +27,7 @@ class PageLayout:
     profile: DocumentProfile
     bookmarks: list[outline.Bookmark] | None  # None where the document has no outline
     render: Callable[[BBox], RenderedImage]
+    find_regions: Callable[[], list[Region]] = list  # asks the layout model
 
     def blocks(self) -> list[LayoutBlock]:
         content, body = self.content, self.profile.body
@@ -40,7 +42,7 @@ class PageLayout:
             self._figure(box) for box in places if self.number == 1 or not is_letterhead(box, content)
         ]
         content.pieces = code.without_line_numbers(with_formulas_joined(content.pieces))
-        grids += tables.take_unruled(content)
+        grids += tables.take_unruled(content, grids, bool(body.style & MONO), self.find_regions)
 
         lines = lines_of(content.pieces, content.glyphs)
         in_cells = [piece for grid in grids for piece in grid.pieces]

@@ -7,11 +7,15 @@ from itertools import chain, pairwise
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.page import PageContent
-from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, rows_of
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, ORDER, Line, rows_of
 from archiver.converters.readers.pdf.geometry import TOP, BBox, BoxIndex, around, bands, bounds, columns
 from archiver.converters.readers.pdf.tables.false_positives import is_other_text, is_table, is_text_row
 from archiver.converters.readers.pdf.tables.grid import Grid, grid_of, remove_from_page
-from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
+from archiver.converters.readers.pdf.tables.surroundings import (
+    outer_labels,
+    with_outer_rows,
+    with_upper_headings,
+)
 
 _TALLEST_ROW = 14  # ems
 _GUTTER = 0.7  # ems
@@ -22,16 +26,18 @@ class _Row(BBox):
     pieces: list[Line]
 
 
-def take_unruled(content: PageContent) -> list[Grid]:
+def take_aligned(content: PageContent, rules: list[BBox]) -> list[Grid]:
     grids: list[Grid] = []
-    rules = content.drawing.horizontal + shade_edges(cell_shades(content.drawing))
     _part_headers(content, rules)
     if not any(len(row) > 1 for row in rows_of(content.pieces)):
         return grids
     for finder in (_tagged, _between_rules, _drawn_by_rows):
         for pieces, horizontal in finder(content, rules):
-            if is_other_text(pieces):
+            if not set(content.pieces).issuperset(pieces) or is_other_text(pieces):
                 continue
+            if finder is not _tagged:
+                pieces = with_upper_headings(pieces + outer_labels(pieces, around(pieces), content), content)
+                horizontal = rules_within(pieces, rules)
             grid = grid_of(pieces, horizontal, [], content)
             if is_table(grid, is_framed=finder is not _drawn_by_rows):
                 remove_from_page(grid, content)
@@ -67,8 +73,8 @@ def _between_rules(content: PageContent, rules: list[BBox]) -> Iterator[tuple[li
             parted = [index for index, pieces in enumerate(run) if _is_parted(rows_of(pieces))]
             if parted and (len(run) > 1 or _has_bold_header(run[0])):
                 pieces = [piece for band_pieces in run[parted[0] : parted[-1] + 1] for piece in band_pieces]
-                pieces = _with_outer_rows(pieces, stack[0], content)
-                yield pieces, _rules_within(pieces, rules)
+                pieces = with_outer_rows(pieces, stack[0], content)
+                yield pieces, rules_within(pieces, rules)
 
 
 def _has_bold_header(pieces: list[Line]) -> bool:
@@ -93,7 +99,9 @@ def _part_headers(content: PageContent, rules: list[BBox]) -> None:
 def _rule_stacks(rules: list[BBox]) -> list[list[BBox]]:
     """Rules of one length, one under the other."""
     stacks: list[list[BBox]] = []
-    for rule in sorted((rule for rule in rules if rule.width > 60), key=TOP):
+    # A rule is often drawn column by column, with small gaps.
+    whole = (around(run) for level in bands(rules, 1) for run in columns(level, 12))
+    for rule in (rule for rule in whole if rule.width > 60):
         for stack in stacks:
             if abs(stack[0].x0 - rule.x0) < 6 and abs(stack[0].x1 - rule.x1) < 6:
                 stack.append(rule)
@@ -109,6 +117,8 @@ def _is_table_band(pieces: list[Line], band: BBox) -> bool:
     rows = rows_of(pieces)
     if len(rows) == 1:
         return len(pieces) > 1 or (pieces[0].width < 0.7 * band.width and band.height < 3 * pieces[0].size)
+    if len(rows) > 2 and all(piece.style & MONO for piece in pieces) and is_other_text(pieces):
+        return False
     wide = sum(piece.width > 0.8 * band.width for piece in pieces)
     if wide > len(rows) / 8 or not _is_parted(rows):
         return False
@@ -121,34 +131,7 @@ def _is_parted(rows: list[list[Line]]) -> bool:
     return 2 * sum(len(row) > 1 for row in rows) >= len(rows) or len(columns(chain(*rows), 4)) > 1
 
 
-def _with_outer_rows(pieces: list[Line], rule: BBox, content: PageContent) -> list[Line]:
-    """A header may stand above the first rule, and a last row under the last."""
-    box, taken = around(pieces), set(pieces)
-    sides = [around(side) for side in columns(pieces, 4)]
-    rows = bands((p for p in content.pieces if p not in taken and p.shares_x(rule)), -1)
-    above = [row for row in rows if row[0].y < box.y0][::-1]
-    below = [row for row in rows if row[0].y > box.y1]
-    for outer in (above, below):
-        for row in outer:
-            if not _extends(row, pieces, sides):
-                break
-            pieces = pieces + row
-    return pieces
-
-
-def _extends(row: list[Line], pieces: list[Line], sides: list[BBox]) -> bool:
-    """Whether text next to a table is another row of it, or the rest of its last."""
-    box, first = around(pieces), row[0]
-    if any(sum(side.shares_x(piece) for side in sides) > 1 for piece in row):
-        return False
-    if len(columns(row, 4)) >= max(2, len(sides) / 2):
-        return box.touches(first, 3 * first.size)
-    last = max(piece.order for piece in pieces)
-    is_wrap = first.order < last or (first.order == last + 1 and first.x0 > sides[0].x1)
-    return is_wrap and 0 < first.y - box.y1 < first.size
-
-
-def _rules_within(pieces: list[Line], rules: list[BBox]) -> list[BBox]:
+def rules_within(pieces: list[Line], rules: list[BBox]) -> list[BBox]:
     box = around(pieces)
     near = [rule for rule in rules if box.y0 - 8 < rule.y0 < box.y1 + 8 and rule.shares_x(box)]
     return [rule for rule in near if not any(_underlines(rule, piece) for piece in pieces)]
@@ -169,7 +152,7 @@ def _drawn_by_rows(content: PageContent, rules: list[BBox]) -> Iterator[tuple[li
             if start and _is_crowded_header(rows[start - 1], rows[start]):
                 start -= 1
             pieces = [piece for row in rows[start:end] for piece in row.pieces]
-            yield pieces, _rules_within(pieces, rules)
+            yield pieces, rules_within(pieces, rules)
         start = end
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, LayoutBlock, Run, TableData
@@ -11,41 +10,36 @@ from archiver.converters.readers.pdf.content.glyphs import Glyphs
 from archiver.converters.readers.pdf.content.text import BOLD, ORDER, Line, joined, rows_of
 from archiver.converters.readers.pdf.geometry import around
 from archiver.converters.readers.pdf.runs import extend, line_runs, without_style
-from archiver.converters.readers.pdf.tables.grid import Grid
+from archiver.converters.readers.pdf.tables.grid import Area, Grid
+from archiver.converters.readers.pdf.tables.headings import header_rows
+from archiver.converters.readers.pdf.tables.texts import is_value
 
 _SLACK = 3.5
 _NUMBERED = re.compile(r"\d{1,2}[.)] +\w")
 
 
-@dataclass(slots=True)
-class _Area:
-    start: int
-    end: int  # the column after its last
-    pieces: list[Line]
-    rows: int = 1
-
-
 def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> LayoutBlock:
-    areas = [_row_areas(grid, row) for row in range(grid.shape[0])]
-    _join_downward(grid, areas)
-    areas = [row for row in areas if row]
-    header_rows = _header_rows(areas)
+    header = header_rows(grid) if grid.has_header else []
+    body = [_row_areas(grid, row) for row in range(grid.has_header, grid.shape[0])]
+    _join_downward(grid, body)
+    areas = header + [row for row in body if row]
+    depth = len(header) or 1
     rows = [[(_runs(a.pieces, glyphs, words), a.end - a.start, a.rows) for a in row] for row in areas]
-    for row in rows[:header_rows]:
+    for row in rows[:depth]:
         for runs, _, _ in row:
             runs[:] = without_style(runs, BOLD)
     if bidi.is_right_to_left("".join(piece.text for piece in grid.sources)):
         rows = [row[::-1] for row in rows]
-    table = TableData(rows, header_rows, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
+    table = TableData(rows, depth, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
     return LayoutBlock(*grid.box.corners, "table", size=grid.sources[0].size, table=table)
 
 
-def _row_areas(grid: Grid, row: int) -> list[_Area]:
+def _row_areas(grid: Grid, row: int) -> list[Area]:
     edges = [grid.box.y0, *grid.ys, grid.box.y1]
     middle = (edges[row] + edges[row + 1]) / 2
     rule_xs = [rule.x0 for rule in grid.vertical if rule.y0 < middle < rule.y1]
-    areas: list[_Area] = []
-    open_runs: list[list[_Area]] = []  # areas with no rule between them
+    areas: list[Area] = []
+    open_runs: list[list[Area]] = []  # areas with no rule between them
     for column in range(grid.shape[1]):
         pieces = grid.slots.get((row, column), [])
         x = grid.xs[column - 1] if column else 0
@@ -53,29 +47,30 @@ def _row_areas(grid: Grid, row: int) -> list[_Area]:
         if not is_ruled and not pieces and any(piece.x1 > x + 2 for piece in areas[-1].pieces):
             areas[-1].end += 1
             continue
-        areas.append(_Area(column, column + 1, list(pieces)))
+        areas.append(Area(column, column + 1, list(pieces)))
         if is_ruled or not any(abs(rule.x0 - x) < _SLACK for rule in grid.vertical):
             open_runs.append([])
         open_runs[-1].append(areas[-1])
-    if not grid.vertical and row + 1 < grid.shape[0]:
-        open_runs = _over_short_rules(grid, areas, edges[row + 1])
+    filled = [area for area in areas if area.pieces]
+    if len(filled) == 1 and filled[0].start and _is_centred_label(grid, filled[0]) and len(rule_xs) < 3:
+        return [Area(0, 1, []), Area(1, grid.shape[1], filled[0].pieces)]
     return [area for run in open_runs for area in _spanned(grid, run)]
 
 
-def _over_short_rules(grid: Grid, areas: list[_Area], y: float) -> list[list[_Area]]:
-    """Groups the areas that share a short rule under them, as a heading spans those."""
-    rules = [
-        rule for rule in grid.horizontal if abs(rule.y0 - y) < _SLACK and rule.width < 0.9 * grid.box.width
-    ]
-    runs: list[list[_Area]] = []
-    for area in areas:
-        if not runs or not any(rule.x0 < grid.xs[area.start - 1] - 8 < rule.x1 - 16 for rule in rules):
-            runs.append([])
-        runs[-1].append(area)
-    return runs
+def _is_centred_label(grid: Grid, area: Area) -> bool:
+    """Whether words stand in the middle of all the columns of numbers, as a heading for the rows below."""
+    text, width = around(area.pieces), grid.box.x1 - grid.xs[0]
+    is_centred = grid.box.x - 0.1 * width < text.x < grid.box.x1 - 0.35 * width
+    values = [is_value(text) for text in grid.column(area.start)]
+    return (
+        is_centred
+        and not is_value(area.pieces[0].text)
+        and 3 * sum(values) > len(values)
+        and area.end - area.start > 1
+    )
 
 
-def _spanned(grid: Grid, run: list[_Area]) -> list[_Area]:
+def _spanned(grid: Grid, run: list[Area]) -> list[Area]:
     """One area for neighbours with no rule between them, if their text is one."""
     filled = [area for area in run if area.pieces]
     if len(run) == 1 or not filled:
@@ -85,14 +80,14 @@ def _spanned(grid: Grid, run: list[_Area]) -> list[_Area]:
     text, left, right = around(pieces), edges[run[0].start], edges[run[-1].end]
     is_crossed = all(any(p.x0 < edges[area.start] < p.x1 for p in pieces) for area in filled[1:])
     is_placed = filled[0] is run[0] or abs(text.x - (left + right) / 2) < 0.15 * (right - left)
-    return [_Area(run[0].start, run[-1].end, pieces)] if is_crossed and is_placed else run
+    return [Area(run[0].start, run[-1].end, pieces)] if is_crossed and is_placed else run
 
 
-def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
+def _join_downward(grid: Grid, areas: list[list[Area]]) -> None:
     """Join cells where the rule between two rows stops short of them."""
     edges = [grid.box.x0, *grid.xs, grid.box.x1]
     open_areas = {(area.start, area.end): area for area in areas[0]}
-    for y, row in zip(grid.ys, areas[1:], strict=True):
+    for y, row in zip(grid.ys[grid.has_header :], areas[1:], strict=True):
         rules = [rule for rule in grid.horizontal if abs(rule.y0 - y) < _SLACK]
         above, open_areas = open_areas, {}
         joins = []
@@ -100,7 +95,7 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
             key, x = (area.start, area.end), (edges[area.start] + edges[area.end]) / 2
             open_areas[key] = area
             is_open = rules and key in above and not any(rule.x0 < x < rule.x1 for rule in rules)
-            if is_open and (grid.vertical or not (area.pieces and above[key].pieces)):
+            if is_open and _is_one_cell(above[key], area, row, bool(grid.vertical)):
                 joins.append(area)
         is_whole_row = len(joins) == len(row)
         for area in joins:
@@ -110,19 +105,19 @@ def _join_downward(grid: Grid, areas: list[list[_Area]]) -> None:
             row.remove(area)
 
 
-def _header_rows(areas: list[list[_Area]]) -> int:
-    """How many rows are headings: one, and those under a heading that spans columns."""
-    depth = max(area.rows for area in areas[0])
-    for index, row in enumerate(areas[:2]):
-        if len(row) > 1 and any(area.end - area.start > 1 for area in row):
-            is_header = index < depth or sum(bool(area.pieces) for area in areas[0]) == 1
-            depth = max(depth, index + 2) if is_header else depth
-    if 2 < depth <= len(areas) and _is_bold(areas[0]) and not any(map(_is_bold, areas[2:depth])):
-        depth = max(2, *(area.rows for area in areas[0] if area.pieces))  # plain rows this far down are data
-    return depth if depth < len(areas) and depth <= 4 else 1
+def _is_one_cell(upper: Area, lower: Area, row: list[Area], has_verticals: bool) -> bool:
+    """Whether two slots with no rule between them are one cell. `row` is that of the lower."""
+    others = [piece for area in row if area is not lower for piece in area.pieces]
+    if not (upper.pieces and lower.pieces):
+        return has_verticals or not all(is_value(piece.text) for piece in others)  # else the rule is a sum's
+    last, line = upper.pieces[-1], lower.pieces[0]
+    if not has_verticals or (is_value(last.text) and is_value(line.text)):
+        return False
+    is_level = any(abs(other.baseline - line.baseline) < 1 for other in others)
+    return not is_level or line.text[0].islower() or line.text[0] == "(" or last.text[-1] in "-,&/"
 
 
-def _is_bold(row: list[_Area]) -> bool:
+def _is_bold(row: list[Area]) -> bool:
     return all(piece.style & BOLD for area in row for piece in area.pieces)
 
 

@@ -10,14 +10,17 @@ from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_
 from archiver.converters.readers.pdf.geometry import LEFT
 from archiver.converters.readers.pdf.runs import has_leader
 from archiver.converters.readers.pdf.tables.grid import Grid
+from archiver.converters.readers.pdf.tables.texts import is_value
 
+_PAGES = re.compile(r"(?:\w{1,2}-)?\d*|\d+(?:(?:, |–)\d+)+,?")
 _KIND = re.compile(r"\[[A-Z][A-Za-z -]{3,}\]")
 
 
 def is_other_text(pieces: list[Line]) -> bool:
     """Listings, tables of contents and displayed formulas have aligned parts too."""
-    if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows_of(pieces)):
-        return True
+    rows = rows_of(pieces)
+    if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows):
+        return 2 * sum(map(_has_amounts, rows)) < len(rows)
     if _is_listing(pieces):
         return True
     if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
@@ -28,6 +31,14 @@ def is_other_text(pieces: list[Line]) -> bool:
         map(patterns.TALL_SIGN_FONT.search, set().union(*fonts))
     )
     return formulas > 0.5 * len(pieces) and is_displayed
+
+
+def _has_amounts(row: list[Line]) -> bool:
+    """Whether a leader leads to numbers that are not page numbers."""
+    *before, after = patterns.LEADER.split(" ".join(piece.text for piece in row))
+    words = after.split()
+    is_pages = bool(_PAGES.fullmatch(after))
+    return not is_pages and 2 * sum(map(is_value, words)) > len(words) * bool(before) and len(row) > 1
 
 
 def _is_listing(pieces: list[Line]) -> bool:
@@ -78,8 +89,9 @@ def is_text_row(pieces: list[Line]) -> bool:
 
 def _is_labelled(pieces: list[Line]) -> bool:
     """Whether they are lines with a label at the right margin: "[Function]", or an equation's "(3)"."""
-    ends = [row[-1].text for row in rows_of(pieces) if len(row) > 1]
-    return 4 * sum(text[0] + text[-1] in ("[]", "()") for text in ends) > 3 * len(ends)
+    rows = [row for row in rows_of(pieces) if len(row) > 1]
+    ends = [row[-1].text * (not any(is_value(piece.text) for piece in row[1:-1])) for row in rows]
+    return 4 * sum(text[:1] + text[-1:] in ("[]", "()") for text in ends) > 3 * len(ends)
 
 
 def is_table(grid: Grid, is_framed: bool) -> bool:
@@ -93,7 +105,7 @@ def is_table(grid: Grid, is_framed: bool) -> bool:
         patterns.LONE_MARKER.fullmatch(t) or patterns.NOTE_MARK.fullmatch(t) for t in first
     ):
         return False
-    if width <= 3 and _is_contents(last, grid.column(width - 2)):
+    if is_contents(grid):
         return False
     header = [cell[0] for (row, _), cell in grid.slots.items() if row == 0]
     has_header = len(header) > 1 and all(p.style & BOLD for p in header) and not grid.sources[-1].style & BOLD
@@ -107,8 +119,14 @@ def is_table(grid: Grid, is_framed: bool) -> bool:
     return width > 2 or bool(grid.horizontal) or is_compact or sum(map(len, last)) < 28 * len(last)
 
 
-def _is_contents(last: list[str], titles: list[str]) -> bool:
-    if not all(map(patterns.PAGE_LABEL.fullmatch, last)) or all(map(patterns.NUMBER.fullmatch, titles)):
+def is_contents(grid: Grid) -> bool:
+    width = grid.shape[1]
+    last, titles = grid.column(width - 1), grid.column(width - 2)
+    if (
+        width > 3
+        or not all(map(patterns.PAGE_LABEL.fullmatch, last))
+        or all(map(patterns.NUMBER.fullmatch, titles))
+    ):
         return False
     pages = [int(text) for text in last if text.isdecimal()]
     return pages == sorted(pages)

@@ -1,4 +1,4 @@
-"""Where a table's rows meet, when rules do not separate them all."""
+"""Where the rows of a table's body meet, when rules do not separate them all."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.text import BOLD, Line
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
 from archiver.converters.readers.pdf.geometry import BBox, bands, bounds
+from archiver.converters.readers.pdf.tables.texts import is_value
 
 
 @dataclass(slots=True, eq=False)
@@ -16,6 +17,7 @@ class _Strip(BBox):
     """Texts that no horizontal cut separates, by column."""
 
     cells: dict[int, list[Line]]
+    values: set[int]  # the columns, after the first, in which it has a number
 
 
 def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: bool) -> list[float]:
@@ -29,19 +31,16 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
     cuts = list(ruled)
     strips_by_band = [[_strip(band, xs) for band in bands(groups[index], -1)] for index in sorted(groups)]
     is_by_cells = _is_drawn_by_cells(strips_by_band)
-    for position, (index, strips) in enumerate(zip(sorted(groups), strips_by_band, strict=True)):
+    for strips in strips_by_band:
         if len(strips) < 2:
             continue
-        is_header = (
-            position == 0 and len(groups) > 1 and len(strips) <= 4 and len(groups[index]) < len(pieces) / 2
-        )
-        if is_header:
-            cuts += [_between(a, b) for a, b in pairwise(strips) if _spans_columns(a, b, xs)]
-        elif len(groups) > 3 and not _has_several_rows(strips, reach, len(groups)):
-            continue  # rules part all the rows
-        elif is_by_cells:
+        if _has_rows_of_values(strips, reach, len(groups)):
+            cuts += _cuts_between_values(strips, reach)
+        elif len(groups) > 2 and not _has_several_rows(strips, reach, len(groups)):
+            continue  # rules separate all the rows
+        elif is_by_cells and not _is_drawn_by_columns(strips, reach):
             cuts += _cuts_as_drawn(strips, reach)
-        elif (len(groups) < 3 and not is_boxed) or _has_several_rows(strips, reach, len(groups)):
+        elif (len(groups) < 2 and not is_boxed) or _has_several_rows(strips, reach, len(groups)):
             cuts += _text_cuts(strips, reach)
     return sorted(cuts)
 
@@ -50,7 +49,8 @@ def _strip(pieces: list[Line], xs: list[float]) -> _Strip:
     cells = defaultdict(list)
     for piece in pieces:
         cells[bisect(xs, piece.x0 + 1)].append(piece)
-    return _Strip(*bounds(pieces), dict(cells))
+    values = {column for column, cell in cells.items() if column and is_value(cell[0].text)}
+    return _Strip(*bounds(pieces), dict(cells), values)
 
 
 def _orders(strip: _Strip) -> list[int]:
@@ -87,12 +87,78 @@ def _between(above: _Strip, below: _Strip) -> float:
     return (above.y1 + below.y0) / 2
 
 
-def _spans_columns(above: _Strip, below: _Strip, xs: list[float]) -> bool:
-    spanning = (bisect(xs, p.x0 + 2) != bisect(xs, p.x1 - 2) for cell in above.cells.values() for p in cell)
-    is_over_nothing = (
-        len(above.cells) == 1 and above.cells.keys().isdisjoint(below.cells) and min(above.cells)
+def _is_drawn_by_columns(strips: list[_Strip], reach: dict[int, float]) -> bool:
+    """Whether what is drawn as one cell is mostly unwrapped lines that each have a neighbour."""
+    labelled = [
+        (above, below) for above, below in pairwise(strips) if 0 in below.cells and len(below.cells) > 1
+    ]
+    return (
+        sum(0 not in _wrapped_columns(*pair, reach) for pair in labelled)
+        > 2 * len(_cuts_as_drawn(strips, reach)) + 2
     )
-    return (any(spanning) or bool(is_over_nothing)) and len(below.cells) > len(above.cells)
+
+
+def _has_rows_of_values(strips: list[_Strip], reach: dict[int, float], band_count: int) -> bool:
+    """Whether several lines between two rules have numbers in one column, and are rows of their own."""
+    valued = [strip for strip in strips if strip.values]
+    if not any(a.values & b.values for a, b in pairwise(valued)):
+        return band_count < 3 and len(valued) == 1 and len(valued[0].values) > 1
+    if band_count < 3:
+        return True
+    return any(
+        b.values and 0 in b.cells and 0 not in _wrapped_columns(a, b, reach) for a, b in pairwise(strips)
+    )
+
+
+def _cuts_between_values(strips: list[_Strip], reach: dict[int, float]) -> list[float]:
+    """Each line of numbers is a row. The lines of a wrapped label go with it, above or below."""
+    gaps = [b.y0 - a.y1 for a, b in pairwise(strips) if a.values & b.values]
+    usual_gap = min(gaps, default=0)
+    labels = [strip.cells[0][0].text for strip in strips if strip.values and 0 in strip.cells]
+    is_cased = 2 * sum(text[0].islower() for text in labels) <= len(labels) or len(labels) < 3
+    cuts, values = [], set(strips[0].values)
+    for above, below, after in zip(strips, strips[1:], [*strips[2:], None], strict=False):
+        is_next_row = bool(values and below.values) and (bool(values & below.values) or 0 in below.cells)
+        if is_next_row or not _continues(above, below, after, reach, usual_gap, is_cased):
+            cuts.append(_between(above, below))
+            values = set()
+        values |= below.values
+    return cuts
+
+
+def _continues(
+    above: _Strip,
+    below: _Strip,
+    after: _Strip | None,
+    reach: dict[int, float],
+    row_gap: float,
+    is_cased: bool,
+) -> bool:
+    """Whether two lines, of which at most one has numbers, are one row."""
+    column = min(above.cells.keys() & below.cells.keys(), default=None)
+    size, gap = next(iter(below.cells.values()))[0].size, below.y0 - above.y1
+    if gap > 0.8 * size or (column is None and not below.values):
+        return False
+    is_tight = gap < row_gap - 0.15 * size
+    if column is None:  # a label, and its numbers on the next line
+        return 0 in above.cells and above.cells[0][-1].text[-1] != ":"
+    last, line = above.cells[column][-1], below.cells[column][0]
+    if (last.style ^ line.style) & BOLD or last.text[-1] == ":":
+        return is_tight and last.text[-1] != ":"
+    if column:
+        return 0 not in below.cells and not is_value(last.text)
+    if any(
+        below.cells[c][0].text[0] != "(" and len(below.cells[c][0].text) < 5
+        for c in above.values & below.cells.keys()
+    ):
+        return False  # a mark or a short word in place of a number
+    if is_tight or _is_unfinished(last) or line.text[0] == "(" or (is_cased and line.text[0].islower()):
+        return True
+    if row_gap > 0.4 * size or not _is_full(last, line, reach[column]) or " " not in last.text:
+        return False
+    is_indented = line.x0 > last.x0 + 0.3 * size
+    has_sibling = after and column in after.cells and abs(after.cells[column][0].x0 - line.x0) < 1
+    return not has_sibling if is_indented else bool(below.values)
 
 
 def _has_several_rows(strips: list[_Strip], reach: dict[int, float], band_count: int) -> bool:
@@ -100,15 +166,9 @@ def _has_several_rows(strips: list[_Strip], reach: dict[int, float], band_count:
     full = [strip for strip in strips if len(strip.cells) > 1]
     if len(full) < 2:
         return False
-    numeric = [
-        {column for column, cell in strip.cells.items() if patterns.NUMBER.fullmatch(cell[0].text)}
-        for strip in full
-    ]
     fresh = sum(not _wrapped_columns(a, b, reach) and len(b.cells) > 1 for a, b in pairwise(strips))
-    if any(a & b for a, b in pairwise(numeric)) and (fresh or band_count < 4):
-        return True
     is_dense = min(len(strip.cells) for strip in full) > 2
-    return band_count < 4 and fresh >= 2 and (is_dense or len(full) == len(strips))
+    return band_count < 3 and fresh >= 2 and (is_dense or len(full) == len(strips))
 
 
 def _text_cuts(strips: list[_Strip], reach: dict[int, float]) -> list[float]:
@@ -151,9 +211,19 @@ def _wrapped_columns(above: _Strip, below: _Strip, reach: dict[int, float]) -> s
     wrapped = set()
     for column in above.cells.keys() & below.cells.keys():
         last, line = above.cells[column][-1], below.cells[column][0]
-        word = line.text.partition(" ")[0]
-        is_full = last.width + line.width * (len(word) + 1) / len(line.text) > reach[column] - 1
         runs_on = line.text[0].islower() or line.text[0] == "(" or len(last.text) > 25
-        if (last.text[-1] in "-,&/" and len(last.text) > 2) or (is_full and runs_on and " " in last.text):
+        is_sentence = last.text[0].isupper() and line.text[0].islower() and not line.style & MONO
+        is_broken = is_sentence or (runs_on and _is_full(last, line, reach[column]))
+        if _is_unfinished(last) or (is_broken and " " in last.text):
             wrapped.add(column)
     return wrapped
+
+
+def _is_unfinished(line: Line) -> bool:
+    return line.text[-1] in "-,&/" and len(line.text) > 2
+
+
+def _is_full(last: Line, line: Line, width: float) -> bool:
+    """Whether the first word of the next line could not have fitted on the last."""
+    word = line.text.partition(" ")[0]
+    return last.width + line.width * (len(word) + 1) / len(line.text) > width - 1

@@ -4,8 +4,9 @@ from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.drawing import Drawing, Fill, merge_horizontal, merge_vertical
 from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import MONO, Line
-from archiver.converters.readers.pdf.geometry import LEFT, BBox, BoxIndex, around, clusters
+from archiver.converters.readers.pdf.geometry import LEFT, TOP, BBox, BoxIndex, around, clusters
 from archiver.converters.readers.pdf.tables.grid import Grid, grid_of, remove_from_page
+from archiver.converters.readers.pdf.tables.surroundings import outer_labels, with_outer_header
 
 _SLACK = 3  # points by which rules may miss each other
 _MOST_RULES = 1_500  # more are a map or a plan
@@ -27,16 +28,42 @@ def take_ruled(content: PageContent) -> list[Grid]:
     for frame in _frames(drawing.horizontal + shade_edges(shades), vertical):
         box, verticals = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
         is_parted = any(box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK for rule in verticals)
-        pieces = box.contained(content.pieces) if is_parted else []
+        pieces = _without_caption(box.contained(content.pieces), box, verticals) if is_parted else []
         if len(pieces) < 2 or (drawn.isdisjoint(verticals) and _is_shaded_text(pieces)):
             continue
         if not _is_chart(box, frame, pieces, drawing):
             horizontal = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
+            pieces = with_outer_header(pieces + outer_labels(pieces, box, content), box, content)
+            top, bottom = _extent(pieces, horizontal, box)
+            horizontal = [rule for rule in horizontal if top - 1 <= rule.y0 <= bottom + 1]
+            verticals = [
+                BBox(r.x0, max(r.y0, top), r.x1, min(r.y1, bottom))
+                for r in verticals
+                if r.y0 < bottom and r.y1 > top
+            ]
             grid = grid_of(pieces, horizontal, verticals, content)
             if _is_table(grid, drawn):
                 remove_from_page(grid, content)
                 grids.append(grid)
     return grids
+
+
+def _without_caption(pieces: list[Line], box: BBox, verticals: list[BBox]) -> list[Line]:
+    """A frame may also hold the table's caption, above its columns, and its notes, under them."""
+    inner = around([rule for rule in verticals if box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK])
+    above = [piece for piece in pieces if piece.y < inner.y0]
+    below = [piece for piece in pieces if piece.y > inner.y1]
+    left_out = set(above) if above and patterns.CAPTION.match(min(above, key=TOP).text) else set()
+    if below and (patterns.CREDIT.match(text := min(below, key=TOP).text) or text[0] in "*†"):
+        left_out.update(below)
+    return [piece for piece in pieces if piece not in left_out]
+
+
+def _extent(pieces: list[Line], horizontal: list[BBox], box: BBox) -> tuple[float, float]:
+    """The heights of the rules right above and under the text."""
+    text, ys = around(pieces), [rule.y0 for rule in horizontal]
+    top = max((y for y in ys if y < text.y0 + 2), default=box.y0)
+    return top, min((y for y in ys if y > text.y1 - 2), default=box.y1)
 
 
 def cell_shades(drawing: Drawing) -> list[Fill]:
@@ -73,10 +100,13 @@ def _frames(horizontal: list[BBox], vertical: list[BBox]) -> list[list[BBox]]:
 
 def _is_chart(box: BBox, frame: list[BBox], pieces: list[Line], drawing: Drawing) -> bool:
     curves = [
-        shape for shape in drawing.shapes if box.encloses(shape) and min(shape.width, shape.height) > 25
+        s
+        for s in drawing.shapes
+        if box.encloses(s) and s.area < 0.9 * box.area and max(s.width, s.height) > 15
     ]
-    if any(shape.area < 0.9 * box.area for shape in curves):
-        return True
+    is_sparse = sum(piece.area for piece in pieces) < 0.1 * box.area
+    if (is_sparse and len(curves) > 2) or sum(curve.area for curve in curves) > 0.1 * box.area:
+        return True  # a table may have a slanted line in its corner, or a few icons
     level = BoxIndex(rule for rule in frame if rule.width > 20)
     struck = sum(
         bool(level.touching(BBox(piece.x, piece.y0 + 2, piece.x, piece.baseline - 1)))
@@ -95,13 +125,13 @@ def _is_code(piece: Line) -> bool:
 
 
 def _is_table(grid: Grid, drawn: set[BBox]) -> bool:
-    rows, columns = grid.shape
-    if columns < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
+    rows, width = grid.shape
+    if width < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
         return False
     if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
         return False  # columns of text in a frame
     is_form = rows > 2 and len(drawn.intersection(grid.horizontal)) > 2
     if drawn.isdisjoint(grid.vertical) and grid.full_rows < 2 and not is_form:
         return False
-    has_header = all((0, column) in grid.slots for column in range(1, columns))
-    return has_header or len(grid.slots) > 0.4 * rows * columns
+    has_header = all((0, column) in grid.slots for column in range(1, width))
+    return has_header or len(grid.slots) > 0.4 * rows * width
