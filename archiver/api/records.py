@@ -2,5 +2,6 @@
 
 from archiver.records.extracting import extract
 from archiver.records.learn_recipe import learn
+from archiver.records.writers import write_csv, write_jsonl
 
-__all__ = ["extract", "learn"]
+__all__ = ["extract", "learn", "write_csv", "write_jsonl"]

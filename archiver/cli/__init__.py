@@ -25,6 +25,10 @@ _INTERRUPTED = 130
 
 
 class _Archiver(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows, click would replace the pattern in `--include docs/*` with local files' names.
+        return super().__call__(*args, **kwargs, windows_expand_args=False)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -37,6 +41,8 @@ class _Archiver(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["crawl", *args]
+        if os.name == "nt":  # as a shell does elsewhere
+            args = list(map(os.path.expanduser, args))
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

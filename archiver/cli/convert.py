@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
-from archiver.cli.flags import options_of
+from archiver.cli.flags import expand_wildcards, options_of
 from archiver.model.errors import one_line
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards
+)
 @click.option("-o", "--output", metavar="DIR", type=click.Path(), help="Write a.pdf as DIR/a.pdf.md.")
 @options_of("convert")
 @click.option("-q", "--quiet", is_flag=True, help="Print errors only.")

@@ -1,11 +1,15 @@
 """The flags of a command, made from the table of options."""
 
+import glob
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 from archiver.model.option_table import OPTIONS, Option, flag
+
+IS_WINDOWS = os.name == "nt"
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -18,6 +22,14 @@ def options_of(command: str) -> Callable[[Command], Command]:
         return function
 
     return decorate
+
+
+def expand_wildcards(_context: object, _parameter: object, paths: tuple[str, ...]) -> tuple[str, ...]:
+    """A callback for file arguments: no shell on Windows expands `*.pdf`."""
+    if not IS_WINDOWS:
+        return paths
+    found = ([] if os.path.exists(path) else sorted(glob.glob(path, recursive=True)) for path in paths)
+    return tuple(each for path, matches in zip(paths, found, strict=True) for each in matches or [path])
 
 
 def _flag(option: Option) -> Callable[[Command], Command]:

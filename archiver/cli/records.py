@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from archiver.cli.flags import expand_wildcards, options_of
 from archiver.model.errors import ArchiverError, one_line
 
 
@@ -14,7 +15,8 @@ from archiver.model.errors import ArchiverError, one_line
 @click.option("-o", "--output", metavar="RECIPE.toml", help="Write the recipe here, not to standard output.")
 @click.option("--avoid", metavar="REGEX", multiple=True, help="Use no selector that this matches.")
 @click.option("--highlight", metavar="DIR", help="Write copies of the pages, with the matches outlined.")
-def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: str | None) -> None:
+@options_of("learn")
+def learn(examples: str, output: str | None, **options: Any) -> None:
     """Write a recipe from two or three pages and the values expected of each.
 
     EXAMPLES.json maps each page, a path or a URL, to its values: a string, a list, or null where the page
@@ -24,6 +26,11 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
       {"teapot.html": {"name": "Teapot", "price": "24.50", "tags": ["tea", "clay"]},
        "mug.html":    {"name": "Mug",    "price": null,    "tags": ["coffee"]}}
 
+    For a listing, give two or three neighbouring rows. The recipe then gives a record for every row.
+
+    \b
+      {"catalog.html": [{"name": "Teapot", "price": "24.50"}, {"name": "Mug", "price": "8.00"}]}
+
     \b
     Examples:
       archiver learn examples.json -o shop.toml
@@ -31,7 +38,7 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
     """
     from archiver.api import records
 
-    learned = records.learn(examples, None if output == "-" else output, avoid=avoid, highlight=highlight)
+    learned = records.learn(examples, None if output == "-" else output, **options)
     if learned.fields and output in (None, "-"):
         sys.stdout.buffer.write(learned.recipe.encode())
     for failure in learned.failures:
@@ -41,7 +48,9 @@ def learn(examples: str, output: str | None, avoid: tuple[str, ...], highlight: 
 
 @click.command()
 @click.argument("recipe", metavar="RECIPE.toml", type=click.Path())
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(), callback=expand_wildcards
+)
 @click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 @click.option("--model-url", metavar="URL", default="", help="OpenAI-style endpoint for `ask` fields.")
 @click.option("--model", metavar="NAME", default="", help="The model to ask there.")
@@ -58,7 +67,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
       archiver extract shop.toml example.com_scraped --format csv > products.csv
     """
     from archiver.api import records
-    from archiver.records.writers import write_csv, write_jsonl
 
     kinds = set()
 
@@ -69,6 +77,6 @@ def extract(recipe: str, paths: tuple[str, ...], format: str, **model: Any) -> N
     found = records.extract(recipe, *paths, on_error=report, **model)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    (write_csv if format == "csv" else write_jsonl)(found, sys.stdout)
+    (records.write_csv if format == "csv" else records.write_jsonl)(found, sys.stdout)
     sys.stdout.flush()
     sys.exit(1 if kinds - {"extraction"} else 0)

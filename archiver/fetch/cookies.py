@@ -19,6 +19,8 @@ from archiver.model import urls
 from archiver.model.errors import UsageError
 from archiver.model.options import read_text
 
+EXPORT_AGAIN = "log in, and export the cookies again"
+
 _MOST_PER_DOMAIN = 180
 _LONGEST = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
@@ -72,6 +74,11 @@ class CookieJar:
         cookies.sort(key=lambda cookie: -len(cookie.path))
         return "; ".join(f"{name}={value}" if name else value for *_, name, value, _ in cookies)
 
+    def expiries(self, host: str) -> list[float]:
+        """When each of the host's cookies expires, or expired."""
+        cookies = (cookie for domain in _domains(host) for cookie in self._by_domain.get(domain, {}).values())
+        return [cookie.expires for cookie in cookies if cookie.subdomains or cookie.domain == host]
+
     def accept(self, url: str, set_cookie: str) -> None:
         if cookie := _parse(url, set_cookie):
             with self._lock:
@@ -103,6 +110,9 @@ def read_cookies(file: Path) -> list[Cookie]:
         cookies.append(_from_fields(fields))
     if not cookies:
         raise UsageError(f"{file} holds no cookies")
+    if all(cookie.expires <= time.time() for cookie in cookies):
+        # Without the login, a refresh would replace saved pages with what a visitor gets.
+        raise UsageError(f"every cookie in {file} has expired: {EXPORT_AGAIN}")
     return cookies
 
 

@@ -1,6 +1,7 @@
 """The state of one request in flight: its time and size limits, and how to abort it."""
 
 import contextlib
+import math
 import queue
 import socket
 import threading
@@ -11,10 +12,17 @@ from archiver.model import limits
 from archiver.model.errors import FetchError
 
 HEAD_BYTES = limits.MEGABYTE
+_TIMEOUTS_WITHOUT_LENGTH = 10
 
 
 class Exchange:
-    def __init__(self, target: str, timeout: float, addresses: Callable[[], Sequence[str]]) -> None:
+    def __init__(
+        self,
+        target: str,
+        timeout: float,
+        addresses: Callable[[], Sequence[str]],
+        open_socket: Callable[[tuple[str, int], float], socket.socket] = socket.create_connection,
+    ) -> None:
         self.target = target  # as it stands in the request line
         self.needs_new_connection = False
         self.reused_connection = True  # until `connect` is called
@@ -25,9 +33,11 @@ class Exchange:
         self.aborted = False
         self._timeout = timeout
         self._addresses = addresses
+        self._open_socket = open_socket
         self._wake: Callable[[], None] | None = None
         self._window_start = 0.0
         self._received_before_window = 0
+        self._deadline = math.inf
 
     def abort(self) -> None:
         """End the request at once. Called from another thread."""
@@ -51,7 +61,7 @@ class Exchange:
         self.reused_connection = False
         results: queue.SimpleQueue[socket.socket | Exception] = queue.SimpleQueue()
 
-        def open_socket() -> None:
+        def run() -> None:
             try:
                 results.put(self._first_that_answers(self._addresses(), port))
             except Exception as error:  # raised again below
@@ -59,7 +69,7 @@ class Exchange:
 
         self._wake = lambda: results.put(ConnectionAbortedError())
         self._check_aborted()
-        threading.Thread(target=open_socket, name="connect", daemon=True).start()
+        threading.Thread(target=run, name="connect", daemon=True).start()
         try:
             result = results.get(timeout=self._timeout)
         except queue.Empty:
@@ -74,14 +84,21 @@ class Exchange:
         # IPv4 first: where it is missing it fails at once, whereas broken IPv6 tends to hang.
         *others, last = sorted(addresses, key=lambda address: ":" in address)
         for address in others:
-            with contextlib.suppress(OSError):
-                return socket.create_connection((address, port), self._timeout / min(len(addresses), 4))
+            with contextlib.suppress(OSError, FetchError):
+                return self._open_socket((address, port), self._timeout / min(len(addresses), 4))
             self._check_aborted()
-        return socket.create_connection((last, port), self._timeout)
+        return self._open_socket((last, port), self._timeout)
+
+    def limit_duration(self) -> None:
+        """For a body of no stated length, which may be a stream that never ends."""
+        self._deadline = time.monotonic() + _TIMEOUTS_WITHOUT_LENGTH * self._timeout
 
     def check_speed(self) -> None:
         """Raise if too few bytes came in the last `timeout` seconds, however fast the reply began."""
         now = time.monotonic()
+        if now > self._deadline:
+            limit = f"{_TIMEOUTS_WITHOUT_LENGTH} times --timeout"
+            raise FetchError(f"the reply states no length, and has not ended after {limit}", "timeout")
         elapsed = now - self._window_start
         if self.received and elapsed > self._timeout:
             if self.received - self._received_before_window < limits.SLOWEST_BYTES_PER_SECOND * elapsed:

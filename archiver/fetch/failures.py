@@ -14,6 +14,8 @@ LIBRARY_ERRORS = (OSError, ValueError, http.client.HTTPException, urllib3.except
 
 _TUNNEL_REFUSAL = re.compile(r"Tunnel connection failed: (\d+)")
 _DROPS = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
+_WRONG_DATE_OR_NAME = (9, 10, 62, 64)  # OpenSSL's codes for faults that no CA bundle fixes
+_CA_REMEDY = ". If you trust its issuer, give the issuer's certificate with --ca-bundle or SSL_CERT_FILE"
 
 
 class ProxyFailure(FetchError):
@@ -57,7 +59,12 @@ def _describe(cause: BaseException, peer: str, timeout: float) -> FetchError:
             return FetchError(f"{peer} dropped the connection", retryable=True)
         case ssl.SSLCertVerificationError():
             reason = cause.verify_message.rstrip(".")
-            return FetchError(f"the certificate of {peer} is not trusted: {reason}", "tls")
+            remedy = "" if cause.verify_code in _WRONG_DATE_OR_NAME else _CA_REMEDY
+            return FetchError(f"the certificate of {peer} is not trusted: {reason}{remedy}", "tls")
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE" | "PACKET_LENGTH_TOO_LONG"):
+            return FetchError(
+                f"{peer} does not speak TLS (for plain HTTP, start the URL with http://)", "tls"
+            )
         case ssl.SSLError():
             reason = (cause.reason or "unknown error").replace("_", " ").lower()
             return FetchError(f"no TLS connection with {peer}: {reason}", "tls")

@@ -15,6 +15,7 @@ from archiver.fetch.exchange import Exchange
 from archiver.fetch.identities import Identities, LoadedIdentity
 from archiver.fetch.proxies import EnvironmentProxies
 from archiver.fetch.replies import read_reply
+from archiver.fetch.socks_proxy import SocksProxy, resolves_locally
 from archiver.fetch.transport import Transport
 from archiver.model import urls
 from archiver.model.errors import FetchError, UsageError
@@ -40,11 +41,15 @@ class HttpFetcher:
         self._environment = EnvironmentProxies()
         self._rule = addresses.AddressRule(settings.urls, self._look_up, is_public)
         self._transports: dict[tuple[LoadedIdentity, str], Transport] = {}
-        self._transport_for = functools.lru_cache(4096)(self._find_transport)
+        self._route = functools.lru_cache(4096)(self._find_route)
         self._in_flight: set[Exchange] = set()
         self._closed = False
         for origin in dict.fromkeys(map(urls.origin, settings.urls)):
             self._check_environment(origin)
+
+    def warnings(self) -> list[str]:
+        """What the user should know before the first request."""
+        return self._identities.cookie_warnings(self._settings.urls)
 
     def fetch(self, request: Request) -> Response:
         *others, last = self._identities.choices(request.url)
@@ -72,10 +77,10 @@ class HttpFetcher:
 
     def _fetch_as(self, identity: LoadedIdentity, request: Request) -> Response:
         try:
-            transport = self._transport_for(identity, urls.origin(request.url))
+            transport, socks = self._route(identity, urls.origin(request.url))
         except UsageError as error:
             raise FetchError(str(error)) from error
-        exchange = self._exchange(request.url, transport.proxy)
+        exchange = self._exchange(request.url, transport.proxy, socks)
         self._in_flight.add(exchange)
         try:
             if self._closed:
@@ -119,28 +124,35 @@ class HttpFetcher:
             host = urls.split(str(request.url)).host
             raise failures.translate(error, host, self._settings.timeout) from error
 
-    def _exchange(self, url: str, proxy: str) -> Exchange:
+    def _exchange(self, url: str, proxy: str, socks: SocksProxy | None) -> Exchange:
         timeout = self._settings.timeout
         target = url if proxy and url.startswith("http:") else urls.from_path(url)
+        if socks:  # it is given the checked addresses or, if it looks up names itself, the name
+            name = addresses.hostname(url)
+            return Exchange(target, timeout, lambda: self._rule.permitted(url) or [name], socks.connect)
         if not proxy:
             return Exchange(target, timeout, lambda: self._rule.permitted(url))
         self._rule.permitted(url)  # for each request, as one connection to a proxy serves many hosts
         return Exchange(target, timeout, lambda: self._resolve(proxy))
 
-    def _find_transport(self, identity: LoadedIdentity, origin: str) -> Transport:
+    def _find_route(self, identity: LoadedIdentity, origin: str) -> tuple[Transport, SocksProxy | None]:
         proxy = self._proxy(identity, origin)
         if origin.startswith("https:") or proxy.startswith("https:"):
             identity.trust_store.context()
+        socks = SocksProxy(proxy, self._resolve) if proxy.startswith("socks") else None
         transport = Transport(
-            proxy, identity.trust_store.context, self._settings.concurrency, self._settings.timeout
+            "" if socks else proxy,
+            identity.trust_store.context,
+            self._settings.concurrency,
+            self._settings.timeout,
         )
-        return self._transports.setdefault((identity, proxy), transport)
+        return self._transports.setdefault((identity, proxy), transport), socks
 
     def _proxy(self, identity: LoadedIdentity, url: str) -> str:
         return identity.proxy or self._environment.proxy_for(url)
 
     def _look_up(self, url: str) -> Sequence[str]:
-        if not self._proxy(self._identities.choices(url)[0], url):
+        if resolves_locally(self._proxy(self._identities.choices(url)[0], url)):
             return self._resolve(url)
         literal = addresses.literal_address(addresses.hostname(url))
         return [literal] if literal else []

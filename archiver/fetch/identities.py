@@ -5,13 +5,15 @@ import functools
 import hashlib
 import itertools
 import re
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from archiver.fetch import Request
+from archiver.fetch.addresses import hostname
 from archiver.fetch.certificates import TrustStore
-from archiver.fetch.cookies import CookieJar, read_cookies
+from archiver.fetch.cookies import EXPORT_AGAIN, CookieJar, read_cookies
 from archiver.fetch.profiles import NAVIGATION_HEADERS, profile_headers
 from archiver.fetch.proxies import parse_proxy
 from archiver.model import urls
@@ -30,6 +32,7 @@ class LoadedIdentity:
         self.hosts = {_parse_host(host) for host in identity.hosts}
         self.profile = _parse_headers(profile_headers(identity.user_agent).items())
         self.headers = _parse_headers(identity.headers)
+        self.cookie_file = identity.cookies
         self.cookies = CookieJar(read_cookies(identity.cookies) if identity.cookies else ())
         self.proxy = parse_proxy(identity.proxy, "--proxy") if identity.proxy else ""
         self.trust_store = trust_store(identity.ca_bundle)
@@ -75,6 +78,24 @@ class Identities:
             return self._failures.get(identity, 0), hashlib.sha256(pairing.encode()).digest()
 
         return sorted(candidates, key=rank)
+
+    def cookie_warnings(self, start_urls: Iterable[str]) -> list[str]:
+        """Where a cookie file cannot log in: a whole browser's export may be fresh only for other sites."""
+        by_identity: dict[LoadedIdentity, dict[str, list[float]]] = {}
+        for url in {urls.site(url): url for url in start_urls}.values():
+            if (identity := self.choices(url)[0]).cookie_file:
+                by_identity.setdefault(identity, {})[hostname(url)] = identity.cookies.expiries(hostname(url))
+        warnings = []
+        for identity, expiries in by_identity.items():
+            if not any(expiries.values()):
+                hosts = next(iter(expiries)) if len(expiries) == 1 else "any start URL"
+                warnings.append(f"{identity.cookie_file} holds no cookie for {hosts}")
+            warnings += [
+                f"Every cookie for {host} in {identity.cookie_file} has expired: {EXPORT_AGAIN}"
+                for host, times in expiries.items()
+                if times and max(times) <= time.time()
+            ]
+        return warnings
 
     def demote(self, identity: LoadedIdentity) -> None:
         """Put the identity last in `choices`, after its proxy has failed."""

@@ -31,6 +31,8 @@ class Network:
 
             http = HttpFetcher(settings, scratch)
             self._closers.callback(http.close)
+            for warning in http.warnings():
+                note(warning)
             lowest: Fetcher = custom(http) if custom else http
         else:
             lowest = custom
@@ -42,9 +44,9 @@ class Network:
             self.fetcher = browser = BrowserFetcher(self.polite, self.polite, settings)
             self._closers.callback(browser.close)
 
-    def get(self, url: str) -> tuple[str, Response]:
+    def get(self, url: str, render: bool = False) -> tuple[str, Response]:
         """One page outside any crawl: its URL after redirects, and its content."""
-        url, response = follow_redirects(self.fetcher.fetch, Request(urls.requestable(url)))
+        url, response = follow_redirects(self.fetcher.fetch, Request(urls.requestable(url), render=render))
         if not statuses.is_content(response.status):
             raise statuses.http_error(response.status)
         return url, response

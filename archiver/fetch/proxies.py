@@ -3,7 +3,9 @@
 import contextlib
 import ipaddress
 import os
+from urllib.parse import urlsplit
 
+from archiver.fetch import socks_proxy
 from archiver.fetch.addresses import hostname
 from archiver.model import urls
 from archiver.model.errors import UsageError
@@ -12,10 +14,13 @@ from archiver.model.errors import UsageError
 def parse_proxy(text: str, source: str) -> str:
     """A proxy's URL. No message quotes it, as it may hold a password."""
     text = text.strip()
-    url = urls.resolve(text if "://" in text else f"http://{text}", "")
-    if url and not urls.is_web(url):
-        raise UsageError(f"{source} must be an http:// or https:// proxy, not {url.partition(':')[0]}://")
-    if not url or urls.split(url).path != "/" or "?" in url or "#" in url:
+    scheme, _, rest = text.partition("://") if "://" in text else ("http", "", text)
+    scheme = scheme.lower()
+    if scheme not in ("http", "https", *socks_proxy.SCHEMES):
+        raise UsageError(f"{source} must begin with http://, https://, socks5:// or socks5h://")
+    url = urls.resolve(f"{scheme}://{rest.removesuffix('/')}/", "")
+    parts = urlsplit(url or "")
+    if not url or not parts.hostname or parts.path != "/" or "?" in url or "#" in url:
         raise UsageError(f"{source} must look like http://user:password@host:port, with %-escapes for / ? #")
     return url
 

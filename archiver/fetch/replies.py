@@ -17,6 +17,7 @@ from archiver.model.settings import Settings
 
 _CHUNK_BYTES = 262_144
 _ERROR_BODY_BYTES = 65_536
+_STREAM_TYPES = ("text/event-stream", "multipart/x-mixed-replace")
 _NON_ASCII = re.compile(r"[\x80-\xff]")
 # Cookies are secrets, and the rest describe the body as it was on the wire.
 _WITHHELD = {"set-cookie", "set-cookie2", "content-encoding", "content-length", "transfer-encoding"}
@@ -38,8 +39,18 @@ def read_reply(
     margin = limits.MEGABYTE if "content-encoding" in reply.headers else 0
     if (reply.length_remaining or 0) > settings.max_size + margin:
         raise _too_large(settings.max_size)
+    if reply.length_remaining is None:
+        if _is_live_stream(reply) and not request.initiator:
+            raise FetchError("it is a live stream, which has no end", "too_large")
+        exchange.limit_duration()
     exchange.allowance += 2 * settings.max_size
     return Response(reply.status, _headers(reply), spool(_at_most(settings.max_size, chunks), scratch))
+
+
+def _is_live_stream(reply: urllib3.HTTPResponse) -> bool:
+    """Server-sent events, a camera's pictures, or internet radio."""
+    is_radio = any(name.lower().startswith("icy-") for name in reply.headers)
+    return is_radio or reply.headers.get("content-type", "").lower().startswith(_STREAM_TYPES)
 
 
 def _headers(reply: urllib3.HTTPResponse) -> dict[str, str]:

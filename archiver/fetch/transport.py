@@ -19,7 +19,7 @@ _POOLED_HOSTS = 200
 
 
 class Transport(HTTPAdapter):
-    """The connection pools of one route: direct, or through one proxy.
+    """The connection pools of one route: direct, or through one HTTP proxy.
 
     An adapter without a Session follows no redirect, and reads neither `.netrc` nor the environment.
     """

@@ -78,6 +78,8 @@ def summarize(archive: Archive) -> Summary:
 
 
 def _hints(archive: Archive, run: RunState, skips: dict[str, int], has_files: bool) -> Iterator[str]:
+    if (records := archive.facts["record_hints"]) and records["run"] == run.number:
+        yield from records["hints"]
     scope = urls.from_path(run.scope[0]) if len(run.scope) == 1 else "the scope"
     for skip, text in SKIP_TEXTS.items():
         if text.hint and (count := skips.get(skip)):

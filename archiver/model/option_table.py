@@ -1,4 +1,4 @@
-"""Every option of `crawl`, `convert` and `rebuild`. Flags, config keys and keywords all come from here."""
+"""Every option of `crawl`, and which commands share it. Flags, config keys and keywords come from here."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,6 +7,7 @@ from archiver.model import checks
 from archiver.model.checks import as_number, as_path, as_selector, as_switch, as_text, as_texts, as_words
 
 _CRAWL = ("crawl",)
+_FETCHING = ("crawl", "learn")
 _ALL = ("crawl", "convert", "rebuild")
 
 
@@ -40,7 +41,14 @@ OPTIONS = (
     Option(
         "input", "URLs, one a line: as --single unless --max-depth is given.", "FILE", as_path, flags=("-i",)
     ),
-    Option("config", "TOML with these options as keys; a flag wins over it.", "FILE", as_path, flags=("-c",)),
+    Option(
+        "config",
+        "TOML with these options as keys; a flag wins over it.",
+        "FILE",
+        as_path,
+        flags=("-c",),
+        commands=_FETCHING,
+    ),
     _selecting("single", "Only the given URLs and their images."),
     _selecting("subdomains", "Also the host's subdomains."),
     _selecting("no_scope", "Any path on the host."),
@@ -79,26 +87,32 @@ OPTIONS = (
     Option("concurrency", "Requests in flight per host.", "N", _POSITIVE_COUNT, 8),
     Option("retries", "Retries after the first try.", "N", _COUNT, 3),
     Option("timeout", "Seconds without progress.", "S", _SECONDS, 30),
-    _selecting("ignore_robots", "Do not obey robots.txt."),
+    _selecting("ignore_robots", "Do not obey robots.txt.", commands=_FETCHING),
     Option(
         "header",
         "Send this to the start URL's host; repeatable.",
         "'NAME: VALUE'",
         checks.as_headers,
+        commands=_FETCHING,
         repeatable=True,
     ),
-    Option("cookies", "A cookies.txt, as browsers export it.", "FILE", as_path),
-    Option("proxy", "An HTTP proxy.  [default: the proxy variables]", "URL", as_text),
-    Option("user_agent", "Any text, or the profile chrome or firefox.", "TEXT", as_text),
-    Option("ca_bundle", "Certificates to trust.", "FILE", as_path),
+    Option("cookies", "A cookies.txt, as browsers export it.", "FILE", as_path, commands=_FETCHING),
+    Option(
+        "proxy", "An HTTP or SOCKS proxy.  [default: the proxy variables]", "URL", as_text, commands=_FETCHING
+    ),
+    Option("user_agent", "Any text, or the profile chrome or firefox.", "TEXT", as_text, commands=_FETCHING),
+    Option(
+        "ca_bundle", "Certificates to trust, in place of the system's.", "FILE", as_path, commands=_FETCHING
+    ),
     _selecting(
         "render",
         "Run pages in Chromium; auto: empty ones.",
         "never|auto|always",
         checks.as_choice("never", "auto", "always"),
         "never",
+        commands=_FETCHING,
     ),
-    Option("browser", "Chromium, if it is not on PATH.", "PATH", as_text),
+    Option("browser", "Chromium, if it is not on PATH.", "PATH", as_text, commands=_FETCHING),
     Option("no_doc_conversion", "Save documents as they are."),
     Option("full_page", "Keep the whole of each web page, navigation too.", commands=_ALL),
     Option("no_comments", "Leave readers' comments and reviews out.", commands=_ALL),

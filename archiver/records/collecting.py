@@ -1,5 +1,6 @@
 """Running a router's handlers on the pages of a crawl, and keeping their records."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from archiver.converters.registry import READERS
@@ -7,6 +8,7 @@ from archiver.model import urls
 from archiver.model.crawl import Entry, HandlerRequests
 from archiver.model.saved import Revision
 from archiver.model.settings import Settings
+from archiver.records.diagnosis import SkippedLink, explain_empty
 from archiver.records.loading import page_of
 from archiver.records.publishing import publish_datasets, router_of
 from archiver.records.router import Router
@@ -21,6 +23,7 @@ class RecordCollector:
         self._archive = archive
         self._options = settings.conversion
         self._new_values: list[Any] = []
+        self._handled_tags: set[str] = set()
         self.signature = settings.recipe.read_bytes().hex() if settings.recipe else "router"
 
     def handle(self, entry: Entry, revision: Revision, run: int) -> HandlerRequests:
@@ -34,6 +37,7 @@ class RecordCollector:
         )
         result = self._router.handle(page, tags)
         body.discard()
+        self._handled_tags.update(result.tags)
         if not result.retry:
             records = [(record.dataset, record.data) for record in result.records]
             are_new = self._archive.records.stage(entry.key, run, records)
@@ -48,4 +52,19 @@ class RecordCollector:
         return values
 
     def publish(self) -> None:
-        publish_datasets(self._archive)
+        archive = self._archive
+        publish_datasets(archive)
+        skipped = (
+            SkippedLink(urls.clean(entry.url), entry.tags.split(), entry.reason)
+            for entry in archive.frontier.skipped()
+            if entry.role != "image"
+        )
+        hints = explain_empty(self._router, archive.records.counts(), self._all_handled_tags(), skipped)
+        archive.facts["record_hints"] = {"run": archive.latest_run().number, "hints": list(hints)}
+
+    def _all_handled_tags(self) -> Iterator[str]:
+        """Also those from before the run was resumed."""
+        yield from self._handled_tags
+        for page in self._archive.catalog.saved():
+            if page.type in READERS:
+                yield from (route.tag for route in self._router.routes_for(page.url, page.tags))

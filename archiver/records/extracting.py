@@ -12,6 +12,7 @@ from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.options import StrPath
 from archiver.records import offline
+from archiver.records.diagnosis import explain_empty
 from archiver.records.llm import ModelClient
 from archiver.records.loading import page_of, read_file
 from archiver.records.page import HandlerResult, Page
@@ -43,14 +44,24 @@ def extract(
 def _records(
     router: Router, paths: Sequence[StrPath], on_error: Callable[[str, ArchiverError], None]
 ) -> Iterator[dict[str, Any]]:
+    handled: set[str] = set()
+    is_silent = True
     for path in paths:
         for source, result in _results(router, os.fspath(path)):
             if isinstance(result, ArchiverError):
                 on_error(source, result)
+                is_silent = False
                 continue
+            handled.update(result.tags)
+            is_silent &= not (result.records or result.errors)
             for message in result.errors:
                 on_error(source, ArchiverError(message, "extraction"))
             yield from (record.data for record in result.records)
+    for line in explain_empty(router, (), handled) if is_silent else ():
+        on_error(
+            os.fspath(paths[0]) if len(paths) == 1 else f"{len(paths)} paths",
+            ArchiverError(line, "extraction"),
+        )
 
 
 def _results(router: Router, path: str) -> Iterator[tuple[str, HandlerResult | ArchiverError]]:

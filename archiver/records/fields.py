@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from archiver.model import urls
 from archiver.model.errors import UsageError
-from archiver.records import labels, tree, values
+from archiver.records import json_ld, labels, tree, values
 from archiver.records.tree import Element, Node
 
 TYPES = ("str", "int", "float", "bool", "date", "url")
@@ -30,14 +30,28 @@ class Field:
     format: str = ""  # of a date, as for strptime
     many: bool = False
     optional: bool = False
+    json_ld: str = ""  # a path such as Product.offers.price, in place of `css` and `label`
 
     def check(self) -> None:
         """Raise UsageError if the field can never work."""
-        locators = (self.css, self.label, self.attr, self.own, self.line, self.split, self.pattern)
+        locators = (
+            self.json_ld,
+            self.css,
+            self.label,
+            self.attr,
+            self.own,
+            self.line,
+            self.split,
+            self.pattern,
+        )
         faults = {
             f"type must be one of {', '.join(TYPES)}, not {self.type!r}": self.type not in TYPES,
-            "it needs one of css, label, attr, pattern and ask": not (self.ask or any(locators)),
+            "it needs one of css, label, json_ld, attr, pattern and ask": not (self.ask or any(locators)),
             "ask takes the place of css, label, attr and pattern": self.ask and any(locators),
+            "json_ld takes the place of css, label and attr": self.json_ld
+            and (self.css or self.label or self.attr),
+            "json_ld must be a path like Product.offers.price": self.json_ld
+            and not json_ld.PATH.fullmatch(self.json_ld),
             "label has no text": self.label and not labels.stem(self.label),
             f"{self.attr!r} is not an attribute's name": not re.fullmatch(r"[\w:.@-]*", self.attr),
             'decimal must be "." or ","': self.decimal not in ("", ".", ","),
@@ -58,6 +72,9 @@ class Field:
 
     def matches(self, scope: Element) -> Iterator[Sequence[Node]]:
         """Each element, or run of text beside a label, that the field points at."""
+        if self.json_ld:
+            yield from ([text] for text in json_ld.JsonLd(scope).texts(self.json_ld))
+            return
         if not self.label:
             yield from ([element] for element in (tree.select(scope, self.css) if self.css else [scope]))
             return
@@ -116,11 +133,13 @@ class Field:
 
     def typed(self, text: str, base: str) -> object:
         """The value of the field's type, or ValueError."""
+        # Schema.org prescribes the full stop, so 1.204 is not ambiguous there.
+        decimal = self.decimal or ("." if self.json_ld and "," not in text else "")
         match self.type:
             case "int":
-                return values.read_int(text, self.decimal)
+                return values.read_int(text, decimal)
             case "float":
-                return values.read_float(text, self.decimal)
+                return values.read_float(text, decimal)
             case "bool":
                 return values.read_bool(text)
             case "date":

@@ -47,6 +47,14 @@ def page_of(
     return Page(url, load_tree, convert, depth=depth)
 
 
+def needs_render(body: Blob, url: str, content_type: str) -> bool:
+    """Whether a crawl would take the page for an empty shell that scripts fill."""
+    from archiver.converters import conversion
+
+    source = Source(body, url, urls.split(url).path, content_type, ConvertOptions())
+    return sniff(body, content_type) == "html" and conversion.convert(source, "html").signals.needs_render
+
+
 def read_file(path: str) -> tuple[Blob, str]:
     try:
         if os.path.isfile(path):

@@ -21,6 +21,7 @@ def handle_file(router: Router, page: Page) -> HandlerResult:
     return HandlerResult(
         records=[record for result in fitting for record in result.records],
         errors=[error for result in fitting for error in result.errors],
+        tags=[tag for result in fitting for tag in result.tags],
     )
 
 
@@ -58,11 +59,13 @@ def replay(
 def _put(result: HandlerResult, file: IO[bytes]) -> int:
     offset = file.tell()
     records = [(record.dataset, record.data) for record in result.records]
-    file.write(json.dumps([records, result.errors]).encode() + b"\n")
+    file.write(json.dumps([records, result.errors, result.tags]).encode() + b"\n")
     return offset
 
 
 def _take(offset: int, file: IO[bytes]) -> HandlerResult:
     file.seek(offset)
-    records, errors = json.loads(file.readline())
-    return HandlerResult(records=[Record(dataset, data, data) for dataset, data in records], errors=errors)
+    records, errors, tags = json.loads(file.readline())
+    return HandlerResult(
+        records=[Record(dataset, data, data) for dataset, data in records], errors=errors, tags=tags
+    )

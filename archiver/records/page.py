@@ -1,6 +1,5 @@
 """The Page that a handler gets, and the result of handling it."""
 
-import json
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from lxml import etree
 from archiver.model import urls
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.model.page import Metadata
-from archiver.records import annotations, tree
+from archiver.records import annotations, json_ld, tree
 from archiver.records.fields import Field
 from archiver.records.tree import Element
 
@@ -42,6 +41,7 @@ class HandlerResult:
     retry: bool = False  # fetch it again
     stop: bool = False  # end the crawl after it
     errors: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)  # of the routes that took the page
 
 
 class Page:
@@ -86,14 +86,7 @@ class Page:
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
         """Every JSON-LD object, with lists and graphs unpacked. Broken JSON is left out."""
-        objects = []
-        for script in tree.select(self.tree, "script[type]"):
-            if "ld+json" in script.attrib["type"].lower():
-                try:
-                    objects += list(_objects(json.loads(script.text or "", strict=False)))
-                except (ValueError, RecursionError):
-                    continue
-        return objects
+        return json_ld.objects(self.tree)
 
     @cached_property
     def links(self) -> list[str]:
@@ -115,16 +108,19 @@ class Page:
             self.result.follows = []
         self.result.follows += [(url, tag) for url in found]
 
-    def select(self, record_type: type[RecordType], each: str = "") -> list[RecordType]:
+    def select(self, record_type: type[RecordType], each: str = "", siblings: int = 0) -> list[RecordType]:
         """A dataclass filled from the page, or one from each match of `each`."""
         return [
             annotations.build(record_type, values)
-            for values in self.read(annotations.fields_of(record_type), each)
+            for values in self.read(annotations.fields_of(record_type), each, siblings)
         ]
 
-    def read(self, fields: Mapping[str, Field], each: str = "") -> Iterator[dict[str, object]]:
+    def read(
+        self, fields: Mapping[str, Field], each: str = "", siblings: int = 0
+    ) -> Iterator[dict[str, object]]:
         """The records that have every required field. What is wrong with the rest goes to the log."""
-        for number, scope in enumerate(tree.select(self.tree, each) if each else [self.tree], 1):
+        scopes = map(tree.wrapped, tree.rows(self.tree, each, siblings) if each else [[self.tree]])
+        for number, scope in enumerate(scopes, 1):
             faults: dict[str, str] = {}
             answers = self._answers(fields, scope if each else None, faults)
             record = {
@@ -205,11 +201,3 @@ class Page:
             if not field.many:
                 break
         return values if field.many else next(iter(values), None)
-
-
-def _objects(data: object) -> Iterator[dict[str, Any]]:
-    if isinstance(data, list):
-        for item in data:
-            yield from _objects(item)
-    elif isinstance(data, dict):
-        yield from _objects(data["@graph"]) if "@graph" in data else [data]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from archiver.records.llm import ModelClient
 
 _FIELD_KEYS = {member.name: type(member.default) for member in dataclasses.fields(Field)}
-_KIND_KEYS = {"match": list, "follow": dict, "each": str, "fields": dict, "skip": bool}
+_KIND_KEYS = {"match": list, "follow": dict, "each": str, "siblings": int, "fields": dict, "skip": bool}
 _TOML_TYPES = {str: "text in quotes", bool: "true or false", int: "a number", dict: "a table", list: "a list"}
 
 
@@ -34,6 +34,7 @@ class PageKind:
     match: tuple[str, ...]
     follow: Mapping[str, str] | None  # from selector to tag
     each: str
+    siblings: int
     fields: Mapping[str, Field]
     skip: bool
 
@@ -45,7 +46,7 @@ class PageKind:
         if self.skip:
             page.skip()
         if self.fields:
-            yield from page.read(self.fields, self.each)
+            yield from page.read(self.fields, self.each, self.siblings)
 
 
 def load_recipe(path: str | Path, model: "ModelClient | None" = None) -> Router:
@@ -63,11 +64,14 @@ def load_recipe(path: str | Path, model: "ModelClient | None" = None) -> Router:
         return _router(kinds, model)
 
 
-def recipe_text(tag: str, match: str, fields: Mapping[str, Field]) -> str:
+def recipe_text(tag: str, match: str, fields: Mapping[str, Field], each: str = "", siblings: int = 0) -> str:
     """A recipe with one kind of page."""
-    lines = [f"[pages.{_key(tag)}]", *([f"match = {_value(match)}"] if match else [])]
+    lines = [f"[pages.{_key(tag)}]"]
+    settings = {"match": match, "each": each, "siblings": siblings}
+    lines += [f"{key} = {_value(value)}" for key, value in settings.items() if value]
     for name, field in fields.items():
-        given = ((key, value) for key, value in vars(field).items() if value != getattr(Field, key))
+        keys = sorted(vars(field).items(), key=lambda pair: pair[0] != "json_ld")
+        given = ((key, value) for key, value in keys if value != getattr(Field, key))
         lines.append(f"fields.{_key(name)} = {{ {', '.join(f'{k} = {_value(v)}' for k, v in given)} }}")
     return "\n".join(lines) + "\n"
 
@@ -106,13 +110,15 @@ def _kind(tag: str, table: Any, model: "ModelClient | None") -> PageKind:
             raise UsageError("match must be text in quotes, or a list of such")
         if not all(isinstance(target, str) for target in (follow or {}).values()):
             raise UsageError('follow maps selectors in quotes to tags, as in { "a.next" = "listing" }')
+        if (siblings := table.get("siblings", 0)) < 0 or (siblings and not each):
+            raise UsageError("siblings needs each, and must be 0 or more")
         for selector in [*(follow or ()), *([each] if each else [])]:
             tree.selector(selector)
     fields = {}
     for name, given in table.get("fields", {}).items():
         with within(f"pages.{tag}.fields.{name}"):
             fields[name] = _field(name, given, model)
-    return PageKind(tuple(match), follow, each, fields, table.get("skip", False))
+    return PageKind(tuple(match), follow, each, siblings, fields, table.get("skip", False))
 
 
 def _field(name: str, given: Any, model: "ModelClient | None") -> Field:

@@ -111,6 +111,7 @@ class Router:
         page.model = self.model
         done = []
         for route in self.routes_for(page.url, tags or [page.tag]):
+            result.tags.append(route.tag)
             if route.handler not in done:
                 done.append(route.handler)
                 self._run(route, page)

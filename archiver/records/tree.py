@@ -1,7 +1,9 @@
 """Selectors on a page's tree, and its text as a reader sees it."""
 
+import copy
 import functools
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 import cssselect
@@ -35,6 +37,27 @@ def select(scope: Element, css: str) -> list[Element]:
     """The matches in document order. The scope itself may be one."""
     matches: list[Element] = selector(css)(scope)
     return matches
+
+
+def rows(scope: Element, css: str, siblings: int = 0) -> list[list[Element]]:
+    """Each match, with that many of the elements after it, but none from the next match on."""
+    matches = dict.fromkeys(select(scope, css))
+    return [[match, *following(match, siblings, matches)] for match in matches]
+
+
+def following(element: Element, most: int, ends: Container[Element]) -> Iterator[Element]:
+    return itertools.takewhile(
+        lambda each: each not in ends, itertools.islice(element.itersiblings("*"), most)
+    )
+
+
+def wrapped(elements: Sequence[Element]) -> Element:
+    """One element as it is, or a `div` around copies of several."""
+    if len(elements) == 1:
+        return elements[0]
+    wrapper = etree.Element("div")
+    wrapper.extend(map(copy.deepcopy, elements))
+    return wrapper
 
 
 def folded(text: str) -> str:

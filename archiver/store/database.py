@@ -1,11 +1,13 @@
 """Opening the state, an SQLite database that one thread writes, and the lock that keeps it so."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from archiver.model.errors import ArchiverError
 from archiver.store import schema
@@ -52,8 +54,13 @@ def open_for_reading(path: Path) -> Iterator[sqlite3.Connection | None]:
         raise ArchiverError(f"cannot read {path}: {error}. The pages can be used without it") from error
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a UNC path must be part of the URI's path."""
+    return "file://" + quote(os.fsencode(("" if path.as_posix()[0] == "/" else "/") + path.as_posix()), "/:")
+
+
 def _connect_reader(path: Path) -> sqlite3.Connection:
-    uri = path.absolute().as_uri()
+    uri = file_uri(path.absolute())
     database = sqlite3.connect(f"{uri}?mode=rw", uri=True)
     try:
         database.execute("PRAGMA user_version")

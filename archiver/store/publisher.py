@@ -11,7 +11,7 @@ from archiver.model.saved import StoredPage
 from archiver.store import front_matter, names, page_rows
 from archiver.store.blobs import Blobs
 from archiver.store.catalog import Catalog
-from archiver.store.files import write_atomically
+from archiver.store.files import remove, write_atomically
 from archiver.store.linker import Linker
 from archiver.store.references import References
 
@@ -36,7 +36,7 @@ class Publisher:
         self._references.mark_stale()
         self._database.commit()  # no file may exist that the state does not know of
         for (file,) in self._database.execute("SELECT file FROM trash"):
-            (self._root / file).unlink(missing_ok=True)
+            remove(self._root / file)
         self._database.execute("DELETE FROM trash")
         query = f"SELECT * FROM pages WHERE stale ORDER BY id LIMIT {_PAGES_IN_STEP}"
         while rows := self._database.execute(query).fetchall():

@@ -1,15 +1,18 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from archiver.cli import main
+from tests.support.server import Site
 
 RECIPE = """[pages.page]
 fields.name = { css = "h1", optional = true }
 fields.maker = { label = "Maker", optional = true }
 """
+NAME_RECIPE = '[pages.page]\nfields.name = { css = "h1", optional = true }\n'
 EXAMPLES = {"a.html": {"name": "Théière", "maker": "Heron"}, "b.html": {"name": "Mug", "maker": None}}
 
 
@@ -106,3 +109,48 @@ def test_a_file_is_tried_as_each_kind_and_only_a_misfit_for_all_is_reported():
         "archiver: b.html: list: field first: nothing matches, so the record is dropped",
         "archiver: b.html: item: field maker: nothing matches, so the record is dropped",
     ]
+
+
+def test_learn_fetches_examples_with_cookies():
+    def members_only(seen):
+        return "<h1>Mug</h1>" if seen.headers.get("cookie") == "id=1" else "<h1>Log in</h1>"
+
+    with Site({"/a": members_only}) as site:
+        Path("examples.json").write_text(json.dumps({site.url("/a"): {"name": "Mug"}}))
+        Path("jar.txt").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t1\n")
+        status, _, message = run("learn", "examples.json", "--ignore-robots")
+        assert (status, "--cookies or --render" in message) == (1, True)
+        assert run("learn", "examples.json", "--ignore-robots", "--cookies", "jar.txt") == (
+            0,
+            NAME_RECIPE,
+            "",
+        )
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
+def test_learn_renders_an_example_that_scripts_fill():
+    shell = "<!doctype html><div id=root></div><script>root.innerHTML = '<h1>M' + 'ug</h1><p>Tea'</script>"
+    with Site({"/a": shell}) as site:
+        Path("examples.json").write_text(json.dumps({site.url("/a"): {"name": "Mug"}}))
+        assert run("learn", "examples.json", "--ignore-robots", "--render", "auto") == (0, NAME_RECIPE, "")
+
+
+def test_the_rows_of_a_listing_are_learned_highlighted_and_extracted():
+    Path("list.html").write_text("<html><dl><dt>Jug<dd>5<dt>Mug<dd>7<dt>Urn<dd>9</dl>")
+    rows = [{"name": "Jug", "price": "5"}, {"name": "Mug", "price": "7"}]
+    Path("examples.json").write_text(json.dumps({"list.html": rows}))
+    assert run("learn", "examples.json", "-o", "r.toml", "--highlight", "check") == (0, "", "")
+    assert '<dd data-archiver-field="price">9</dd>' in Path("check/1-list.html").read_text()
+    assert run("extract", "r.toml", "list.html", "--format", "csv")[1] == (
+        "name,price,_source\nJug,5,list.html\nMug,7,list.html\nUrn,9,list.html\n"
+    )
+
+
+def test_extract_says_why_it_found_nothing():
+    Path("shop.toml").write_text('[pages.item]\neach = ".item"\nfields.name = "h1"')
+    assert run("extract", "shop.toml", "a.html") == (
+        0,
+        "",
+        "archiver: a.html: no records of [pages.item]: "
+        "pages of that kind were found, but none gave a complete record: check the selectors\n",
+    )

@@ -1,13 +1,15 @@
 import gzip
+import itertools
 import socket
 import ssl
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from archiver.fetch import Request, Response
+from archiver.fetch import Request, Response, exchange
 from archiver.model.blob import Blob
 from archiver.model.errors import UsageError
 from archiver.model.settings import Identity
@@ -181,6 +183,26 @@ def test_a_steady_reply_may_take_longer_than_the_timeout(site):
     assert fetch(site.url(), timeout=0.4).body.size == 20_000
 
 
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (b"Content-Type: text/event-stream", "it is a live stream, which has no end"),
+        (b"Content-Type: multipart/x-mixed-replace; boundary=a", "it is a live stream, which has no end"),
+        (b"Icy-Name: Radio", "it is a live stream, which has no end"),
+        (
+            b"Content-Type: text/html",
+            "the reply states no length, and has not ended after 10 times --timeout",
+        ),
+    ],
+)
+def test_a_stream_that_never_ends_is_given_up(site, monkeypatch, header, message):
+    ticks = itertools.count()  # a second for each look at the clock
+    monkeypatch.setattr(exchange, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    site.pages["/"] = forever(b"HTTP/1.1 200 OK\r\n" + header + b"\r\n\r\n", b"data: 12345\n\n")
+    with fetcher(site.url()) as http:
+        assert failure(http, site.url())[1:] == (message, False)
+
+
 def test_silence_is_a_timeout(site):
     site.pages["/"] = hang
     with fetcher(site.url(), timeout=0.1) as http:
@@ -286,7 +308,8 @@ def test_closing_ends_a_slow_look_up():
 def test_an_unknown_authority_is_a_tls_error():
     with Site(tls=True) as site, fetcher(site.url()) as http:
         reason = "unable to get local issuer certificate"
-        message = f"the certificate of 127.0.0.1:{site.port} is not trusted: {reason}"
+        message = f"the certificate of 127.0.0.1:{site.port} is not trusted: {reason}. "
+        message += "If you trust its issuer, give the issuer's certificate with --ca-bundle or SSL_CERT_FILE"
         assert failure(http, site.url()) == ("tls", message, False)
 
 
@@ -294,7 +317,7 @@ def test_a_certificate_for_another_host_is_a_tls_error(ca_bundle):
     identities = (Identity(ca_bundle=ca_bundle),)
     with Site(tls=True, tls_names=["other.test"]) as site, fetcher(site.url(), identities=identities) as http:
         kind, message, retryable = failure(http, site.url())
-    assert (kind, "mismatch" in message, retryable) == ("tls", True, False)
+    assert (kind, "mismatch" in message, "--ca-bundle" in message, retryable) == ("tls", True, False, False)
 
 
 def test_certificates_are_loaded_on_first_need_and_once(site, ca_bundle, monkeypatch):

@@ -217,8 +217,8 @@ def test_a_refused_tunnel_says_why(proxy, status, message, retryable):
         (Identity(headers=(("content-length", "1"),)), "the header Content-Length cannot be set"),
         (Identity(user_agent="a\nb"), "the header User-Agent holds a line break"),
         (
-            Identity(proxy="socks5://ann:secret@host"),
-            "--proxy must be an http:// or https:// proxy, not socks5",
+            Identity(proxy="ftp://ann:secret@host"),
+            "--proxy must begin with http://, https://, socks5:// or socks5h://",
         ),
         (Identity(proxy="http://ann:sec/ret@host"), "--proxy must look like"),
         (Identity(hosts=("*.docs.test",)), "an identity's host must look like example.com"),
@@ -237,5 +237,24 @@ def test_headers_for_several_start_hosts_need_an_owner():
 
 
 def test_a_ca_bundle_without_certificates_is_refused(cookies):
-    with pytest.raises(UsageError, match="holds no certificates in PEM form"):
+    with pytest.raises(UsageError, match="holds no certificates in PEM or DER form"):
         fetcher("http://docs.test/", identities=(Identity(ca_bundle=cookies),))
+
+
+def test_cookies_that_cannot_log_in_are_reported(tmp_path):
+    file = tmp_path / "jar.txt"
+
+    def warnings(expiries):
+        file.write_text(
+            "".join(f"{host}\tTRUE\t/\tFALSE\t{time}\tid\t1\n" for host, time in expiries.items())
+        )
+        with fetcher("http://wiki.docs.test/", identities=(Identity(cookies=file),)) as http:
+            return http.warnings()
+
+    assert warnings({"docs.test": 1000, "wiki.docs.test": 0}) == []
+    assert warnings({"other.test": 0}) == [f"{file} holds no cookie for wiki.docs.test"]
+    assert warnings({"docs.test": 1000, "other.test": 0}) == [
+        f"Every cookie for wiki.docs.test in {file} has expired: log in, and export the cookies again"
+    ]
+    with pytest.raises(UsageError, match=r"every cookie in .*jar\.txt has expired"):
+        warnings({"docs.test": 1000})

@@ -203,3 +203,39 @@ def test_a_recipe_learned_from_urls_collects_the_whole_site(serve, recipe):
         "Pot b",
         "Pot c",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "cause"),
+    [
+        ('match = "/goods/*"', "no page's path matches /goods/*"),
+        (
+            'match = "/product/*"',
+            "its pages were skipped, such as https://example.test/product/mug (outside the path): --no-scope",
+        ),
+        (
+            '[pages.list]\nmatch = "*"\nfollow = { a = "item" }',
+            "its pages were skipped, such as https://example.test/product/mug (outside the path): --no-scope",
+        ),
+        (
+            '[pages.list]\nmatch = "*"\nfields.name = "h1"\nfollow = { ".card a" = "item" }',
+            "no link was followed with the tag item: check the selectors in `follow`",
+        ),
+        (
+            'each = ".card"',
+            "pages of that kind were found, but none gave a complete record: check the selectors",
+        ),
+    ],
+)
+def test_a_kind_of_page_without_records_is_explained(tmp_path, kinds, cause):
+    (tmp_path / "r.toml").write_text(f'[pages.item]\nfields.name = "h1"\n{kinds}')
+    site = testing.MockSite({"/shop/": '<h1>Shop</h1><a href="/product/mug">Mug</a>'})
+
+    def hints(**options):
+        summary = archiver.archive(
+            site.url("/shop/"), fetcher=site, delay_ms=0, output=tmp_path / "out", **options
+        )
+        return [hint for hint in summary.hints if "records" in hint]
+
+    assert hints(recipe=tmp_path / "r.toml") == [f"no records of [pages.item]: {cause}"]
+    assert hints() == []

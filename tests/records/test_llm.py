@@ -1,9 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from archiver import testing
-from archiver.records import llm
+from archiver.records import chat, llm
 from archiver.records.recipe import load_recipe
 from tests.support.server import Reply, Site, drop
 
@@ -14,18 +15,27 @@ fields.topics = { ask = "What is it about?", many = true }
 fields.published = { ask = "When?", type = "date", optional = true }
 """
 ANSWER = {"pages": 96, "topics": ["herons"], "published": "2024-05-05"}
+JSON = json.dumps(ANSWER)
+DRAFT = json.dumps(ANSWER | {"pages": 1})
 PATH = "/v1/chat/completions"
 
 
-def completion(content):
-    message = {"role": "assistant", "content": content if isinstance(content, str) else json.dumps(content)}
-    return json.dumps({"object": "chat.completion", "choices": [{"index": 0, "message": message}]})
+def completion(content, finish="stop", tokens=50, **more):
+    message = {"content": json.dumps(content) if isinstance(content, dict) else content, **more}
+    choice = {"message": message, "finish_reason": finish}
+    return json.dumps({"choices": [choice], "usage": {"prompt_tokens": tokens}})
 
 
 @pytest.fixture
-def server(monkeypatch):
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(chat, "time", SimpleNamespace(sleep=waits.append, time=lambda: 0))
+    return waits
+
+
+@pytest.fixture
+def server(monkeypatch, waits):
     monkeypatch.setenv("ARCHIVER_MODEL_KEY", "sesame")
-    monkeypatch.setattr(llm.time, "sleep", lambda seconds: None)
     with Site({PATH: completion(ANSWER)}) as server:
         yield server
 
@@ -83,7 +93,14 @@ def test_the_budget_is_exact_and_the_next_run_goes_on_from_the_cache(server, run
         ("<html>", "no chat completion"),
         (Reply('{"error": {"message": "too long for sesame"}}', 400), "400: 'too long for ***'"),
         (Reply('{"detail": "no such model"}', 400), """400: '{"detail": "no such model"}'"""),
-        (drop, "no answer from http://127.0.0.1"),
+        (Reply('{"object": "error", "message": "too long"}', 400), "400: 'too long'"),
+        ('{"error": "out of memory"}', "200: 'out of memory'"),
+        (completion(None, refusal="I cannot help."), "refuses to answer: 'I cannot help.'"),
+        (completion(None, "content_filter"), "content filter"),
+        (completion(f"Perhaps {JSON}, but", "length"), "cut off at the limit on tokens"),
+        (completion(f"<think>Perhaps {JSON}"), "answer is empty"),
+        (completion(f"<think>Perhaps {JSON}</think>No idea."), "asked for: 'No idea.'"),
+        (drop, "dropped the connection"),
     ],
 )
 def test_a_bad_answer_is_logged_and_not_cached(server, run, reply, cause):
@@ -95,13 +112,56 @@ def test_a_bad_answer_is_logged_and_not_cached(server, run, reply, cause):
     assert len(run("A")[0]) == 1
 
 
-def test_a_busy_endpoint_is_tried_again(server, run):
-    replies = iter([Reply(status=429), Reply(status=503), completion(ANSWER)])
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<think>The form is {DRAFT}.</think>\n{JSON}",
+        f"The form is {DRAFT}.\n</think>\n```json\n{JSON}\n```",
+        f"Here is {{your}} object: {JSON} I hope that {{this}} helps.",
+        json.dumps({"note": "it ends with </think>", **ANSWER}),
+        [{"type": "thinking", "thinking": DRAFT}, {"type": "text", "text": JSON}],
+    ],
+)
+def test_the_object_is_found_among_reasoning_and_prose(server, run, content):
+    server.pages[PATH] = completion(content)
+    assert run("A") == ([{"title": "A", **ANSWER, "_source": "https://example.test/"}], [])
+
+
+def test_an_answer_from_part_of_the_page_is_not_used(server, run):
+    server.pages[PATH] = completion(ANSWER, tokens=2048)
+    assert run("word " * 1500)[1] == []
+    assert "read only 2,048 tokens" in run("word " * 3000)[1][0]
+
+
+def test_a_busy_endpoint_is_waited_for_as_long_as_it_asks(server, run, waits):
+    asked = [Reply(status=429, headers={"Retry-After": at}) for at in (20, "Thu, 01 Jan 1970 00:00:30 GMT")]
+    replies = iter([*asked, Reply(status=503), Reply(status=429), completion(ANSWER)])
     server.pages[PATH] = lambda seen: next(replies)
-    assert run("A")[1] == []
+    assert (run("A")[1], waits) == ([], [20, 30, 4, 8])
 
 
-def test_an_endpoint_that_refuses_the_key_is_left_alone(server, run):
-    server.pages[PATH] = Reply(status=401)
-    assert "ARCHIVER_MODEL_KEY" in run("A", "B")[1][-1]
-    assert len(server.requests) == 1
+@pytest.mark.parametrize("status", [400, 422, 500])
+def test_a_server_that_takes_no_schema_is_asked_without_one_from_then_on(server, run, status):
+    server.pages[PATH] = lambda seen: (
+        Reply(status=status) if b"json_schema" in seen.body else completion(ANSWER)
+    )
+    records, errors = run("A", "B")
+    assert (len(records), errors) == (2, [])
+    assert [b"json_schema" in seen.body for seen in server.requests][-3:] == [True, False, False]
+    assert b"How many pages?" in server.requests[-1].body
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "requests"),
+    [
+        (Reply(status=401), "ARCHIVER_MODEL_KEY", 1),
+        (Reply('{"error": {"message": "model not found"}}', 404), "model not found", 1),
+        (Reply('{"error": {"message": "pay up", "code": "insufficient_quota"}}', 429), "pay up", 1),
+        (Reply(status=429, headers={"Retry-After": 3600}), "the next run goes on", 1),
+        (Reply(status=429), "the next run goes on", 7),
+    ],
+)
+def test_an_endpoint_that_will_not_serve_this_run_is_left_alone(server, run, reply, cause, requests):
+    server.pages[PATH] = reply
+    assert cause in run("A", "B")[1][-1]
+    assert len(server.requests) == requests

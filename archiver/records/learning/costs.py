@@ -42,6 +42,8 @@ SPLIT = 0.8
 PATTERN = 1.5
 
 # Where the value stands.
+JSON_LD = 2.6
+ANY_JSON_LD_TYPE = 0.5
 BESIDE_THE_CONTENT = 1.0
 HIDDEN = 1.5
 IN_PROSE = 0.8
@@ -50,11 +52,14 @@ UNDER_ANOTHER_NAME = 2.5
 
 # What the whole field does on the examples.
 UNANCHORED = 2.5  # it has nothing but common tags and positions
+UNANCHORED_IN_A_ROW = 0.8
 LIST_WITHOUT_CONTAINER = 0.9
 OTHER_MATCHES = 1.2  # it is right only because the first match wins
 OTHER_MATCHES_DOUBLED = 0.3
+AMBIGUOUS_IN_OTHER_ROWS = 3.0
 OTHER_SPACING = 0.5
 OTHER_ORDER = 3.0
+WRONG_ROWS = 20.0  # a row is missed, or something else gives a record
 
 LANDMARKS = frozenset({"h1", "title", "main", "article", "time", "address", "caption", "figcaption"})
 CONTAINERS = LANDMARKS | {"head", "header", "footer", "nav", "aside", "h2", "h3", "dl", "blockquote", "pre"}

@@ -4,17 +4,19 @@ import bisect
 import difflib
 import heapq
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from archiver.records import labels, tree
+from archiver.records.json_ld import JsonLd
 from archiver.records.learning import costs
 from archiver.records.learning.steps import Selector, Step
 from archiver.records.tree import Element, Node
 
 _MOST_OCCURRENCES = 3000
 _MOST_LOCATIONS = 24
+_MARKUP = "descendant-or-self::*/@*[contains(., $word)] | .//script[contains(@type, 'ld+json')]/text()"
 
 
 class Location(NamedTuple):
@@ -31,9 +33,14 @@ def without_spaces(text: str) -> str:
 
 
 class ExamplePage:
-    def __init__(self, name: str, root: Element) -> None:
+    """A whole page, or one row of a listing."""
+
+    def __init__(self, name: str, root: Element, other_rows: Sequence[Element] = ()) -> None:
         self.name = name
         self.root = root
+        self.other_rows = other_rows
+        self.expected: set[str] = set()  # the values of all its fields, which are no labels
+        self.is_row = root.tag != "html"
         self.text_nodes = list(labels.text_nodes(root))
         texts = [without_spaces(text_node.text) for text_node in self.text_nodes]
         self._text = "".join(texts)
@@ -45,6 +52,20 @@ class ExamplePage:
 
     def shows(self, text: str) -> bool:
         return without_spaces(text) in self._text
+
+    def locations(self, value: str) -> list[Location]:
+        return self.in_text(value) or self.in_markup(value)
+
+    def holds(self, value: str) -> bool:
+        return bool(self.locations(value)) or any(occurs_in(value, text) for _, text in self.json_ld_paths)
+
+    @cached_property
+    def json_ld(self) -> JsonLd:
+        return JsonLd(self.root)
+
+    @cached_property
+    def json_ld_paths(self) -> list[tuple[str, str]]:
+        return list(self.json_ld.paths())
 
     def in_text(self, value: str) -> list[Location]:
         """The likeliest places in the visible text: whole texts before parts, content before navigation."""
@@ -76,9 +97,7 @@ class ExamplePage:
                 len(text),
                 Location(text.getparent(), text.attrname or "", -1, 0 if text.attrname else costs.HIDDEN),
             )
-            for text in self.root.xpath(
-                "//@*[contains(., $word)] | //script[contains(@type, 'ld+json')]/text()", word=word
-            )
+            for text in self.root.xpath(_MARKUP, word=word)
             if occurs_in(value, tree.folded(text))
         ]
         return [location for _, location in heapq.nsmallest(_MOST_LOCATIONS, found, key=lambda pair: pair[0])]
@@ -124,7 +143,7 @@ class ExamplePage:
             if combinator == ">":
                 yield from element.iterchildren(step.tag)
             elif combinator == "+":
-                yield from itertools.islice(element.itersiblings("*"), 1)
+                yield from itertools.islice(element.itersiblings("*"), element is not self.root)
             elif element not in inside:
                 inside.update(descendants := list(element.iterdescendants(step.tag)))
                 yield from descendants

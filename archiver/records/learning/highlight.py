@@ -19,9 +19,16 @@ title[data-archiver-field], head { display: block }
 """
 
 
-def highlighted(root: Element, fields: Mapping[str, Field]) -> str:
+def highlighted(root: Element, fields: Mapping[str, Field], each: str = "", siblings: int = 0) -> str:
     root = copy.deepcopy(root)
-    marked = [(element, name) for name, field in fields.items() for element in _holders(root, field)]
+    marked = []
+    for row in tree.rows(root, each, siblings) if each else [[root]]:
+        scope = tree.wrapped(row)
+        originals = [element for part in row for element in part.iter()]
+        original = dict(zip(list(scope.iter())[::-1], originals[::-1], strict=False))  # less the wrapper
+        for name, field in fields.items():
+            holders = [] if field.json_ld else _holders(scope, field)
+            marked += [(original.get(holder, row[0]), name) for holder in holders]
     for element, name in marked:
         element.set("data-archiver-field", f"{element.get('data-archiver-field', '')} {name}".strip())
     etree.strip_elements(root, *_ACTIVE, with_tail=False)

@@ -12,10 +12,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from archiver.records import labels, tree
+from archiver.records import json_ld, labels, tree
 from archiver.records.fields import Field
 from archiver.records.learning import costs, seeds, steps
-from archiver.records.learning.example_page import ExamplePage, Location
+from archiver.records.learning.example_page import ExamplePage, Location, occurs_in
 from archiver.records.learning.scoring import Example, Match, Scorer
 from archiver.records.learning.seeds import ReadMode
 from archiver.records.learning.steps import Selector, Step
@@ -23,6 +23,7 @@ from archiver.records.tree import Element, Node
 
 _MOST_TRIES = 4000
 _MOST_WORK = 1_500_000
+_MOST_JSON_LD_PATHS = 40
 _LONGEST_PATH = 6
 _FARTHEST_ANCESTOR = 14
 
@@ -43,6 +44,7 @@ class Search:
         self._examples = examples
         self._positive = [example for example in examples if example.values]
         self._many = many
+        self._is_row = examples[0].page.is_row
         self._avoid = avoid
         self._scorer = Scorer(examples, many)
         self._queue: list[tuple[float, int, Candidate]] = []
@@ -58,7 +60,26 @@ class Search:
         self._explore([example.page.in_text(example.values[0]) for example in self._positive])
         if self._best[0] > costs.ATTRIBUTE + costs.MEANINGFUL_ATTRIBUTE:
             self._explore([example.page.in_markup(example.values[0]) for example in self._positive])
+        if self._best[0] > costs.JSON_LD:
+            self._try_json_ld()
         return self._best[1]
+
+    def _try_json_ld(self) -> None:
+        page, (value, *_) = self._positive[0]
+        paths = dict.fromkeys(path for path, text in page.json_ld_paths if occurs_in(value, text))
+        for path in itertools.islice(paths, _MOST_JSON_LD_PATHS):
+            if not json_ld.PATH.fullmatch(path) or (self._avoid and self._avoid.search(path)):
+                continue
+            matches: list[list[Match]] = [
+                [(found,) for found in example.page.json_ld.texts(path)] for example in self._examples
+            ]
+            cost = costs.JSON_LD + costs.SKIPPED_LEVEL * (path.count(".") - 1)
+            cost += costs.ANY_JSON_LD_TYPE * path.startswith(json_ld.ANY_TYPE)
+            cost += costs.NAMED_LIKE_THE_FIELD * self._is_named(path)
+            scored = self._scorer.best(matches, ReadMode(), False)
+            scored = scored or self._scorer.best(matches, ReadMode(), True)
+            if scored and cost + scored[0] < self._best[0]:
+                self._best = cost + scored[0], dataclasses.replace(scored[1], json_ld=path, many=self._many)
 
     def _explore(self, locations: list[list[Location]]) -> None:
         if not all(locations):
@@ -105,7 +126,7 @@ class Search:
         page, found = example.page, {}
         for label, cost in reversed(list(seeds.labels_before(page, location))):
             is_shared = all(other.page.shows(label.rstrip("s")) for other in self._positive)
-            if is_shared and example.values[0] not in label:
+            if is_shared and example.values[0] not in label and label not in page.expected:
                 cost += costs.NAMED_LIKE_THE_FIELD * self._is_named(label)
                 found[label] = cost + costs.LABEL_OF_MUCH_ELSE * _labels_much_else(label, example)
         for label in found:
@@ -168,7 +189,8 @@ class Search:
             is_allowed = not (self._avoid and self._avoid.search(steps.css(path)))
             if scored and is_allowed and (total := cost + mode_cost + scored[0]) < self._best[0]:
                 field = dataclasses.replace(scored[1], css=steps.css(path), label=label, many=self._many)
-                self._best = total, field
+                if (total := total + self._ambiguity(field)) < self._best[0]:
+                    self._best = total, field
         # The more matches are left over, the more steps it will take to be rid of them.
         excess = max(len(m) / max(len(e.values), 1) for m, e in zip(matches, self._examples, strict=True))
         for narrower in self._narrowed(candidate):
@@ -178,10 +200,16 @@ class Search:
         if label:
             return costs.LABEL_OF_A_REPEATED_GROUP * self._reaches_other_groups(label, path)
         if not any(step.is_anchor for _, step in path):
-            return costs.UNANCHORED
-        return costs.LIST_WITHOUT_CONTAINER * (
-            self._many and not any(step.is_anchor for _, step in path[:-1])
-        )
+            return costs.UNANCHORED_IN_A_ROW if self._is_row else costs.UNANCHORED
+        has_container = self._is_row or any(step.is_anchor for _, step in path[:-1])
+        return costs.LIST_WITHOUT_CONTAINER * (self._many and not has_container)
+
+    def _ambiguity(self, field: Field) -> float:
+        """The other rows of a listing have no known values, but they show where a rule finds two."""
+        for row in () if self._many else self._examples[0].page.other_rows:
+            if len({text for match in field.matches(row) for text in field.texts(match)}) > 1:
+                return costs.AMBIGUOUS_IN_OTHER_ROWS
+        return 0
 
     def _reaches_other_groups(self, label: str, path: Selector) -> bool:
         for (page, _), neighbour in itertools.product(self._examples, self._groups[label]):
@@ -212,6 +240,7 @@ class Search:
 
     def _steps_for(self, element: Element) -> list[tuple[Step, float]]:
         if element not in self._steps:
+            is_root = self._is_row and any(element is example.page.root for example in self._examples)
             first = self._positive[0].values[0].lower()
             self._steps[element] = [
                 (
@@ -221,6 +250,8 @@ class Search:
                     + costs.NAMED_LIKE_THE_VALUE * (step.value.lower() == first),
                 )
                 for step, cost in steps.steps_for(element)
+                # A row's own classes and position vary from row to row, and `each` has found it already.
+                if not is_root or step == Step(steps.tag_of(element))
             ]
         return self._steps[element]
 

@@ -136,7 +136,7 @@ def test_avoided_selectors_are_not_used():
     [
         ([("<p>Mug<p>Tea pots", "Teapoy")], "p1 does not hold 'Teapoy'; the nearest text is 'Tea pots'"),
         ([("<p>Mug", None)], "no page has a value for it"),
-        ([("<h1>Mug", "Mug"), ("<h1>Cup", None)], "the rule that fits the other pages finds 'Cup' in p2"),
+        ([("<h1>Mug", "Mug"), ("<h1>Cup", None)], "the rule that fits the other examples finds 'Cup' in p2"),
     ],
 )
 def test_a_field_that_cannot_be_learned_is_named_with_its_page(cases, failure):
