@@ -57,6 +57,7 @@ LIST_WITHOUT_CONTAINER = 0.9
 OTHER_MATCHES = 1.2  # it is right only because the first match wins
 OTHER_MATCHES_DOUBLED = 0.3
 AMBIGUOUS_IN_OTHER_ROWS = 3.0
+MISSING_IN_OTHER_ROWS = 6.0  # times their share
 OTHER_SPACING = 0.5
 OTHER_ORDER = 3.0
 WRONG_ROWS = 20.0  # a row is missed, or something else gives a record

@@ -79,7 +79,8 @@ def row_selector(
         others = [element for element in found if element not in wanted][:_MOST_CHECKED]
         # An element with no value gives no record, so it does little harm.
         cost += costs.OTHER_MATCHES_DOUBLED * bool(others)
-        cost += costs.WRONG_ROWS * (any(map(count_values, others)) + (not wanted.issubset(found)))
+        if wrong := sum(bool(count_values(element)) for element in others) + len(wanted.difference(found)):
+            cost += costs.WRONG_ROWS * (1 + wrong / len(wanted))
         if not best or cost < best[0]:
             best = cost, steps.css(selector)
     if not best:

@@ -45,6 +45,15 @@ class Scorer:
                 best = cost, field
         return best
 
+    def on_other_rows(self, field: Field) -> float:
+        """A listing's other rows have no known values, but they show where a rule finds two, or none."""
+        rows = self._examples[0].page.other_rows
+        counts = [len({text for match in field.matches(row) for text in field.texts(match)}) for row in rows]
+        is_ambiguous = not self._many and max(counts, default=0) > 1
+        is_always_given = all(example.values for example in self._examples)
+        missing = counts.count(0) / len(counts) if counts and is_always_given else 0
+        return costs.AMBIGUOUS_IN_OTHER_ROWS * is_ambiguous + costs.MISSING_IN_OTHER_ROWS * missing
+
     def _values(self, page: ExamplePage, field: Field, matches: list[Match]) -> Iterator[str]:
         for match in matches:
             if (key := (field.attr, field.own, match)) not in self._lines:

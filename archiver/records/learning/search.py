@@ -189,7 +189,7 @@ class Search:
             is_allowed = not (self._avoid and self._avoid.search(steps.css(path)))
             if scored and is_allowed and (total := cost + mode_cost + scored[0]) < self._best[0]:
                 field = dataclasses.replace(scored[1], css=steps.css(path), label=label, many=self._many)
-                if (total := total + self._ambiguity(field)) < self._best[0]:
+                if (total := total + self._scorer.on_other_rows(field)) < self._best[0]:
                     self._best = total, field
         # The more matches are left over, the more steps it will take to be rid of them.
         excess = max(len(m) / max(len(e.values), 1) for m, e in zip(matches, self._examples, strict=True))
@@ -203,13 +203,6 @@ class Search:
             return costs.UNANCHORED_IN_A_ROW if self._is_row else costs.UNANCHORED
         has_container = self._is_row or any(step.is_anchor for _, step in path[:-1])
         return costs.LIST_WITHOUT_CONTAINER * (self._many and not has_container)
-
-    def _ambiguity(self, field: Field) -> float:
-        """The other rows of a listing have no known values, but they show where a rule finds two."""
-        for row in () if self._many else self._examples[0].page.other_rows:
-            if len({text for match in field.matches(row) for text in field.texts(match)}) > 1:
-                return costs.AMBIGUOUS_IN_OTHER_ROWS
-        return 0
 
     def _reaches_other_groups(self, label: str, path: Selector) -> bool:
         for (page, _), neighbour in itertools.product(self._examples, self._groups[label]):

@@ -118,3 +118,11 @@ def test_rows_that_cannot_be_found_are_explained():
 def test_faulty_rows_are_a_usage_error(given, cause):
     with pytest.raises(UsageError, match=cause):
         checked_examples(given)
+
+
+def test_what_the_example_rows_share_by_chance_is_not_relied_on():
+    rows = [("Jug", "price-cut", "5"), ("Mug", "price-cut", "7"), ("Urn", "", "9"), ("Cup", "", "3")]
+    html = "".join(f"<p class=item><b>{name}</b> <i class='{mark}'>{price}</i>" for name, mark, price in rows)
+
+    records = [{"name": name, "price": price} for name, _, price in rows]
+    assert read(learn(html, records[:2]), html) == records
