@@ -87,6 +87,12 @@ class Index:
         if key in self._places:
             return self._places[key]
         name, _, part = step.conditions[0]
+        if (
+            step.tag
+            and 4 * len(self._places[step.tag]) < len(self._having[name])
+            and name not in self._values
+        ):
+            return self._places[step.tag]
         return [place for value, alike in self._by_value(name).items() if part in value for place in alike]
 
     def had(self, *tags: str) -> bool:

@@ -5,6 +5,7 @@ lexbor builds the tree by the HTML5 rules, and lxml reads its tidy serialisation
 
 import html
 import re
+from collections.abc import Callable
 
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -38,11 +39,11 @@ _PREFIX = "as-is-"
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH + 3)})")  # html and body do not count
 
 
-def parse(data: bytes, content_type: str = "", url: str = "") -> Element:
-    """The page's `html` element. It has a `head` and a `body`, and no comments."""
+def parse(data: bytes, content_type: str = "", url: str = "", edit: Callable[[str], str] = str) -> Element:
+    """The page's `html` element, with a `head` and a `body`, and no comments. `edit` changes the source."""
     if data[-5:].lower() == b"<meta":  # the encoding detector panics on this, and a browser drops it
         data = data[:-5]
-    text = html_to_unicode(content_type or None, data, url=url or None)[1]
+    text = edit(html_to_unicode(content_type or None, data, url=url or None)[1])
     if "xml" in content_type:
         text = _CDATA.sub(lambda match: html.escape(match[1], quote=False), text)
     text = _with_end_tags(text, is_xhtml="xml" in content_type or "/1999/xhtml" in text[:1000])

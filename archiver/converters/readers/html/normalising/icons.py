@@ -15,7 +15,7 @@ _VARIANT = re.compile(markup.ICON_VARIANTS)
 _CELLS = ("td", "th")
 _TEXT_BLOCKS = (*_CELLS, "li", "p", "dd")
 _CONTROLS = ("a", "button", "summary", "pre", "figure", *HEADINGS)  # an icon here is only decoration
-_LONGEST_PATHS = 1_500  # characters: a tick is a simple drawing
+_LONGEST_PATHS, _LONGEST_IN_TEXT = 1_500, 300  # characters: a tick is a simple drawing
 _BOXES = {True: "☑ ", False: "☐ "}
 
 
@@ -70,7 +70,8 @@ def _meaning(icon: Element, block: Element) -> str:
         return icon.get("data-emoji-fallback", "") if "\\" not in icon.get("data-emoji-fallback", "") else ""
     if label and is_whole_cell(icon):
         return label
-    if icon.tag != "svg" or not (paths := _paths(icon)):
+    paths = _paths(icon) if icon.tag == "svg" else ()
+    if not 0 < sum(map(len, paths)) < (_LONGEST_IN_TEXT if block.tag == "p" else _LONGEST_PATHS):
         return ""
     from archiver.converters.readers.html.normalising.shapes import sign_of  # few pages need it
 
@@ -89,10 +90,10 @@ def _named(names: str) -> str:
 
 
 def _paths(svg: Element) -> tuple[str, ...]:
-    """The icon's lines as path data, or nothing if it is too complex for a sign."""
+    """The icon's lines as path data, or nothing if they are rotated."""
     paths = [path.get("d", "") for path in svg.iter("path")]
     paths += (f"M{line.get('points', '')}" for line in svg.iter("polyline", "polygon"))
     for line in svg.iter("line"):
         paths.append("M" + " ".join(line.get(name, "0") for name in ("x1", "y1", "x2", "y2")))
     is_turned = any("rotate" in node.get("transform", "") for node in svg.iter("*"))
-    return () if is_turned or sum(map(len, paths)) > _LONGEST_PATHS else tuple(paths)
+    return () if is_turned else tuple(paths)

@@ -1,0 +1,44 @@
+"""Cuts markup that cannot affect the Markdown out of a page's source, so that it need not be parsed.
+
+Highlighting and large menus are up to half of the elements of a manual's page, and each element is paid
+for in two parsers, the index and the writer. Only the generators' exact spelling is matched.
+"""
+
+import re
+
+_LITERAL = re.compile(r'<span class="pre">([^<]*)</span>')  # Sphinx, around each word of inline code
+_CODE_START = re.compile(r'<(pre[ >]|dt class="sig )')
+# A token of Pygments, Chroma, Prism, highlight.js or Shiki. `ln` and `lnt` are line numbers.
+_TOKEN = re.compile(
+    r'<span (?:class="(?!ln)(?:[a-z]{1,3}\d?|sig-paren|hljs-[a-km-z]\w+|token [a-z -]+)"(?: style="[^"]*")?'
+    r'|style="(?:color|--)[^"]*")>([^<]*)</span>'
+)
+_MENU_START, _MENU_END = '<div class="md-sidebar md-sidebar--primary"', '<div class="md-content'
+_MENU_LINK = re.compile(r'<a href="([^"#][^"]*)"[^>]*>(?:\s++|<(?!/?a\b)[^>]*>)*+([^<]*)')
+
+
+def trim(text: str) -> str:
+    if "<textarea" in text or "<xmp" in text:  # tags are text in these
+        return text
+    return _without_tokens("".join(_LITERAL.split(_with_bare_menu(text))))
+
+
+def _with_bare_menu(text: str) -> str:
+    """Material for MkDocs repeats the site's whole menu on each page. Only its links are needed."""
+    if (start := text.find(_MENU_START)) < 0 or (end := text.find(_MENU_END, start)) < 0:
+        return text
+    found = _MENU_LINK.findall(text, start, end)
+    if len(found) < text.count("<a ", start, end) - text.count('<a href="#', start, end):
+        return text  # a link is spelled in another way
+    links = "".join([f'<a href="{href}">{label.rstrip()}</a>' for href, label in found])
+    return f'{text[:start]}<div class="md-sidebar">{links}</div>{text[end:]}'
+
+
+def _without_tokens(text: str) -> str:
+    pieces, done = [], 0
+    while start := _CODE_START.search(text, done):
+        if (end := text.find("</pre>" if start[1][0] == "p" else "</dt>", start.end())) < 0:
+            break
+        pieces += (text[done : start.end()], *_TOKEN.split(text[start.end() : end]))
+        done = end
+    return "".join([*pieces, text[done:]])
