@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -101,6 +102,9 @@ def _new_pool(count: int) -> "ProcessPool":
     pebble.CONSTS.sleep_unit = 0.01  # how late the pool notices that it has been stopped
     # A fork has our imports already. It is safe only where we know all that the process is doing.
     may_fork = sys.platform == "linux" and _is_our_process and threading.active_count() == 1
+    if may_fork and count > 1:  # once here, and not again in each worker
+        import_module("archiver.converters.conversion")
+        import_module("archiver.converters.readers.html")
     context = multiprocessing.get_context("fork") if may_fork else _Context()
     return pebble.ProcessPool(count, initializer=_prepare, initargs=(os.getpid(),), context=context)
 

@@ -173,8 +173,8 @@ TEX_LIBRARIES = """
 """
 
 ICONS = """
-    svg, i[class], span[class*=icon], span[class*=fa-], span.bi, span.mdi, span[class*=material-], td span.yes,
-    td span.no, td span.check, td span.checkmark, td span.tick, td span.cross, img.emoticon
+    svg, i[class], span[class*=icon], span[class*=fa-], span.bi, span.mdi, span[class*=material-],
+    td span.yes, td span.no, td span.check, td span.checkmark, td span.tick, td span.cross, img.emoticon
 """
 # An icon's name in the common icon sets, once its prefix and its variant words are removed.
 ICON_NAMES = {
