@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     r'|style="(?:color|--)[^"]*")>([^<]*)</span>'
 )
 _MENU_START, _MENU_END = '<div class="md-sidebar md-sidebar--primary"', '<div class="md-content'
+_LINE_ID = re.compile(r'<span id="__span-[\d-]+">')  # only for its scripts; links use other ids
 _MENU_LINK = re.compile(r'<a href="([^"#][^"]*)"[^>]*>(?:\s++|<(?!/?a\b)[^>]*>)*+([^<]*)')
 
 
@@ -31,11 +32,12 @@ def _with_bare_menu(text: str) -> str:
     if len(found) < text.count("<a ", start, end) - text.count('<a href="#', start, end):
         return text  # a link is spelled in another way
     links = "".join([f'<a href="{href}">{label.rstrip()}</a>' for href, label in found])
-    return f'{text[:start]}<div class="md-sidebar">{links}</div>{text[end:]}'
+    return f'{text[:start]}<div class="md-sidebar">{links}</div>{_LINE_ID.sub("<span>", text[end:])}'
 
 
 def _without_tokens(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     while start := _CODE_START.search(text, done):
         if (end := text.find("</pre>" if start[1][0] == "p" else "</dt>", start.end())) < 0:
             break

@@ -15,7 +15,7 @@ _VARIANT = re.compile(markup.ICON_VARIANTS)
 _CELLS = ("td", "th")
 _TEXT_BLOCKS = (*_CELLS, "li", "p", "dd")
 _CONTROLS = ("a", "button", "summary", "pre", "figure", *HEADINGS)  # an icon here is only decoration
-_LONGEST_PATHS, _LONGEST_IN_TEXT = 1_500, 300  # characters: a tick is a simple drawing
+_LONGEST_PATHS, _LONGEST_IN_TEXT = 1_500, 150  # characters: a tick is a simple drawing
 _BOXES = {True: "☑ ", False: "☐ "}
 
 
