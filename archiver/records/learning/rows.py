@@ -42,6 +42,8 @@ def alike(located: Sequence[list[Element]], pages: Sequence[ExamplePage]) -> lis
     examples = [run[0] for run in located]
     lists = {(_place(row), _outer_classes(row)) for row in examples}
     looks = {look for row in examples for look in (_first_class(row), _child_tags(row)) if look}
+    # Where a row is several elements of one tag, only what sets its first apart can tell a row's start.
+    looks -= {_child_tags(part) for run in located for part in run[1:] if part.tag == run[0].tag}
     found = dict.fromkeys(
         element
         for page in pages
