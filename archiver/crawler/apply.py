@@ -8,6 +8,7 @@ from archiver.crawler.decide import Action, Copy, Verdict, Visit
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter
 from archiver.crawler.scope import Scope
+from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
 from archiver.model.crawl import Entry, HandlerRequests, RunState, State, Stop
 from archiver.model.page import IMAGE_TYPES
@@ -25,6 +26,7 @@ class VerdictApplier:
         settings: Settings,
         hooks: Hooks,
         links: LinkFilter,
+        learner: TemplateLearner,
         stop: Callable[[Stop], None],
     ) -> None:
         self._archive = archive
@@ -32,7 +34,7 @@ class VerdictApplier:
         self._run = run
         self._settings = settings
         self._observer, self._handlers = hooks.observer, hooks.handlers
-        self._links = links
+        self._links, self._learner = links, learner
         self._scope: Scope = links.scope
         self._stop = stop
         self._logins_in_a_row = 0
@@ -106,7 +108,8 @@ class VerdictApplier:
             self.counted.add(entry.key)
         if verdict.follows_links:
             self._links.follow_links(entry, visit.info.links, visit.text, requests.follows)
-        if verdict.follows_images:
+        is_sample = verdict.action == Action.SAVE and self._learner.add_to_sample(entry, revision)
+        if verdict.follows_images and not is_sample:
             self._links.follow_images(entry, visit.info.images)
         has_changed = verdict.action == Action.SAVE and page.content_key not in ("", content_key)
         if verdict.action == Action.SAVE:
@@ -114,6 +117,8 @@ class VerdictApplier:
         self._apply_verdict(visit, verdict)
         if has_changed:
             self._recheck_duplicates(page.key)
+        if is_sample:
+            self._learner.learn_if_enough(entry.site)
 
     def _save(self, visit: Visit, revision: Revision) -> None:
         entry, page = visit.entry, visit.saved.page

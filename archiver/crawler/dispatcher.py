@@ -144,7 +144,8 @@ class Dispatcher:
         revision = result.revision
         if revision and revision.type != "html" and not self._settings.wants_type(revision.type):
             result, revision = FetchResult(result.url, skip=Skip.TYPE), None
-        if revision and not self._service.is_current(revision):
+        if revision and not self._service.is_current(result.url, revision):
+            result.revision = revision = self._service.begin(result.url, revision)
             if body:
                 self._blobs.put_original(revision.original, body)
             if self._service.converts(revision.type):
@@ -152,7 +153,6 @@ class Dispatcher:
                 job = self._service.job(result.url, revision, body)
                 self._batches.add(job, partial(self._converted, task, result, body))
                 return
-            result.revision = self._service.finish(revision, None)
         if body:
             body.discard()
         self._complete(task.entry, result)

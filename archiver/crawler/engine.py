@@ -18,6 +18,7 @@ from archiver.crawler.resume import next_run
 from archiver.crawler.scope import Scope
 from archiver.crawler.seeding import Seeder
 from archiver.crawler.signals import on_first_signal
+from archiver.crawler.templates import TemplateLearner
 from archiver.crawler.traps import Traps
 from archiver.fetch.network import Network
 from archiver.jobs.job import warm_up
@@ -62,7 +63,8 @@ class CrawlEngine:
         scope = Scope(settings, self._run.scope_roots)
         traps = Traps(archive.counters, bounded=settings.max_depth is not None)
         links = LinkFilter(self._frontier, archive.errors, scope, traps, settings, score)
-        self._applier = VerdictApplier(archive, self._run, settings, hooks, links, self.stop)
+        self._learner = TemplateLearner(archive, self._run, service, links)
+        self._applier = VerdictApplier(archive, self._run, settings, hooks, links, self._learner, self.stop)
         self._seeder = Seeder(archive, self._run, settings, links, self._network.polite, self._unless_stopped)
         self._dispatcher = Dispatcher(archive, self._network.fetcher, service, settings)
         self._resources.callback(self._dispatcher.close)
@@ -111,6 +113,7 @@ class CrawlEngine:
             archive.apply_staged()
             self._frontier.clear()
             archive.errors.clear()
+            archive.templates.load()
         archive.errors.rewrite()
         archive.errors.listener = self._observer.failed
         archive.catalog.applies_at_once = archive.catalog.is_empty
@@ -156,7 +159,7 @@ class CrawlEngine:
             head = self._head()
             if not head or head.state != State.COMPLETE or self._run.stopped:
                 return head
-            self._applier.apply(head)
+            self._applier.apply(self._learner.bring_up_to_date(head))
             self._done += 1
         return self._head()
 
@@ -165,6 +168,11 @@ class CrawlEngine:
             if self._pages_left() <= 0:
                 self._is_holding_pages |= self._frontier.hold_pages()
             head = self._frontier.head()
+            is_out_of_links = not (head or self._run.stopped) and (
+                self._run.phase == "links" or self._is_holding_pages
+            )
+            if is_out_of_links and self._learner.learn_from_rest(is_complete=not self._is_holding_pages):
+                continue
             if self._run.stopped or self._is_holding_pages or not self._seeder.is_due(head):
                 return head
             if not self._run.starts_answered:
@@ -229,6 +237,7 @@ class CrawlEngine:
         # Saved as unfinished first, so that a kill while it publishes resumes and does not refresh.
         archive.save_run(replace(run, finished=False))
         archive.publish()
+        archive.templates.publish()
         if handlers:
             handlers.publish()
         if run.finished or run.stopped == "no-start":

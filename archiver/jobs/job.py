@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from archiver.jobs.workers import Workers, ahead
 from archiver.model.blob import Blob
 from archiver.model.page import Draft
 from archiver.model.settings import ConvertOptions
+from archiver.model.template import SiteTemplate
+
+if TYPE_CHECKING:
+    from archiver.converters.document import Source
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Job:
     name: str = ""
     content_type: str = ""
     scratch: Path | None = None
+    template: SiteTemplate | None = None
 
     def submit(self, workers: Workers) -> Future[Draft]:
         return workers.submit(Job.run, self.fit_for(workers))
@@ -28,12 +33,24 @@ class Job:
     def fit_for(self, workers: Workers) -> "Job":
         return self if workers.shares_disk else replace(self, body=Blob(self.body.read()), scratch=None)
 
+    def source(self) -> "Source":
+        from archiver.converters.document import Source
+
+        return Source(
+            self.body,
+            self.url,
+            self.name,
+            self.content_type,
+            self.options,
+            self.scratch,
+            template=self.template,
+        )
+
     def run(self, helpers: Workers | None = None) -> Draft:
         """Convert in this process. A reader may hand parts of a long document to the `helpers`."""
         from archiver.converters.conversion import convert
-        from archiver.converters.document import Source
 
-        source = Source(self.body, self.url, self.name, self.content_type, self.options, self.scratch)
+        source = self.source()
         return convert(replace(source, map=_spread_over(helpers)) if helpers else source, self.format)
 
 

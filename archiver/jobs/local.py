@@ -1,12 +1,14 @@
 """Converting local files and folders."""
 
+import math
 import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import groupby
 from pathlib import Path, PurePath
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -14,17 +16,20 @@ from urllib.parse import unquote
 from archiver.converters.registry import READERS
 from archiver.converters.sniff import sniff
 from archiver.jobs.job import Job
+from archiver.jobs.learning import learn
 from archiver.jobs.workers import Workers, ahead, cores, open_workers
 from archiver.model import limits
 from archiver.model.blob import Blob, spool
 from archiver.model.errors import ArchiverError, ConversionError, UsageError, is_disk_full
 from archiver.model.page import Draft, Metadata
 from archiver.model.settings import ConvertOptions, Settings
+from archiver.model.template import SAMPLE_PAGES, SiteTemplate
 from archiver.store import standalone
 from archiver.store.files import write_atomically
 from archiver.store.names import ASSET_FOLDER
 
 STANDARD_INPUT = Path("-")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx")
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ def convert_paths(paths: Sequence[Path], settings: Settings, stream: BinaryIO) -
         closing(open_workers(settings.workers, settings.cluster)) as workers,
     ):
         batch = _Batch(settings, workers, Path(scratch), stream, alone)
+        if settings.conversion.uses_templates:
+            batch.learn_templates(inputs)
         for item, finish in ahead(((item, batch.start(item)) for item in inputs), 8 * workers.count):
             try:
                 yield FileReport(item.path, warnings=finish())
@@ -98,6 +105,22 @@ class _Batch:
     becomes_markdown: Callable[[str, str], bool] = field(
         default_factory=lambda: lru_cache(4096)(_becomes_markdown)
     )
+    templates: dict[Path | None, SiteTemplate] = field(default_factory=dict)  # by folder
+
+    def learn_templates(self, inputs: Sequence[_Input]) -> None:
+        """Learn from each folder's start page, and from pages spread evenly over the rest."""
+        for folder, items in groupby(inputs, lambda item: item.folder):
+            pages = sorted(
+                (item for item in items if folder and item.path.suffix.lower() in _PAGE_SUFFIXES),
+                key=_start_first,
+            )
+            jobs = {
+                item.place.as_posix(): Job(Blob(item.path), "html", self.settings.conversion)
+                for item in pages[:: math.ceil(len(pages) / SAMPLE_PAGES) or 1]
+                if item.path.is_file() and os.access(item.path, os.R_OK)
+            }
+            if template := learn(self.workers, jobs):
+                self.templates[folder] = template
 
     def start(self, item: _Input) -> Callable[[], list[str]]:
         """Set a file's conversion going. The result finishes it, and returns its warnings."""
@@ -111,6 +134,8 @@ class _Batch:
             )
         except (ArchiverError, OSError) as error:
             return partial(_raise, error)
+        if template := self.templates.get(item.folder):
+            job = replace(job, template=template.for_page(item.place.as_posix()))
         if self.alone:
             helpers = self.workers if min(self.workers.count, cores()) > 1 else None
             return lambda: self._write(item, format, job.run(helpers))
@@ -173,6 +198,10 @@ def _walk(path: Path, output: Path | None) -> Iterable[_Input]:
     if not found:
         raise UsageError(f"{path} holds no files")
     return found
+
+
+def _start_first(item: _Input) -> tuple[int, bool]:
+    return len(item.place.parts), item.place.stem.lower() != "index"
 
 
 def _check_places(inputs: list[_Input]) -> None:

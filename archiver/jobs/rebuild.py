@@ -1,23 +1,22 @@
 """Converting an archive again from its originals."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
-from archiver.jobs.batches import Batches, DraftOrError
 from archiver.jobs.service import OPTIONS_FACT, ConversionService
 from archiver.jobs.workers import open_workers
-from archiver.model.blob import Blob
+from archiver.model import urls
 from archiver.model.options import settings_of
 from archiver.model.saved import Revision, StoredPage
+from archiver.model.template import FEWEST_PAGES, SAMPLE_PAGES
 from archiver.store.archive import Archive, open_archive, require_state
 from archiver.store.names import ASSET_FOLDER
 
-_BACKLOG = 24  # originals that are read ahead, for each worker
+_PAGES_IN_COMMIT = 12
 
 
 @dataclass
@@ -38,38 +37,45 @@ def rebuild(root: Path, options: Mapping[str, Any]) -> Rebuilt:
         archive.apply_staged()
         with closing(open_workers(settings.workers, settings.cluster)) as workers:
             service = ConversionService(archive, settings, workers)
+            if service.uses_templates:
+                _learn_templates(archive, service)
             _convert_all(archive, service, report)
         archive.apply_staged()
         report.changed = archive.publish()
+        archive.templates.publish()
         if archive.latest_run().finished:
             archive.free_space()
         return report
 
 
-def _convert_all(archive: Archive, service: ConversionService, report: Rebuilt) -> None:
-    arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
-    batches = Batches(service.workers, arrivals.put)
-
-    def finish(page: StoredPage, revision: Revision, body: Blob, result: DraftOrError | None) -> None:
-        body.discard()
-        _save(archive, page, service.finish(revision, result), report)
-
-    def wait_for(under_way: int) -> None:
-        while batches.under_way > under_way:
-            batches.send()
-            arrivals.get()()
-            archive.commit()
-
+def _learn_templates(archive: Archive, service: ConversionService) -> None:
+    """Each site's sample is that of its last crawl or, if that saved too few pages, its first saved pages."""
+    if is_finished := archive.latest_run().finished:
+        archive.templates.load()
+    first_pages: defaultdict[str, list[str]] = defaultdict(list)
     for page in archive.catalog.saved():
-        if not (revision := page.revision):
-            report.without_original += 1
-        elif service.converts(revision.type):
-            body = archive.blobs.original(revision.original, archive.scratch)
-            batches.add(service.job(page.url, revision, body), partial(finish, page, revision, body))
-            wait_for(_BACKLOG * service.workers.count)
-        else:
-            finish(page, revision, Blob(), None)
-    wait_for(0)
+        keys = first_pages[urls.site(page.url)]
+        if page.type == "html" and page.revision and not page.gone and len(keys) < SAMPLE_PAGES:
+            keys.append(page.key)
+    for site, keys in first_pages.items():
+        sample = archive.templates.sample(site)
+        if is_finished and len(sample.keys) < FEWEST_PAGES:
+            sample.keys = keys
+        service.learn_template(sample, is_finished or sample.is_complete)
+
+
+def _convert_all(archive: Archive, service: ConversionService, report: Rebuilt) -> None:
+    def with_originals() -> Iterator[tuple[StoredPage, str, Revision]]:
+        for page in archive.catalog.saved():
+            if page.revision:
+                yield page, page.url, page.revision
+            else:
+                report.without_original += 1
+
+    for count, (page, revision) in enumerate(service.convert_all(with_originals()), 1):
+        _save(archive, page, revision, report)
+        if not count % _PAGES_IN_COMMIT:
+            archive.commit()
     report.failures.sort()
 
 

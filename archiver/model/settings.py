@@ -16,6 +16,10 @@ class ConvertOptions:
     ocr_language: str = DEFAULTS["ocr_language"]
     no_comments: bool = False
 
+    @property
+    def uses_templates(self) -> bool:
+        return not (self.full_page or self.select)
+
 
 @dataclass(frozen=True)
 class Identity:

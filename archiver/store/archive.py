@@ -22,6 +22,7 @@ from archiver.store.frontier import Frontier, StoredCounters
 from archiver.store.publisher import Publisher
 from archiver.store.records import Records
 from archiver.store.references import References
+from archiver.store.templates import Templates
 
 STATE_FOLDER = ".archiver"
 STATE_FILE = f"{STATE_FOLDER}/state.db"
@@ -45,6 +46,7 @@ class Archive:
         self.references = References(connection)
         self.catalog = Catalog(connection, self.blobs, self.references)
         self.records = Records(connection)
+        self.templates = Templates(connection, root, self.scratch)
         self.errors = ErrorLog(connection, logs_folder(root))
 
     def commit(self) -> None:

@@ -100,6 +100,11 @@ class Frontier:
             (encode_result(result), entry.key, entry.url),
         )
 
+    def waiting(self, site: str) -> Iterator[Entry]:
+        """The site's entries whose results wait for their turn."""
+        query = "SELECT * FROM frontier WHERE state IN ('busy', 'complete') AND state != 'busy' AND site = ?"
+        return (Entry(*row) for row in self._database.execute(query, (site,)))
+
     def hold_pages(self) -> bool:
         """Leave only images pending, and tell whether anything was held back."""
         query = f"UPDATE frontier SET state = 'held' WHERE {PENDING} AND role != 'image'"

@@ -50,6 +50,8 @@ CREATE TABLE records (key TEXT, number INT, run INT, dataset TEXT, data TEXT, PR
 _TABLES_2 = {
     "staged_pages": PAGE_COLUMNS,
     "staged_records": "key TEXT PRIMARY KEY, run INT, records TEXT",
+    "templates": "site TEXT PRIMARY KEY, current TEXT, settled TEXT",
+    "template_samples": "site TEXT PRIMARY KEY, run INT, keys TEXT, is_complete INT, learned_from TEXT",
 }
 
 _VERSION_2 = f"""

@@ -124,8 +124,15 @@ class SamplePage:
             is_whole_page = self.slots.words.within(container) >= self.slots.words.within(self._boxes[0])
             if is_whole_page and box.parent == container.index and self._stands_apart(box):
                 return self._outside(box, container)
-        has_heading = any(part.tag in HEADINGS for part in self._boxes[box.span])
-        return Sighting(self, box, False, is_frame, self._may_be_pager(box) and not has_heading)
+        before = next(
+            (self._boxes[index] for index in range(box.index - 1, 0, -1) if self._boxes[index].text), box
+        )
+        is_section = any(
+            part.tag in HEADINGS
+            for part in (before, *self._boxes[box.span])
+            if part.index > self._headline.index
+        )
+        return Sighting(self, box, False, is_frame, self._may_be_pager(box) and not is_section)
 
     def _is_menu(self, box: HtmlBox) -> bool:
         return self.slots.links.within(box) > 0 and self.slots.unlinked.within(box) < PROSE_WORDS / 2

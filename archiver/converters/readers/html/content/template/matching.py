@@ -55,6 +55,9 @@ class TemplateMatch:
                 kept[box.index] = (
                     False  # it stays for what it holds, but loses links such as "Skip to content"
                 )
+        shown = [box.index for box in self._boxes if kept[box.index] and self._page.texts[box.index]] or [0]
+        for box in self._boxes:
+            kept[box.index] &= box.tag != "hr" or shown[0] < box.index < shown[-1]  # it set the frame apart
         rest = PlainPage(self._boxes).without_panels(kept)
         if self.container:
             rest[self.container.span] = kept[self.container.span]

@@ -19,7 +19,8 @@ class PageSlots:
     """Each list runs over the boxes.
 
     A box's path is the tag and first recurring name of it and of each ancestor. Its slot is its parent's
-    path, its tag and all its recurring names, and whether it is the first or last sibling to have those.
+    path, its tag, all its recurring names (or, without any, whether it is a row of links), and whether it is
+    the first or last sibling to have those.
     """
 
     def __init__(self, boxes: Sequence[HtmlBox], title: str, recurring: Container[int]) -> None:
@@ -34,7 +35,8 @@ class PageSlots:
         for box in boxes[1:]:
             names = [name for name in names_of(box) if name in recurring]
             self.paths.append(checksum(f"{box.tag}{names[:1]}", self.paths[box.parent]))
-            self.slots.append(checksum(f"{box.tag}{names}", self.paths[box.parent]))
+            is_links = not names and box.end == box.index + 1 and 2 * box.linked > len(box.text)
+            self.slots.append(checksum(f"{box.tag}{names}{is_links}", self.paths[box.parent]))
             if self.words.within(box):
                 alike[box.parent, self.slots[-1]].append(box.index)
         for first, *others in alike.values():
@@ -45,10 +47,10 @@ class PageSlots:
 
     def headline(self, is_repeated: Sequence[bool]) -> HtmlBox | None:
         """The heading that best gives the title, else the box with the most text of the page's own."""
-        own = [box for box in self.boxes if box.text and not is_repeated[box.index]]
-        if headings := [box for box in own if box.tag in HEADINGS]:
+        own = [box for box in self.boxes if self.texts[box.index] and not is_repeated[box.index]]
+        if headings := [box for box in own if box.tag in HEADINGS and box.text]:
             return max(headings, key=lambda box: 2.5 * self._share_in_title(box) - int(box.tag[1]))
-        return max(own, key=unlinked_words, default=None)
+        return max(own, key=lambda box: (int(unlinked_words(box)), not box.links, box.words), default=None)
 
     def _share_in_title(self, box: HtmlBox) -> float:
         words = Counter(word in self.title_words for word in words_in(box.text))
