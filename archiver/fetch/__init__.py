@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from archiver.model.blob import Blob
 
@@ -26,6 +26,10 @@ class Response:
     body: Blob = field(default_factory=Blob)  # decompressed
     warning: str = ""  # why a rendered page may be incomplete
     route: str = ""  # the "#/path" that a redirect leads to, which only a browser can go to
+
+
+# Why a URL may not be requested, or "". The flag says that it is a file, which may be signed.
+Refusal: TypeAlias = Callable[[str, bool], str]
 
 
 class Fetcher(Protocol):

@@ -23,6 +23,7 @@ EXPORT_AGAIN = "log in, and export the cookies again"
 
 _MOST_PER_DOMAIN = 180
 _LONGEST = 4096
+_HTTP_ONLY = "#HttpOnly_"
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _LINE = re.compile(
     r"(?P<domain>\S+)\s+(?P<subdomains>TRUE|FALSE)\s+(?P<path>/[^\t]*?)\s+(?P<secure>TRUE|FALSE)"
@@ -41,6 +42,7 @@ class Cookie(NamedTuple):
     name: str
     value: str
     from_user: bool = False
+    http_only: bool = False  # scripts may not read it
 
 
 class CookieJar:
@@ -50,7 +52,7 @@ class CookieJar:
         for cookie in cookies:
             self._add(cookie)
 
-    def header(self, url: str, *, with_users: bool, initiator: str) -> str:
+    def header(self, url: str, *, with_users: bool, initiator: str, for_scripts: bool = False) -> str:
         """The Cookie header for a URL, with or without the cookies that the user gave.
 
         A request made by a page gets only the cookies of that page's domain, its parents and its subdomains.
@@ -68,11 +70,12 @@ class CookieJar:
                 if (cookie.subdomains or domain == host)
                 and (scheme == "https" or not cookie.secure)
                 and (with_users or not cookie.from_user)
+                and not (for_scripts and cookie.http_only)
                 and cookie.expires > now
                 and _is_within(path, cookie.path)
             ]
         cookies.sort(key=lambda cookie: -len(cookie.path))
-        return "; ".join(f"{name}={value}" if name else value for *_, name, value, _ in cookies)
+        return "; ".join(f"{each.name}={each.value}" if each.name else each.value for each in cookies)
 
     def expiries(self, host: str) -> list[float]:
         """When each of the host's cookies expires, or expired."""
@@ -96,10 +99,14 @@ def read_cookies(file: Path) -> list[Cookie]:
     """The cookies of a cookies.txt. No message quotes a line, as it holds a secret."""
     text = read_text(file)
     if text.lstrip().startswith(("[", "{")):
-        raise UsageError(f"{file} is JSON: export the cookies in the Netscape cookies.txt format")
+        raise UsageError(
+            f"{file} is JSON: export the cookies in the Netscape cookies.txt format, "
+            "or give a login that Playwright saved to --storage-state"
+        )
     cookies = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = line.strip().removeprefix("#HttpOnly_")
+        http_only = line.strip().startswith(_HTTP_ONLY)
+        line = line.strip().removeprefix(_HTTP_ONLY)
         if not line or line.startswith("#"):
             continue
         if not (fields := _LINE.fullmatch(line)) or _CONTROL.search(line):
@@ -107,13 +114,17 @@ def read_cookies(file: Path) -> list[Cookie]:
                 f"{file}, line {number}: a cookie has seven fields: "
                 "domain, TRUE or FALSE, path, TRUE or FALSE, expiry in seconds, name and value"
             )
-        cookies.append(_from_fields(fields))
+        cookies.append(_from_fields(fields)._replace(http_only=http_only))
     if not cookies:
         raise UsageError(f"{file} holds no cookies")
     if all(cookie.expires <= time.time() for cookie in cookies):
         # Without the login, a refresh would replace saved pages with what a visitor gets.
         raise UsageError(f"every cookie in {file} has expired: {EXPORT_AGAIN}")
     return cookies
+
+
+def has_controls(text: str) -> bool:
+    return bool(_CONTROL.search(text))
 
 
 def _from_fields(fields: re.Match[str]) -> Cookie:
@@ -149,6 +160,7 @@ def _parse(url: str, set_cookie: str) -> Cookie | None:
         expires=_expiry(attributes),
         name=name,
         value=value,
+        http_only="httponly" in attributes,
     )
 
 

@@ -37,7 +37,7 @@ class HttpFetcher:
         self._settings = settings
         self._scratch = scratch
         self._resolver = resolver
-        self._identities = Identities(settings)
+        self.identities = Identities(settings)
         self._environment = EnvironmentProxies()
         self._rule = addresses.AddressRule(settings.urls, self._look_up, is_public)
         self._transports: dict[tuple[LoadedIdentity, str], Transport] = {}
@@ -49,15 +49,15 @@ class HttpFetcher:
 
     def warnings(self) -> list[str]:
         """What the user should know before the first request."""
-        return self._identities.cookie_warnings(self._settings.urls)
+        return self.identities.cookie_warnings(self._settings.urls)
 
     def fetch(self, request: Request) -> Response:
-        *others, last = self._identities.choices(request.url)
+        *others, last = self.identities.choices(request.url)
         for identity in others:
             try:
                 return self._fetch_as(identity, request)
             except failures.ProxyFailure:  # the site has seen nothing, so this is no retry
-                self._identities.demote(identity)
+                self.identities.demote(identity)
         return self._fetch_as(last, request)
 
     def close(self) -> None:
@@ -70,7 +70,7 @@ class HttpFetcher:
 
     def _check_environment(self, origin: str) -> None:
         """Refuse a bad proxy or CA variable before any request, if a start URL needs it."""
-        for identity in self._identities.choices(origin):
+        for identity in self.identities.choices(origin):
             self._proxy(identity, origin)
             if origin.startswith("https:"):
                 identity.trust_store.context()
@@ -103,7 +103,7 @@ class HttpFetcher:
         # Filled in by hand, as prepare() would escape the URL anew.
         prepared = requests.PreparedRequest()
         prepared.method, prepared.url, prepared.body = request.method, request.url, request.body
-        headers = {"Host": urls.split(request.url).host} | self._identities.headers(identity, request)
+        headers = {"Host": urls.split(request.url).host} | self.identities.headers(identity, request)
         if request.body is not None:
             headers["Content-Length"] = str(len(request.body))
         prepared.headers = requests.structures.CaseInsensitiveDict(headers)
@@ -152,7 +152,7 @@ class HttpFetcher:
         return identity.proxy or self._environment.proxy_for(url)
 
     def _look_up(self, url: str) -> Sequence[str]:
-        if resolves_locally(self._proxy(self._identities.choices(url)[0], url)):
+        if resolves_locally(self._proxy(self.identities.choices(url)[0], url)):
             return self._resolve(url)
         literal = addresses.literal_address(addresses.hostname(url))
         return [literal] if literal else []

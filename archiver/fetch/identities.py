@@ -16,6 +16,7 @@ from archiver.fetch.certificates import TrustStore
 from archiver.fetch.cookies import EXPORT_AGAIN, CookieJar, read_cookies
 from archiver.fetch.profiles import NAVIGATION_HEADERS, profile_headers
 from archiver.fetch.proxies import parse_proxy
+from archiver.fetch.storage_state import StorageState, read_storage_state
 from archiver.model import urls
 from archiver.model.errors import UsageError
 from archiver.model.settings import Identity, Settings
@@ -33,7 +34,12 @@ class LoadedIdentity:
         self.profile = _parse_headers(profile_headers(identity.user_agent).items())
         self.headers = _parse_headers(identity.headers)
         self.cookie_file = identity.cookies
-        self.cookies = CookieJar(read_cookies(identity.cookies) if identity.cookies else ())
+        self.storage = (
+            read_storage_state(identity.storage_state) if identity.storage_state else StorageState()
+        )
+        self.cookies = CookieJar(
+            [*self.storage.cookies, *(read_cookies(identity.cookies) if identity.cookies else ())]
+        )
         self.proxy = parse_proxy(identity.proxy, "--proxy") if identity.proxy else ""
         self.trust_store = trust_store(identity.ca_bundle)
         if identity.ca_bundle:
@@ -107,8 +113,7 @@ class Identities:
             headers = {name: value for name, value in headers.items() if name not in NAVIGATION_HEADERS}
         headers |= {name.title(): value for name, value in request.headers.items()}
         site, initiator = urls.site(request.url), request.initiator or request.url
-        # Secrets go over plain http only where the user chose it.
-        is_safe = request.url.startswith("https:") or self._all_plain or site in self._plain_sites
+        is_safe = self._is_safe(request.url)
         if is_safe and site in self._logins and urls.site(initiator) == site:
             headers["Authorization"] = self._logins[site]
         if (
@@ -121,6 +126,20 @@ class Identities:
         if cookies := identity.cookies.header(request.url, with_users=is_safe, initiator=request.initiator):
             headers["Cookie"] = _with_cookies(headers.get("Cookie", ""), cookies)
         return headers
+
+    def script_cookies(self, url: str) -> list[str]:
+        """Each `name=value` that the scripts of a page may read."""
+        identity, is_safe = self.choices(url)[0], self._is_safe(url)
+        given = identity.headers.get("Cookie", "") if is_safe and self._owns(identity, url) else ""
+        from_jar = identity.cookies.header(url, with_users=is_safe, initiator="", for_scripts=True)
+        return list(filter(None, _with_cookies(given, from_jar).split("; ")))
+
+    def storage(self, url: str) -> StorageState:
+        return self.choices(url)[0].storage
+
+    def _is_safe(self, url: str) -> bool:
+        """Secrets go over plain http only where the user chose it."""
+        return url.startswith("https:") or self._all_plain or urls.site(url) in self._plain_sites
 
     def _owns(self, identity: LoadedIdentity, url: str) -> bool:
         return identity.is_for(url) if identity.hosts else urls.site(url) in self._start_sites

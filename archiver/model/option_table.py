@@ -98,6 +98,13 @@ OPTIONS = (
     ),
     Option("cookies", "A cookies.txt, as browsers export it.", "FILE", as_path, commands=_FETCHING),
     Option(
+        "storage_state",
+        "A login that Playwright saved, with local storage.",
+        "FILE",
+        as_path,
+        commands=_FETCHING,
+    ),
+    Option(
         "proxy", "An HTTP or SOCKS proxy.  [default: the proxy variables]", "URL", as_text, commands=_FETCHING
     ),
     Option("user_agent", "Any text, or the profile chrome or firefox.", "TEXT", as_text, commands=_FETCHING),

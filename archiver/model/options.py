@@ -34,6 +34,7 @@ class RebuildOptions(ContentOptions, total=False):
 class IdentityOptions(TypedDict, total=False):
     header: Strings | Mapping[str, str]
     cookies: StrPath
+    storage_state: StrPath
     proxy: str
     user_agent: str
     ca_bundle: StrPath

@@ -31,6 +31,7 @@ class Identity:
     proxy: str = field(default="", repr=False)
     user_agent: str = ""  # or the profile "chrome" or "firefox"
     ca_bundle: Path | None = None
+    storage_state: Path | None = None  # Playwright's saved login
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,12 @@ class Settings:
     strict: bool = False
     verbose: bool = False
     quiet: bool = False
+
+    @property
+    def is_logged_in(self) -> bool:
+        """Whether any request may carry a secret of the user's."""
+        secrets = (each.headers or each.cookies or each.storage_state for each in self.identities)
+        return any("@" in url.split("/")[2] for url in self.urls) or any(secrets)
 
     def wants_type(self, type: str) -> bool:
         return type in self.types if self.types else type not in self.exclude_types

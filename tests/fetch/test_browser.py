@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from archiver.fetch import Request, Response
-from archiver.fetch.browser import BrowserFetcher, find_chromium
+from archiver.fetch.browser import BrowserFetcher
+from archiver.fetch.browser.executable import find_chromium
 from archiver.model.errors import FetchError, UsageError
 from archiver.model.settings import Settings
 from tests.support.fetching import failure, fetcher
@@ -51,6 +52,7 @@ class Gate:
     def fetch(self, request):
         if "/forbidden" in request.url:
             raise FetchError("robots.txt forbids it", "robots")
+        request.on_send()
         return self.http.fetch(request)
 
 
@@ -188,7 +190,9 @@ def test_each_hop_is_checked_and_what_is_missing_is_told(render, site):
         app("await fetch('/down'); await fetch('/api?token=1').catch(() => m.append('refused'))")
     )
     assert (main(response), site.paths) == ("refused", ["/", "/down", "/api?token=1"])
-    assert response.warning == f"rendered without {site.url('/api')} (robots.txt forbids it), and 1 more"
+    assert (
+        response.warning == f"rendered without {site.url('/down')} (HTTP 503 Service Unavailable), and 1 more"
+    )
 
 
 @needs_browser
@@ -221,6 +225,7 @@ def test_the_browser_itself_never_touches_the_network(render, site):
             const peer = new frame.RTCPeerConnection({{iceServers: [{{urls}}]}});
             peer.createDataChannel('x'); peer.setLocalDescription()"""
         assert main(render(app(script, body))) == "heron"
+        assert [each.headers for each in other.requests] == []
         assert (other.connections, select.select([udp], [], [], 0)[0], site.paths) == (0, [], ["/"])
 
 
@@ -228,7 +233,7 @@ def test_the_browser_itself_never_touches_the_network(render, site):
 def test_a_hang_costs_one_page(site):
     site.pages |= {"/hang": app("for (;;);"), "/": app("m.append('heron')")}
     with browsing(timeout=3) as browser:
-        expected = ("timeout", "the page hung the browser for 3 s", False)
+        expected = ("timeout", "the page hung the browser for 10 s", False)
         assert failure(browser, site.url("/hang"), render=True) == expected
         assert main(browser.fetch(Request(site.url(), render=True))) == "heron"
 
@@ -245,6 +250,7 @@ def test_a_crash_costs_one_page_and_closing_ends_the_next_at_once(site):
         (driver,) = set(psutil.Process().children()) - others
         driver.children()[0].kill()
         assert outcome.result(30) == ("network", "the browser crashed on this page", True)
+        site.pages |= {"/": app("await fetch('/slower')"), "/slower": site.pages["/slow"]}
         outcome = threads.submit(failure, browser, site.url(), render=True)
         assert waiting.acquire(timeout=60)
         browser.close()

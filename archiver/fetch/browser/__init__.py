@@ -1,26 +1,24 @@
 """The fetcher that renders pages in Chromium, which makes all its requests through another Fetcher."""
 
-import importlib.util
-import queue
+import dataclasses
 import re
-import shutil
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from w3lib.encoding import html_to_unicode
-
-from archiver.fetch import Fetcher, Request, Response
+from archiver.fetch import Fetcher, Refusal, Request, Response
+from archiver.fetch.browser.cache import ResponseCache, in_memory
+from archiver.fetch.browser.executable import find_chromium
+from archiver.fetch.browser.login import Login
 from archiver.fetch.browser.resources import Resources
-from archiver.model.errors import UsageError
+from archiver.fetch.text import text_of
+from archiver.model import limits, urls
 from archiver.model.settings import Settings
 
-_MOST_PAGES_AT_ONCE = 3
-_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
-_USUAL_PLACES = (
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
-)
+if TYPE_CHECKING:
+    from archiver.fetch.identities import Identities
+
+_MOST_PAGES_AT_ONCE = 4
+_SHORTEST_TIMEOUT = 10  # seconds: --timeout is about the site, and says nothing of this machine's speed
+_SHELLS_BYTES = 32 * limits.MEGABYTE
 _HTML_START = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 _SIGNATURES = ("%PDF-", "{\\rtf")
 
@@ -28,63 +26,79 @@ _SIGNATURES = ("%PDF-", "{\\rtf")
 class BrowserFetcher:
     """Pages come through `documents`, and all that they load through `resources`. It closes neither."""
 
-    def __init__(self, documents: Fetcher, resources: Fetcher, settings: Settings) -> None:
-        if not importlib.util.find_spec("playwright"):
-            raise UsageError("--render needs Playwright: pip install 'archiver[browser]'")
-        from archiver.fetch.browser.chromium import Chromium
+    def __init__(
+        self,
+        documents: Fetcher,
+        resources: Fetcher,
+        settings: Settings,
+        identities: "Identities | None" = None,
+        refusal: Refusal = lambda url, is_download: "",
+    ) -> None:
+        executable = find_chromium(settings.browser)
+        from archiver.fetch.browser.pool import TabPool
 
         self._documents = documents
-        executable, shared = find_chromium(settings.browser), Resources(resources)
-        count = min(_MOST_PAGES_AT_ONCE, settings.concurrency)
-        self._browsers = [Chromium(executable, shared, settings) for _ in range(count)]
-        # Last in, first out: a second browser starts only when the first is busy.
-        self._idle: queue.LifoQueue[Chromium] = queue.LifoQueue()
-        for browser in self._browsers:
-            self._idle.put(browser)
+        self._resources = Resources(resources, refusal)
+        self._settings = settings
+        self._login = Login(identities, settings.is_logged_in)
+        self._timeout = max(settings.timeout, _SHORTEST_TIMEOUT)
+        self._shells = ResponseCache(_SHELLS_BYTES)
+        self._tabs = TabPool(
+            executable, min(_MOST_PAGES_AT_ONCE, settings.concurrency), self._login, self._timeout
+        )
 
     def fetch(self, request: Request) -> Response:
-        response = self._documents.fetch(request)
-        if not (request.render and response.status == 200 and _is_html(response)):
+        """A URL with a route is always rendered, as its server knows nothing of the route."""
+        from archiver.fetch.browser.rendering import Rendering
+
+        is_route = bool(urls.route(request.url))
+        response = self._document(request, is_route)
+        if location := response.headers.get("location"):
+            # As in a browser, a redirect keeps the route unless it names another fragment.
+            source = urls.resolve(location, request.url) if "#" in location else request.url
+            return dataclasses.replace(response, route=urls.route(source or ""))
+        if not ((request.render or is_route) and _is_html(response)):
             return response
-        html = _text(response, response.body.read())
+        shell = text_of(response)
         response.body.discard()
-        browser = self._idle.get()
-        try:
-            return browser.render(request.url, html)
-        finally:
-            self._idle.put(browser)
+        with self._tabs.tab(request.url) as tab:
+            return Rendering(
+                tab, request.url, shell, self._resources, self._login, self._settings, self._timeout
+            ).run()
 
     def close(self) -> None:
-        """End the browsers. Pages being rendered end at once, with a FetchError."""
-        for browser in self._browsers:
-            browser.stop()
-        for browser in self._browsers:
-            browser.join()
+        """End the browser. Pages being rendered end at once, with a FetchError."""
+        self._tabs.close()
+
+    def _document(self, request: Request, is_route: bool) -> Response:
+        """The page as the server sends it. One that was found to be a shell is not fetched again."""
+        url = urls.requestable(request.url)
+        plain = dataclasses.replace(request, url=url, headers={} if is_route else request.headers)
+
+        def load() -> Response:
+            response = self._documents.fetch(plain)
+            return in_memory(response) if _may_be_shell(response) else response
+
+        if is_route or (request.render and self._settings.render == "auto"):
+            return self._shells.get(url, load, _may_be_shell)
+        if _may_be_shell(response := load()):
+            self._shells.put(url, response)
+        return response
 
 
-def find_chromium(setting: str) -> str:
-    candidates = [str(Path(setting).expanduser())] if setting else [*_COMMANDS, *_USUAL_PLACES]
-    if found := next(filter(None, map(shutil.which, candidates)), None):
-        return found
-    if setting:
-        raise UsageError(f"there is no browser to run at {setting}")
-    raise UsageError(
-        "--render needs Chromium or Chrome: install one (on Debian, apt install chromium), "
-        "or give its path with --browser"
-    )
+def _may_be_shell(response: Response) -> bool:
+    return response.body.size < limits.IN_MEMORY_BYTES and _is_html(response)
 
 
 def _is_html(response: Response) -> bool:
-    """Whether the body is HTML, judged by its bytes, as servers label any download text/html.
+    """Whether the response is a page of HTML, judged by its bytes, as servers label any download text/html.
 
     XHTML stays as it came: read as HTML, a `<title/>` would swallow it.
     """
-    start = _text(response, response.body.read(1024))
+    if response.status != 200:
+        return False
+    start = text_of(response, 1024)
     label = response.headers.get("content-type", "").lower()
     if "xhtml" in label or "\0" in start or start.lstrip().startswith(_SIGNATURES):
         return False
     return bool(_HTML_START.match(start)) or ("html" in label and "<" in start)
-
-
-def _text(response: Response, content: bytes) -> str:
-    return html_to_unicode(response.headers.get("content-type"), content)[1]

@@ -1,25 +1,28 @@
-"""One Chromium process, and the thread that drives it: Playwright's objects cannot change threads."""
+"""One Chromium process and its tabs, behind blocking calls that any thread may make.
 
+Playwright's blocking API is bound to one thread and has no time-outs, so its event loop runs on a
+thread of its own here.
+"""
+
+import asyncio
+import concurrent.futures
 import contextlib
 import os
-import queue
 import signal
 import threading
-import time
-from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeAlias, TypeVar
 
-from playwright.sync_api import Browser, Error, Playwright, sync_playwright
+from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from archiver.fetch import Response
-from archiver.fetch.browser.rendering import Rendering
-from archiver.fetch.browser.resources import Resources
 from archiver.model.errors import FetchError, UsageError
-from archiver.model.settings import Settings
 
-_LAUNCH_SECONDS = 60
+T = TypeVar("T")
+Message: TypeAlias = dict[str, Any]  # of the Chrome DevTools Protocol
+
+_START_SECONDS = 60
 _EXIT_SECONDS = 1.5
-_WATCH_SECONDS = 0.1
+_WATCH_SECONDS = 0.2
 _DISABLED_FEATURES = [
     # The window's own pages cost twice as much as a site's.
     "InitialWebUI",
@@ -29,6 +32,8 @@ _DISABLED_FEATURES = [
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
+    # A script that is compiled on another thread would leave the page looking idle.
+    "ScriptStreaming",
     # This list replaces Playwright's, of which we need these.
     "AvoidUnnecessaryBeforeUnloadCheckSync",
     "DestroyProfileOnBrowserClose",
@@ -54,121 +59,99 @@ _FLAGS = [
 ]
 
 
-@dataclass
-class _Job:
-    rendering: Rendering
-    outcome: Future[Response] = field(default_factory=Future)
+class ProtocolError(Exception):
+    """The browser refused a command, as it does while a page is reloading."""
 
 
 class Chromium:
-    """Renders one page at a time. It starts on first need, and again after a crash."""
-
-    def __init__(self, executable: str, resources: Resources, settings: Settings) -> None:
-        self._executable = executable
-        self._resources = resources
-        self._settings = settings
-        self._process: _Process | None = None
-        self._lock = threading.Lock()
-        self._stopped = threading.Event()
-
-    def render(self, url: str, html: str) -> Response:
-        """The caller's thread keeps watch, as a call into a hung browser never returns."""
-        job = _Job(Rendering(url, html, self._resources, self._settings, self._stopped))
-        process = self._running()
-        process.jobs.put(job)
-        while not wait([job.outcome], _WATCH_SECONDS).done and not self._stopped.is_set():
-            if time.monotonic() > job.rendering.hung_at:
-                process.stop()
-                process.join()
-                raise FetchError(f"the page hung the browser for {self._settings.timeout:g} s", "timeout")
-        self._check_stopped()
-        return job.outcome.result()
-
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped.set()
-        if self._process:
-            self._process.stop()
-
-    def join(self) -> None:
-        if self._process:
-            self._process.join()
-
-    def _running(self) -> "_Process":
-        with self._lock:
-            self._check_stopped()
-            if not self._process or self._process.is_finished:
-                self._process = _Process(self._executable)
-            return self._process
-
-    def _check_stopped(self) -> None:
-        if self._stopped.is_set():
-            raise FetchError("the run was stopped")
-
-
-class _Process:
-    """A browser with its driver and thread, until the first failure."""
+    """Playwright's driver ends the browser when its pipe to us closes, so none outlives a kill."""
 
     def __init__(self, executable: str) -> None:
-        self.jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self.is_finished = False
+        self.failure: FetchError | None = None  # once set, every call raises it
         self._executable = executable
+        self._playwright: Playwright | None = None
         self._browser: Browser | None = None
-        self._id: int | None = None
-        self._thread = threading.Thread(target=self._serve, name="chromium", daemon=True)
+        self._process_id: int | None = None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
         self._thread.start()
 
-    def stop(self) -> None:
-        self.is_finished = True
-        self.jobs.put(None)
+    def start(self) -> None:
+        playwright = self._playwright = self.call(async_playwright().start())
+        # Chromium has no sandbox for root, nor in most containers.
+        for sandbox in (False,) if hasattr(os, "geteuid") and os.geteuid() == 0 else (True, False):
+            launch = playwright.chromium.launch(
+                executable_path=self._executable, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
+            )
+            with contextlib.suppress(ProtocolError):
+                browser = self._browser = self.call(launch)
+                break
+        else:
+            raise UsageError(f"{self._executable} does not start as a Chromium browser")
+        browser.on("disconnected", self._disconnected)
+        processes = self.call(self.call(browser.new_browser_cdp_session()).send("SystemInfo.getProcessInfo"))
+        self._process_id = next(each["id"] for each in processes["processInfo"] if each["type"] == "browser")
 
-    def join(self) -> None:
-        """Let it close in good order, which removes its temporary files, or else kill it."""
-        self._thread.join(_EXIT_SECONDS)
-        if self._thread.is_alive() and (process_id := self._id):
-            with contextlib.suppress(OSError):
-                os.kill(process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
+    @property
+    def browser(self) -> Browser:
+        assert self._browser
+        return self._browser
 
-    def _serve(self) -> None:
-        # Playwright's driver ends the browser when its pipe to us closes, so none outlives a kill.
-        with contextlib.ExitStack() as stack:
-            while not self.is_finished and (job := self.jobs.get()):
-                try:
-                    self._browser = self._browser or self._launch(stack.enter_context(sync_playwright()))
-                    job.outcome.set_result(job.rendering.run(self._browser))
-                except Exception as error:  # raised again in the caller's thread
-                    self.is_finished = True
-                    job.outcome.set_exception(_translate(error))
-
-    def _launch(self, playwright: Playwright) -> Browser:
+    def call(
+        self,
+        work: Coroutine[Any, Any, T],
+        timeout: float = _START_SECONDS,
+        check: Callable[[], None] = lambda: None,
+    ) -> T:
+        """The result of one of Playwright's calls. `check` may end the wait by raising."""
+        future = self.post(work)
         try:
-            browser = self._start(playwright, sandbox=True)
-        except Error:
-            # Chromium has no sandbox for root, nor in most containers.
-            try:
-                browser = self._start(playwright, sandbox=False)
-            except Error as error:
-                raise UsageError(f"{self._executable} does not start as a Chromium browser") from error
-        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        self._id = next(process["id"] for process in processes if process["type"] == "browser")
-        browser.on("disconnected", self._forget)
-        return browser
+            for _ in range(int(timeout / _WATCH_SECONDS) + 1):
+                is_done = concurrent.futures.wait([future], _WATCH_SECONDS).done
+                if self.failure:
+                    raise self.failure
+                check()
+                if is_done:
+                    return future.result()
+        except Error as error:
+            raise ProtocolError(error.message) from error
+        except Exception as error:
+            if type(error) is Exception:  # how Playwright reports the death of its driver
+                self.failure = crash()
+                raise self.failure from error
+            raise
+        raise FetchError(f"the page hung the browser for {timeout:g} s", "timeout")
 
-    def _start(self, playwright: Playwright, *, sandbox: bool) -> Browser:
-        return playwright.chromium.launch(
-            executable_path=self._executable,
-            args=_FLAGS,
-            chromium_sandbox=sandbox,
-            handle_sigint=False,
-            timeout=_LAUNCH_SECONDS * 1000,
-        )
+    def post(self, work: Coroutine[Any, Any, T]) -> concurrent.futures.Future[T]:
+        """Start one of Playwright's calls, and do not wait for it."""
+        if not self._thread.is_alive():
+            work.close()
+            return concurrent.futures.Future()
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    def _forget(self, browser: Browser) -> None:
-        self._id = None
+    def close(self) -> None:
+        """Let it close in good order, which removes its temporary files, or else kill it."""
+        self.failure = FetchError("the run was stopped")
+        if (
+            self._browser
+            and not concurrent.futures.wait([self.post(self._browser.close())], _EXIT_SECONDS).done
+        ):
+            with contextlib.suppress(OSError):
+                if self._process_id:
+                    os.kill(self._process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
+        if self._playwright:
+            concurrent.futures.wait([self.post(self._playwright.stop())], _EXIT_SECONDS)
+        self._loop.call_soon_threadsafe(self._stop_loop)
+        self._thread.join(_EXIT_SECONDS)
+
+    def _stop_loop(self) -> None:
+        self._loop.set_exception_handler(lambda loop, context: None)  # calls that will never end are no news
+        self._loop.stop()
+
+    def _disconnected(self, browser: Browser) -> None:
+        self._process_id = None
+        self.failure = self.failure or crash()
 
 
-def _translate(error: Exception) -> Exception:
-    # Playwright reports the death of its driver with a bare Exception.
-    if isinstance(error, Error) or type(error) is Exception:
-        return FetchError("the browser crashed on this page", retryable=True)
-    return error
+def crash() -> FetchError:
+    return FetchError("the browser crashed on this page", retryable=True)

@@ -1,103 +1,137 @@
-"""One page in the browser, from its HTML until it has settled."""
+"""One page in a tab: from its HTML, through loading, clicking and scrolling, to the HTML that it then has."""
 
 import contextlib
-import math
-import threading
+import html
+import json
+import re
 import time
-from importlib.resources import files
-
-from playwright.sync_api import Browser, BrowserContext, Error, Page
+from collections.abc import Iterator
 
 from archiver.fetch import Response
+from archiver.fetch.browser.chromium import ProtocolError
+from archiver.fetch.browser.interception import HTML, Interceptor
+from archiver.fetch.browser.login import Login
 from archiver.fetch.browser.resources import Resources
-from archiver.fetch.browser.traffic import HTML, Traffic
+from archiver.fetch.browser.tab import ScriptError, Tab
 from archiver.model import urls
 from archiver.model.blob import Blob
 from archiver.model.errors import FetchError
 from archiver.model.settings import Settings
 
-_SCRIPT = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
-_STEP_SECONDS = 0.02
-_POLL_SECONDS = 0.1
-_QUIET_SECONDS = 0.4
-_TIMER_SECONDS = 3  # how long timers are waited for
-_CHANGING_SECONDS = 5  # how long a page may go on changing, not counting its waits for the network
-_TIMEOUTS_IN_ALL = 4  # each request waits its turn with the host, so a page may need several times --timeout
+_TIMEOUTS_FOR_A_PAGE = 4
+_WAIT_SECONDS = 0.2
+_RELOAD_SECONDS = 0.05
+_TITLE = re.compile(r"<title[^>]*>([^<]*)", re.IGNORECASE)
+_SEED = """if (window === top && !sessionStorage.archiverSeeded) {
+    for (const [key, value] of %s) localStorage.setItem(key, value);
+    sessionStorage.archiverSeeded = 1;
+}"""
 
 
 class Rendering:
+    """`timeout` is how long the browser may take to answer. Time spent on our own pacing does not count."""
+
     def __init__(
-        self, url: str, html: str, resources: Resources, settings: Settings, stopped: threading.Event
+        self,
+        tab: Tab,
+        url: str,
+        shell: str,
+        resources: Resources,
+        login: Login,
+        settings: Settings,
+        timeout: float,
     ) -> None:
-        self.hung_at = math.inf  # moves on for as long as the browser answers
+        self._tab = tab
         self._url = url
-        self._stopped = stopped
-        self._settings = settings
-        self._traffic = Traffic(url, html, resources)
+        self._max_size = settings.max_size
+        self._seconds = _TIMEOUTS_FOR_A_PAGE * timeout
+        self._deadline = time.monotonic() + self._seconds
+        self._requests = Interceptor(tab, url, shell, resources, login, timeout)
+        self._storage = login.local_storage(url)
+        title = " ".join(html.unescape(found[1]).split()) if (found := _TITLE.search(shell)) else ""
+        self._about = {"url": url, "shellTitle": title, "storageKeys": list(self._storage)}
 
-    def run(self, browser: Browser) -> Response:
-        context = self._open(browser)
+    def run(self) -> Response:
+        self._tab.listener = self._requests.handle
         try:
-            page = context.new_page()
-            self._traffic.intercept(page)
-            self._reset_hang_timer()
-            page.goto(self._url, wait_until="commit", timeout=0)
-            self._settle(page)
-            response = self._response(page)
-            self._reset_hang_timer()
-            return response
+            with self._stored_login():
+                self._tab.send("Page.navigate", url=self._url)
+                interruption = self._explore()
+            return self._response(interruption)
         finally:
-            self._traffic.end()
-            context.close()
+            self._requests.end()
+            self._tab.listener = self._tab.ignore
 
-    def _open(self, browser: Browser) -> BrowserContext:
-        self.hung_at = time.monotonic() + max(self._settings.timeout, 30)
-        context = browser.new_context(
-            # Tall, so that what loads on scrolling into view is in view.
-            viewport={"width": 1280, "height": 8000},
-            locale="en-US",
-            timezone_id="UTC",
-            reduced_motion="reduce",
-            service_workers="block",
-            accept_downloads=False,
-        )
-        context.add_init_script(_SCRIPT)
-        return context
+    @contextlib.contextmanager
+    def _stored_login(self) -> Iterator[None]:
+        if not self._storage:
+            yield
+            return
+        source = _SEED % json.dumps(list(self._storage.items()))
+        script = self._tab.send("Page.addScriptToEvaluateOnNewDocument", source=source)
+        yield
+        self._tab.post("Page.removeScriptToEvaluateOnNewDocument", identifier=script["identifier"])
 
-    def _reset_hang_timer(self) -> None:
-        self.hung_at = time.monotonic() + self._settings.timeout
-
-    def _settle(self, page: Page) -> None:
-        deadline = time.monotonic() + _TIMEOUTS_IN_ALL * self._settings.timeout
-        last_state, quiet, changing = None, 0.0, 0.0
-        while quiet < _QUIET_SECONDS and changing < _CHANGING_SECONDS:
-            self._reset_hang_timer()
-            if self._traffic.destination or self._stopped.is_set() or time.monotonic() > deadline:
-                return
-            if self._traffic.deliver():
-                quiet = 0
-                page.wait_for_timeout(_STEP_SECONDS * 1000)
+    def _explore(self) -> str:
+        """Have the page's script take one step after another. Returns what stopped it early, or ""."""
+        was_idle = False
+        while not self._requests.destination:
+            if time.monotonic() > self._deadline:
+                return f"{self._seconds:g} s"
+            started = self._requests.started
+            try:
+                step = self._tab.evaluate("advance", self._about, was_idle)
+            except ScriptError as error:
+                return f"an error, {error}"
+            except ProtocolError:  # the page is reloading
+                time.sleep(_RELOAD_SECONDS)
+                was_idle = False
                 continue
-            state, has_timers = self._poll(page)
-            is_busy = not state or state != last_state or (has_timers and changing < _TIMER_SECONDS)
-            last_state, quiet = state, 0 if is_busy else quiet + _POLL_SECONDS
-            changing += _POLL_SECONDS
-            page.wait_for_timeout(_POLL_SECONDS * 1000)
+            if step["state"] == "done":
+                break
+            if step["state"] == "loaded":
+                self._loaded(step["location"], step["storage"])
+                continue
+            was_idle = not self._await_requests() and self._requests.started == started
+        return ""
 
-    def _poll(self, page: Page) -> tuple[str, bool]:
-        with contextlib.suppress(Error):  # the page is reloading; a crash shows at the next step
-            state, has_timers = page.evaluate("__archiver.look()")
-            return state, has_timers
-        return "", False
-
-    def _response(self, page: Page) -> Response:
-        if self._traffic.destination:
-            return Response(302, {"location": self._traffic.destination})
-        if not urls.is_web(page.url):
+    def _loaded(self, location: str, storage: dict[str, str]) -> None:
+        if not urls.is_web(location):
             raise FetchError("a script replaced the page with an empty one", "needs_render")
-        html = page.evaluate("url => __archiver.serialize(url)", self._url)
-        content = str(html).encode(errors="replace")
-        if len(content) > self._settings.max_size:
-            size = self._settings.max_size
-            raise FetchError(f"the rendered page is larger than --max-size ({size:,} bytes)", "too_large")
-        return Response(200, {"content-type": HTML}, Blob(content), self._traffic.warning())
+        self._requests.is_loaded = True
+        self._storage.update(storage)
+        if urls.route(location).partition("?")[0] != urls.route(self._url).partition("?")[0]:
+            self._requests.destination = location
+
+    def _await_requests(self) -> bool:
+        """Says whether there was any to wait for."""
+        is_busy, is_paced = self._requests.wait(0)
+        was_busy = is_busy
+        while is_busy and time.monotonic() < self._deadline and not self._requests.destination:
+            self._tab.check()
+            start, was_paced = time.monotonic(), is_paced
+            is_busy, is_paced = self._requests.wait(_WAIT_SECONDS)
+            self._deadline += (time.monotonic() - start) * was_paced
+        if self._requests.error:
+            raise self._requests.error
+        return was_busy
+
+    def _response(self, interruption: str) -> Response:
+        if destination := self._requests.destination:
+            return Response(302, {"location": destination}, route=urls.route(destination))
+        try:
+            result = self._tab.evaluate("result", self._about)
+        except ProtocolError as error:
+            raise FetchError(f"the rendered page cannot be read: {error}", "needs_render") from error
+        content = result["html"].encode(errors="replace")
+        if len(content) > self._max_size:
+            raise FetchError(
+                f"the rendered page is larger than --max-size ({self._max_size:,} bytes)", "too_large"
+            )
+        warnings = []
+        if missing := self._requests.problems(result["isBlank"]):
+            more = f", and {len(missing) - 1} more" if len(missing) > 1 else ""
+            warnings.append(f"rendered without {missing[0]}{more}")
+        if bound := interruption or result["bound"]:
+            warnings.append(f"the page may have more: reading it stopped after {bound}")
+        return Response(200, {"content-type": HTML}, Blob(content), "; ".join(warnings))

@@ -1,85 +1,51 @@
-"""What a page loads, fetched on its behalf."""
+"""What all the pages of a run share: their scripts and data."""
 
-import dataclasses
-import threading
-import weakref
-from collections import OrderedDict
+import re
 
-from archiver.fetch import Fetcher, Request, Response, statuses
+from archiver.fetch import Fetcher, Refusal, Request, Response, statuses
+from archiver.fetch.browser.cache import ResponseCache, in_memory
 from archiver.model import limits, urls
-from archiver.model.blob import Blob
 from archiver.model.errors import FetchError
 
 _CACHE_BYTES = 64 * limits.MEGABYTE
-_LARGEST_BYTES = 50 * limits.MEGABYTE
-_ENTRY_BYTES = 1_000  # so that empty replies fill the cache too
-_ALLOW_ORIGIN = "access-control-allow-origin"
+_VARIES_BY_PAGE = re.compile(r"\*|referer", re.IGNORECASE)
 
 
 class Resources:
-    def __init__(self, fetcher: Fetcher) -> None:
+    def __init__(self, fetcher: Fetcher, refusal: Refusal) -> None:
         self._fetcher = fetcher
-        self._cache: OrderedDict[str, Response] = OrderedDict()
-        self._cached_bytes = 0
-        self._lock = threading.Lock()
-        self._loading: weakref.WeakValueDictionary[str, threading.Lock] = weakref.WeakValueDictionary()
+        self._refusal = refusal
+        self._cache = ResponseCache(_CACHE_BYTES)
 
-    def static(self, request: Request) -> Response:
-        """A script or style sheet: fetched once for all the pages of a site."""
-        key = f"{urls.origin(request.initiator)} {request.headers.get('origin')} {request.url}"
-        with self._lock:
-            loading = self._loading.setdefault(key, threading.Lock())
-        with loading:
-            response = self._recall(key) or self._follow(request)[1]
-            if not statuses.is_transient(response.status):
-                self._remember(key, response)
-            return response
+    def fetch(self, request: Request, is_static: bool, is_repeat: bool, is_prompted: bool) -> Response:
+        """A GET is made once in a run, unless the server forbids that or one page asks twice.
 
-    def data(self, request: Request) -> Response:
-        """What a script asks for and can read."""
-        url, response = self._follow(request)
-        # Chromium never sees the redirects, so it cannot keep another origin's reply from the script.
-        reader = urls.origin(request.initiator)
-        if urls.origin(url) != reader and response.headers.get(_ALLOW_ORIGIN) not in ("*", reader):
-            raise FetchError(f"{urls.origin(url)} does not let other sites read it", "blocked")
-        return response
+        What a page loads unprompted by a click or scroll may be signed with a token, as a download is.
+        """
+        if cause := self._refusal(request.url, is_static or not is_prompted):
+            raise FetchError(f"not requested, as it is {cause}", "blocked")
 
-    def _follow(self, request: Request) -> tuple[str, Response]:
-        for _ in range(limits.REDIRECTS + 1):
-            response = _in_memory(self._fetcher.fetch(request))
-            if not (target := statuses.redirect_target(response, request.url)):
-                return request.url, response
-            request = _next_hop(request, response.status, target)
-        raise statuses.redirect_loop()
+        def load() -> Response:
+            return in_memory(self._fetcher.fetch(request))
 
-    def _recall(self, key: str) -> Response | None:
-        with self._lock:
-            if response := self._cache.pop(key, None):
-                self._cached_bytes -= response.body.size + _ENTRY_BYTES
-            return response
+        def may_store(response: Response) -> bool:
+            if statuses.is_transient(response.status) or response.status in (401, 403):
+                return False
+            is_private = "no-store" in response.headers.get("cache-control", "")
+            is_redirect = (
+                "location" in response.headers and response.status not in statuses.PERMANENT_REDIRECTS
+            )
+            varies = _VARIES_BY_PAGE.search(response.headers.get("vary", ""))
+            return not is_redirect and (is_static or not (is_private or varies))
 
-    def _remember(self, key: str, response: Response) -> None:
-        with self._lock:
-            self._cache[key] = response
-            self._cached_bytes += response.body.size + _ENTRY_BYTES
-            while self._cached_bytes > _CACHE_BYTES:
-                self._cached_bytes -= self._cache.popitem(last=False)[1].body.size + _ENTRY_BYTES
-
-
-def _next_hop(request: Request, status: int, url: str) -> Request:
-    headers = dict(request.headers)
-    if urls.origin(url) != urls.origin(request.url):
-        headers.pop("authorization", None)
-    if request.method == "POST" and status not in (307, 308):
-        headers.pop("content-type", None)
-        request = dataclasses.replace(request, method="GET", body=None)
-    return dataclasses.replace(request, url=url, headers=headers)
-
-
-def _in_memory(response: Response) -> Response:
-    try:
-        if response.body.size > _LARGEST_BYTES:
-            raise FetchError(f"larger than {_LARGEST_BYTES:,} bytes", "too_large")
-        return dataclasses.replace(response, body=Blob(response.body.read()))
-    finally:
-        response.body.discard()
+        if request.method != "GET" or (is_repeat and not is_static):
+            return load()
+        relevant = (
+            name for name in request.headers if name == "origin" or not (is_static or name == "referer")
+        )
+        key = (
+            urls.origin(request.initiator),
+            request.url,
+            *((name, request.headers[name]) for name in sorted(relevant)),
+        )
+        return self._cache.get(key, load, may_store)

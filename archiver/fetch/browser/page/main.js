@@ -1,0 +1,80 @@
+// What rendering.py calls. These files share one scope, and run in every page before its own scripts.
+
+const AFTER_LOAD = 60;
+const BLANK_ROUNDS = 10;
+const { replaceState } = History.prototype;
+
+// Painting takes most of the time of a scroll, and nobody looks.
+const unpainted = new CSSStyleSheet();
+unpainted.replaceSync("html { opacity: 0 !important }");
+document.adoptedStyleSheets = [unpainted];
+
+function looksUnfinished() {
+  const content = document.querySelector("main, [role=main]") ?? document.body;
+  const isBlank = !content || (content.textContent.length < 5000 && PLACEHOLDER.test(liveText(content)));
+  return isBlank && !content?.querySelector("img, svg, canvas, iframe, video");
+}
+
+let loaded = null; // the page as it was before any click
+
+// Yields like the generators of exploring.js, and LOADED before the first click or scroll.
+function* steps(request) {
+  do yield AFTER_LOAD;
+  while (document.readyState !== "complete");
+  // Work that we cannot see, as in a worker, may still be going on.
+  for (let round = 1; round <= BLANK_ROUNDS && looksUnfinished(); round++) {
+    if (round === BLANK_ROUNDS - 1) runPostponedTimers();
+    yield 2 * AFTER_LOAD;
+  }
+  noteLoaded(request);
+  yield "loaded";
+  yield* explorePage();
+}
+
+function noteLoaded(request) {
+  takeSnapshot();
+  loaded = { url: request.url, location: location.href, base: document.baseURI, title: pageTitle(request) };
+}
+
+let generator = null;
+let step = { value: AFTER_LOAD };
+
+// Takes the next step if no request was under way during the last wait, and waits again.
+async function advance(request, wasIdle) {
+  const isFirst = !generator;
+  generator ??= steps(request);
+  if (wasIdle || isFirst) {
+    if (loaded) forgetTimers();
+    step = generator.next();
+  }
+  if (step.done) return { state: "done" };
+  if (step.value === "loaded") return { state: "loaded", location: loaded.location, storage: storedLogin(request) };
+  await stillness(step.value);
+  return { state: "waiting" };
+}
+
+// An app may renew its token, after which the old one is void.
+function storedLogin({ storageKeys }) {
+  return Object.fromEntries(storageKeys.map((key) => [key, localStorage.getItem(key)]).filter(([, value]) => value));
+}
+
+function result(request) {
+  if (!loaded) noteLoaded(request);
+  return { html: serialize(loaded), bound: boundHit, isBlank: looksUnfinished() };
+}
+
+// Leaves nothing running, and nothing stored, for the next page of this tab.
+function end() {
+  observer.disconnect();
+  document.open(); // drops every listener
+  document.close();
+  stopTimers();
+  window.requestAnimationFrame = window.setTimeout = window.setInterval = () => 0;
+  sessionStorage.clear();
+  localStorage.clear();
+  window.name = "";
+  // Or else a route of the same shell would not load anew.
+  replaceState.call(history, null, "", "?archiver-ended");
+}
+
+Object.defineProperty(window, "__archiver", { value: { advance, result, end } });
