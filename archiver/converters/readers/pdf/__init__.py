@@ -11,6 +11,7 @@ from archiver.converters.readers.pdf.anchors import LinkTargets
 from archiver.converters.readers.pdf.blocks import PageResult
 from archiver.converters.readers.pdf.flow import flow, without_overlays
 from archiver.converters.readers.pdf.metadata import metadata_of
+from archiver.converters.readers.pdf.ocr.running import without_repeats
 from archiver.converters.readers.pdf.outline import bookmarks_by_page
 from archiver.converters.readers.pdf.pages import PageBatch, PdfFile, opened, read_batch
 from archiver.converters.readers.pdf.profile import DocumentProfile
@@ -24,7 +25,7 @@ def read(source: Source) -> Document:
     file = PdfFile(source.body, source.url)
     document, profile = Document(metadata=metadata_of(opened(file).pdf)), opened(file).profile()
     tree = ElementBuilder(lambda picture: document.add_image(picture.data, picture.extension, source))
-    pages = _with_link_targets(without_overlays(_pages(file, profile, source)), document)
+    pages = _with_link_targets(without_overlays(without_repeats(_pages(file, profile, source))), document)
     document.blocks = tree.elements(flow(pages, profile.words))
     return document
 

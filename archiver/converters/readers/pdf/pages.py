@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from uuid import UUID, uuid4
 
@@ -19,7 +19,7 @@ from archiver.converters.readers.pdf.content.pictures import images_on, render_a
 from archiver.converters.readers.pdf.content.text import MONO
 from archiver.converters.readers.pdf.layout.page import PageLayout
 from archiver.converters.readers.pdf.outline import Bookmark
-from archiver.converters.readers.pdf.profile import DocumentProfile, body_font, profile_of, sample
+from archiver.converters.readers.pdf.profile import DocumentProfile, profile_of, sample
 from archiver.model.blob import Blob
 
 
@@ -114,22 +114,13 @@ def _read_page(file: OpenFile, number: int, batch: PageBatch) -> PageResult:
     if sum(image.area for image in content.images) > content.box.area / 10:
         pymupdf.TOOLS.store_shrink(100)  # or every decoded image would stay in memory
     render = partial(render_area, page, content.images)
-    if scans.is_scan(content):
-        if not scans.language_folder(batch.ocr_language):
-            picture = LayoutBlock(*content.box.corners, "figure", picture=render(content.box))
-            return PageResult(number, [picture], _missing_language_message(batch.ocr_language))
-        if recognised := scans.recognise(page, batch.ocr_language):
-            content, profile = recognised, replace(profile, body=body_font(recognised.pieces))
     place_fields(page, content)
     file.links.mark(page, content)
     bookmarks = None if batch.bookmarks is None else batch.bookmarks.get(number, [])
     layout = PageLayout(content, number, profile, bookmarks, render, partial(layout_model.find_regions, page))
+    if cause := scans.why_unreadable(content):
+        from archiver.converters.readers.pdf.ocr.reading import read_by_ocr  # numpy is slow to import
+
+        if recognised := read_by_ocr(page, layout, cause, batch.ocr_language):
+            return recognised
     return PageResult(number, layout.blocks())
-
-
-def _missing_language_message(language: str) -> str:
-    packages = " ".join(f"tesseract-ocr-{name.replace('_', '-')}" for name in language.split("+"))
-    return (
-        f"scanned, and kept as a picture only: to read the text, install Tesseract's data for {language!r}"
-        f" (Debian: {packages}) or set TESSDATA_PREFIX"
-    )

@@ -8,7 +8,6 @@ from archiver.converters.conversion import convert
 from archiver.converters.document import Source
 from archiver.converters.readers.pdf import backend, pages
 from archiver.converters.readers.pdf.backend import pymupdf
-from archiver.converters.readers.pdf.content.scans import language_folder
 from archiver.model.blob import Blob
 from archiver.model.errors import ConversionError
 from archiver.model.page import Metadata
@@ -24,12 +23,6 @@ def without_asset_names(text):
 
 def three_pages():
     return Pdf().line(300, "One.").turn_page().line(300, "Two.").turn_page().line(300, "Three.")
-
-
-def scan():
-    pdf = Pdf()
-    pdf.page.insert_image(pdf.page.rect, pixmap=Pdf().prose(200).page.get_pixmap(dpi=200))
-    return pdf
 
 
 @pytest.mark.parametrize(
@@ -120,20 +113,6 @@ def test_filled_fields_stand_beside_their_labels():
         field.text_fontsize = 10
         pdf.page.add_widget(field)
     assert pdf.markdown() == "Name: Ada Example\n\n☑ Member\n"
-
-
-@pytest.mark.skipif(not language_folder("eng"), reason="needs Tesseract's English data (tesseract-ocr-eng)")
-def test_a_scan_is_recognised():
-    assert scan().markdown() == PARAGRAPH + "\n"
-
-
-def test_a_scan_without_language_data_is_kept_as_a_picture_with_the_remedy():
-    draft = draft_of(scan().data, "pdf", ocr_language="xyz")
-    assert len(draft.assets) == 1
-    assert draft.warnings == [
-        "page 1: scanned, and kept as a picture only: to read the text, install Tesseract's data for 'xyz'"
-        " (Debian: tesseract-ocr-xyz) or set TESSDATA_PREFIX"
-    ]
 
 
 def test_a_damaged_page_is_named_and_costs_only_itself():

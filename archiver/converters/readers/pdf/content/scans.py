@@ -1,66 +1,54 @@
-"""Pages that show text without holding any: scans, and text turned into outlines."""
+"""Whether a page may show text that it does not hold, so that OCR should look at it."""
 
-from functools import cache
-from pathlib import Path
+import re
+from collections import defaultdict
+from enum import Enum, auto
 
-from archiver.converters.readers.pdf.backend import pymupdf
-from archiver.converters.readers.pdf.content.page import PageContent, read_content
-from archiver.converters.readers.pdf.content.text import with_spans
+from archiver.converters.readers.pdf.content.fonts import is_math
+from archiver.converters.readers.pdf.content.page import PageContent
+from archiver.converters.readers.pdf.content.text import MONO, Line
 
-_DOTS_PER_INCH, _COARSEST = 300, 20
-_LONGEST_SIDE = 5_000  # pixels
-_STAMP = 100  # characters that a scanner or library may have put on a scan
+_STAMP = 100  # characters that a scanner or library may have put on a scan, outside its margins
+_MARGIN = 0.12  # of the page's height
 _OUTLINED_LETTERS = 300
-_FEWEST_WORDS = 3
-_LONGEST_TITLE = 45  # characters
+_SAMPLE, _FEWEST_LETTERS = 400, 120  # characters of each font
+# What a wrong character map makes of letters. Other scripts are taken to be what they say.
+_NOT_LETTERS = re.compile("[^!-&*+<->@-~\xa1-\xff\ue000-\uf8ff\ufffd]+")
+_WITHOUT_COMMON_LETTERS = dict.fromkeys(map(ord, "etaoinsrETAOINSR"))
+_COMMON_SHARE = 0.42  # languages in Latin script have 0.5 to 0.7
 
 
-def is_scan(content: PageContent) -> bool:
-    text = "".join([piece.text for piece in content.pieces])
-    if 2 * text.count("\ufffd") > len(text):
-        return True  # its fonts do not say which characters they draw
-    if len(text) > _STAMP:
-        return False
+class Cause(Enum):
+    SCAN = auto()
+    OUTLINES = auto()  # type that was turned into curves
+    CHARACTER_MAP = auto()  # a font that names other characters than it draws
+
+
+def why_unreadable(content: PageContent) -> Cause | None:
+    if garbled_pieces(content):
+        return Cause.CHARACTER_MAP
     pictured = sum(image.area for image in content.images) / content.box.area
-    return pictured > (0.85 if text else 0.5) or len(content.drawing.shapes) > _OUTLINED_LETTERS
-
-
-@cache
-def language_folder(language: str) -> str | None:
-    """Where Tesseract's data for the language is installed. "eng+deu" names two."""
-    try:
-        folder: str = pymupdf.get_tessdata()
-    except RuntimeError:
+    is_outlined = len(content.drawing.shapes) > _OUTLINED_LETTERS
+    if pictured < (0.3 if content.pieces else 0.1) and not is_outlined:
         return None
-    installed = all(Path(folder, f"{name}.traineddata").is_file() for name in language.split("+"))
-    return folder if installed else None
-
-
-def recognise(page: pymupdf.Page, language: str) -> PageContent | None:
-    """The text that Tesseract sees, or None for a picture without any."""
-    dpi = min(_DOTS_PER_INCH, int(72 * _LONGEST_SIDE / max(page.rect.width, page.rect.height)))
-    if dpi < _COARSEST:
+    inner = (p for p in content.pieces if p.upright and _MARGIN < p.y / content.box.height < 1 - _MARGIN)
+    if sum(len(piece.text) for piece in inner) > _STAMP:
         return None
-    picture = page.get_pixmap(dpi=dpi)
-    data = picture.pdfocr_tobytes(compress=False, language=language, tessdata=language_folder(language))
-    with pymupdf.Document(stream=data) as recognised:
-        content = read_content(recognised[0])
-    words = [word for piece in content.pieces for word in piece.text.split()]
-    real = sum(len(word) > 2 and word.strip(".,").isalnum() for word in words)
-    if real < max(_FEWEST_WORDS, len(words) / 4):
-        return None
-    _even_out(content)
-    return content
+    return Cause.OUTLINES if is_outlined else Cause.SCAN
 
 
-def _even_out(content: PageContent) -> None:
-    """Recognised sizes vary from word to word, and would read as changes of font."""
-    sizes = sorted(piece.size for piece in content.pieces for _ in piece.text.split())
-    usual = sizes[len(sizes) // 2]
+def garbled_pieces(content: PageContent) -> list[Line]:
+    """The pieces in a font whose text has the letters of no language. It may also be a list of codes."""
+    by_font = defaultdict(list)
     for piece in content.pieces:
-        is_title = piece.size > 1.3 * usual and len(piece.text) < _LONGEST_TITLE
-        size = piece.size if is_title else usual
-        for span in piece.spans:
-            span.size, span.baseline = size, piece.baseline
-    # Specks and ornaments are read as stray signs.
-    content.pieces = [with_spans(p, p.spans) for p in content.pieces if any(map(str.isalnum, p.text))]
+        by_font[piece.lead.font].append(piece)
+    for font, pieces in by_font.items():
+        text = "".join([piece.text for piece in pieces[:12]])[:_SAMPLE]
+        if 2 * text.count("\ufffd") > len(text) > (20 if len(by_font) > 1 else 0):
+            return pieces
+        if len(text) > _FEWEST_LETTERS and not pieces[0].style & MONO and not is_math(font):
+            letters = _NOT_LETTERS.sub("", text)
+            common = len(letters) - len(letters.translate(_WITHOUT_COMMON_LETTERS))
+            if len(letters) > max(_FEWEST_LETTERS, len(text) / 2) and common < _COMMON_SHARE * len(letters):
+                return pieces
+    return []

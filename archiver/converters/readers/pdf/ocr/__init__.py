@@ -1,0 +1,1 @@
+"""OCR: from the image of a page to the same content that other pages give the layout stages."""

@@ -1,0 +1,118 @@
+"""The two OCR engines. Each takes images of single lines, as darkness from 0 to 255, and reads them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from archiver.converters.readers.pdf.backend import pymupdf
+from archiver.converters.readers.pdf.ocr.morphology import Array
+
+_PADDLE_HEIGHT, _PADDLE_INK, _PADDLE_STEP = 48, 36, 8  # pixels: a line, its letters, and one output's width
+_NARROWED = 0.78  # of its width: narrower text is read as well, and sooner
+_TESSERACT_PITCH, _TESSERACT_INK, _TESSERACT_LINES = 64, 30, 200
+_WIDEST = 4_000  # pixels
+_WELL_FORMED = re.compile(r"[(\[“‘\"'„«$€£§#]*(?:\w+(?:[-–—’'./,:@&]+\w+)*[-)\]”’\"'“».,;:!?%*]*|[-–—&=+•])")
+_MISREAD = re.compile(r"[a-z]\d+[a-z]|\b[OQ@]+\d|_\b|\b_")
+
+
+class Reading(NamedTuple):
+    words: list[str]
+    spaces: list[float]  # about where each space lies, in pixels from the image's left edge
+    confidence: float  # from 0 to 1
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+def read_with_paddle(lines: Sequence[Array], model: Path) -> list[Reading]:
+    """With PP-OCR's recognition network, whose outputs are decoded as CTC."""
+    session, characters = _paddle(model)
+    readings = []
+    for line in lines:
+        scaled = _scaled(line, _PADDLE_INK, _NARROWED if line.shape[1] > 6 * line.shape[0] else 1)
+        margin = (_PADDLE_HEIGHT - _PADDLE_INK) // 2
+        padded = np.pad(scaled, ((margin, margin), (_PADDLE_STEP, 2 * _PADDLE_STEP)))
+        pixels = np.repeat(1 - padded[None, None].astype(np.float32) / 127.5, 3, axis=1)
+        scores = session.run(None, {"x": pixels})[0][0]
+        best = scores.argmax(axis=1)
+        steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+        text = "".join(characters[number] for number in best[steps])
+        words = list(re.finditer(r"\S+", text))
+        pitch = _PADDLE_STEP * line.shape[1] / scaled.shape[1]
+        spaces = [(steps[word.end()] - 0.5) * pitch for word in words[:-1]]
+        confidence = float(scores[steps, best[steps]].mean()) if words else 0
+        readings.append(Reading([word[0] for word in words], spaces, confidence))
+    return readings
+
+
+@cache
+def _paddle(model: Path) -> tuple[Any, list[str]]:
+    import onnxruntime  # type: ignore[import-untyped]
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1  # pages are spread over the cores
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+def read_with_tesseract(lines: Sequence[Array], language: str, folder: str) -> list[Reading]:
+    """With the Tesseract inside MuPDF. It reads an image as one block, so the lines are stacked."""
+    readings = []
+    for start in range(0, len(lines), _TESSERACT_LINES):
+        batch = lines[start : start + _TESSERACT_LINES]
+        scaled = [_scaled(line, _TESSERACT_INK) for line in batch]
+        pitch, width = _TESSERACT_PITCH, max(line.shape[1] for line in scaled) + 2 * _TESSERACT_PITCH
+        stack = np.zeros((pitch * len(scaled), width), np.uint8)
+        for row, line in enumerate(scaled):
+            top = pitch * row + (pitch - _TESSERACT_INK) // 2
+            stack[top : top + _TESSERACT_INK, pitch : pitch + line.shape[1]] = line
+        pixmap = pymupdf.Pixmap(pymupdf.csRGB, width, len(stack), np.repeat(255 - stack, 3).tobytes(), False)
+        pixmap.set_dpi(216, 216)
+        rows: list[list[tuple[float, float, str]]] = [[] for _ in batch]
+        with pymupdf.Document(stream=pixmap.pdfocr_tobytes(False, language, folder)) as result:
+            for x0, y0, x1, y1, word in _words_on(result[0]):
+                row = min(int(1.5 * (y0 + y1) / pitch), len(rows) - 1)
+                scale = batch[row].shape[1] / scaled[row].shape[1]
+                rows[row].append(((3 * x0 - pitch) * scale, (3 * x1 - pitch) * scale, word))
+        readings += [_tesseract_reading(sorted(words)) for words in rows]
+    return readings
+
+
+def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, float, str]]:
+    """Each word as it was written. MuPDF's own word finder joins those that stand close."""
+    for span in page.get_texttrace():
+        characters = [(chr(code), box) for code, _, _, box in span["chars"]]
+        starts = [
+            n for n in range(1, len(characters)) if abs(characters[n][1][0] - characters[n - 1][1][2]) > 0.2
+        ]
+        for start, end in pairwise([0, *starts, len(characters)]):
+            (_, (x0, y0, _, y1)), (_, (_, _, x1, _)) = characters[start], characters[end - 1]
+            yield x0, y0, x1, y1, "".join(character for character, _ in characters[start:end])
+
+
+def _tesseract_reading(words: list[tuple[float, float, str]]) -> Reading:
+    """MuPDF passes on no confidence, so the share of characters in well-formed words stands for it."""
+    texts = [text for _, _, text in words]
+    good = sum(len(text) for text in texts if _is_well_formed(text))
+    spaces = [(left[1] + right[0]) / 2 for left, right in pairwise(words)]
+    return Reading(texts, spaces, good / max(1, sum(map(len, texts))))
+
+
+def _is_well_formed(word: str) -> bool:
+    if any(letter.isalpha() and letter.lower() == letter.upper() for letter in word):
+        return True  # a script without capitals, which these tests do not fit
+    is_cased = all(part == part.lower() or not part[0].islower() for part in re.findall(r"\w+", word))
+    return is_cased and bool(_WELL_FORMED.fullmatch(word)) and not _MISREAD.search(word)
+
+
+def _scaled(line: Array, height: int, narrowed: float = 1) -> Array:
+    width = min(max(2, round(line.shape[1] * narrowed * height / line.shape[0])), _WIDEST)
+    return np.asarray(Image.fromarray(line).resize((width, height), Image.Resampling.BICUBIC))
