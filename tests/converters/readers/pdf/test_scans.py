@@ -140,7 +140,8 @@ def test_a_script_that_the_engine_does_not_know_is_reported_and_kept_as_a_pictur
     markdown, warnings = converted(scanned(pdf))
     assert markdown.startswith("![](")
     assert warnings == [
-        "page 1: OCR is unsure of the text, so the picture is kept too: for another language, use --ocr-language"
+        "page 1: OCR is unsure of the text, so the picture is kept too:"
+        " for another language, use --ocr-language"
     ]
 
 
