@@ -11,7 +11,7 @@ from archiver.converters.readers.html.normalising.boxes import label_tabs, norma
 from archiver.converters.readers.html.normalising.code import normalise_code
 from archiver.converters.readers.html.normalising.editors import normalise_exports
 from archiver.converters.readers.html.normalising.formulas import normalise_formulas
-from archiver.converters.readers.html.normalising.icons import read_icons
+from archiver.converters.readers.html.normalising.icons import attach_signs, read_icons
 from archiver.converters.readers.html.normalising.lists import number_lists
 from archiver.converters.readers.html.normalising.media import embed_drawings, normalise_media
 from archiver.converters.readers.html.normalising.notes import normalise_notes
@@ -31,12 +31,13 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     for forged in page.select("[data-note], [data-alert]"):
         etree.strip_attributes(forged, "data-note", "data-alert")
     normalise_formulas(page, body)
-    read_icons(page)
+    signs = read_icons(page)
     keep = partial(document.add_image, source=source)
     embed_drawings(page, keep)
     drop_scripts(page, body)
     label_tabs(page)
     drop_hidden(page, body)
+    attach_signs(signs)
     normalise_media(page, body, keep)
     sheets = [style.text or "" for style in page.by_tag("style") if style.get("media") != "print"]
     restyled = list(apply_style_sheets(sheets, body.iter("span", "p", "li", "td")))

@@ -43,7 +43,9 @@ def label_tabs(page: Index) -> None:
 
 def _is_label(tab: Element, panel: Element) -> bool:
     is_apart = tab is not panel and tab not in panel.iterancestors()
-    has_content = words_of(panel) or (has(panel, "img") and not re.search(r"\d$", words_of(tab)))
+    has_content = words_of(panel) or (
+        has(panel, "img") and words_of(tab)[-1:].isalpha() and not has(tab, "img")
+    )
     return is_apart and len(words_of(tab)) <= _TITLE_LENGTH and bool(has_content)
 
 

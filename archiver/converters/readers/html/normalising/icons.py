@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 from itertools import islice
+from typing import Any
+
+from lxml import etree
 
 from archiver.converters.document import HEADINGS, Element
 from archiver.converters.readers.html import markup
@@ -16,18 +19,46 @@ _CELLS = ("td", "th")
 _TEXT_BLOCKS = (*_CELLS, "li", "p", "dd")
 _CONTROLS = ("a", "button", "summary", "pre", "figure", *HEADINGS)  # an icon here is only decoration
 _LONGEST_PATHS, _LONGEST_IN_TEXT = 1_500, 150  # characters: a tick is a simple drawing
+_FIRST_TEXTS = etree.XPath("(.//text()[normalize-space()])[position() <= 2]")
+_BLOCKS = (*_TEXT_BLOCKS, "div", "pre", *HEADINGS)
 _BOXES = {True: "☑ ", False: "☐ "}
 
 
-def read_icons(page: Index) -> None:
+def read_icons(page: Index) -> list[Element]:
+    """Returns the spans that now hold the icons' text."""
+    signs = []
     for box in page.select(markup.CHECKBOXES):
         if is_in(box, *_CELLS, "li") and not text_of(box).strip():
             become(box, "span", _BOXES[_is_checked(box)])
+            signs.append(box)
     for item in page.select(markup.TASK_ITEMS):
         item.text = _BOXES[_is_checked(item)] + (item.text or "")
     for icon in page.select(markup.ICONS):
         if (block := _block_of(icon)) is not None and (text := _meaning(icon, block)):
             become(icon, "span", text if icon.tail and icon.tail[0] in " .,)" else f"{text} ")
+            signs.append(icon)
+    return signs
+
+
+def attach_signs(signs: list[Element]) -> None:
+    """A sign that opens a list item, in a block apart from the item's first words, moves to their block."""
+    for sign in signs:
+        item = next(sign.iterancestors("li"), None)
+        texts = _FIRST_TEXTS(item) if item is not None and sign.text else []
+        if len(texts) == 2 and texts[0].getparent() is sign:
+            words = texts[1].getparent().getparent() if texts[1].is_tail else texts[1].getparent()
+            block = words if words.tag in _BLOCKS else next(words.iterancestors(*_BLOCKS))
+            if block is not next(sign.iterancestors(*_BLOCKS)) and block.tag != "pre":
+                _open_with(block, texts[1], sign.text or "")
+                sign.text = None
+
+
+def _open_with(block: Element, first: Any, sign: str) -> None:
+    """Put the sign before the block's first text, unless a second copy of its icon is there already."""
+    if first.is_tail:
+        first.getparent().tail = sign + first
+    elif not first.startswith(sign):
+        block.text = sign + (block.text or "")
 
 
 def is_whole_cell(icon: Element) -> bool:

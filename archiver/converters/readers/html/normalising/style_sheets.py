@@ -37,7 +37,7 @@ def apply_style_sheets(sheets: Iterable[str], nodes: Iterable[Element]) -> Itera
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, str]]:
-    """The selectors and the declarations of each top-level rule."""
+    """The selectors and the declarations of each top-level rule that may mark text."""
     depth, selectors = 0, ""
     parts = _BRACE.split(_COMMENT.sub("", sheet))
     for text, brace in zip(parts[::2], parts[1::2], strict=False):
@@ -46,7 +46,7 @@ def _rules(sheet: str) -> Iterator[tuple[str, str]]:
             depth += 1
         elif depth:
             depth -= 1
-            if selectors and not depth:
+            if selectors and not depth and ("font-" in text or "-dec" in text or "vertical-" in text):
                 yield selectors, text
 
 

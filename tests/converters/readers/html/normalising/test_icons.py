@@ -50,6 +50,14 @@ def test_an_unknown_icon_that_is_all_of_a_cell_is_kept_as_a_picture():
     assert markdown_of(page, "html", full_page=True).splitlines()[-1] == f"| Export | ![](asset:{name}) |"
 
 
+@pytest.mark.parametrize(
+    "item", ["{0}<p><b>Export</b></p>", "<div>{0}</div><div>{0}</div><div><b>Export</b></div>"]
+)
+def test_a_tick_in_a_box_of_its_own_joins_the_words_of_its_item(item):
+    page = "<ul><li>" + item.format(svg("M2 12l7 7L22 5"))
+    assert markdown_of(page, "html", full_page=True) == "- ✓ **Export**\n"
+
+
 def test_ticks_and_crosses_in_a_list_stay_and_those_of_a_dialog_do_not():
     page = '<div><i class="fa fa-times"></i></div><ul><li><i class="fa fa-check"></i> Export<li>'
     page += f"{svg('M4 4l16 16M20 4L4 20')}Backup</ul>"

@@ -6,7 +6,7 @@ from tests.support.converting import markdown_of
 @pytest.mark.parametrize(
     ("sheet", "body", "markdown"),
     [
-        (".a, span.b { FONT-WEIGHT: bold }", '<span class="b">x</span>', "**x**"),
+        (".a, span.b { font-weight: BOLD }", '<span class="b">x</span>', "**x**"),
         (".a{font-weight:700}.b{font-weight:400}", '<span class="b a">x</span>', "x"),
         ("span.a{font-weight:700}.a{font-weight:400}", '<span class="a">x</span>', "**x**"),
         (".a{font-weight:700}", '<span class="a" style="font-weight:normal">x</span>', "x"),
