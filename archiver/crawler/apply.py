@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from archiver.crawler import decide
+from archiver.crawler import decide, headers
 from archiver.crawler.decide import Action, Copy, Verdict, Visit
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter
 from archiver.crawler.scope import Scope
 from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
+from archiver.model.blob import Blob
 from archiver.model.crawl import Entry, HandlerRequests, RunState, State, Stop
-from archiver.model.page import IMAGE_TYPES
+from archiver.model.page import IMAGE_TYPES, Link
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
-from archiver.model.skips import SKIP_TEXTS
+from archiver.model.skips import SKIP_TEXTS, Skip
 from archiver.store.archive import Archive
+
+_LISTING_TYPES = ("xml", "gz", "txt", "md", "html")
 
 
 class VerdictApplier:
@@ -52,12 +55,15 @@ class VerdictApplier:
         entry.url = result.url
         redirected = self._catalog.get(entry.redirected_page) if entry.redirected_page else None
         draft = result.revision.draft if result.revision else ""
+        info = self._blobs.info(draft)
+        if result.revision and (onward := headers.refresh_url(result.revision, result.url)):
+            info.links.append(Link(onward))
         return Visit(
             entry,
             result,
             self._copy(self._catalog.get_or_new(entry.url)),
             self._copy(redirected) if redirected else None,
-            self._blobs.info(draft),
+            info,
             lambda: self._blobs.opening(draft),
         )
 
@@ -91,7 +97,11 @@ class VerdictApplier:
     def _accept(self, visit: Visit, revision: Revision) -> None:
         entry, page = visit.entry, visit.saved.page
         directives = decide.robots_directives(revision, visit.info)
-        self._open_scope(entry, visit.info, directives)
+        if not self._is_start_listing(entry, revision):
+            self._open_scope(entry, visit.info, directives)
+        elif not revision.draft or revision.type == "html":  # only an llms.txt is for reading
+            self._frontier.move(entry, State.SKIPPED, Skip.LISTING)
+            return
         content_key = decide.content_key(revision, visit.info)
         if owner := "" if page.file else self._catalog.key_with_content(content_key):
             page.revision, page.content_key = revision, content_key
@@ -108,6 +118,8 @@ class VerdictApplier:
             self.counted.add(entry.key)
         if verdict.follows_links:
             self._links.follow_links(entry, visit.info.links, visit.text, requests.follows)
+        if requests.follows is None:
+            self._note_for_links(visit, verdict)
         is_sample = verdict.action == Action.SAVE and self._learner.add_to_sample(entry, revision)
         if verdict.follows_images and not is_sample:
             self._links.follow_images(entry, visit.info.images)
@@ -119,6 +131,32 @@ class VerdictApplier:
             self._recheck_duplicates(page.key)
         if is_sample:
             self._learner.learn_if_enough(entry.site)
+
+    def _is_start_listing(self, entry: Entry, revision: Revision) -> bool:
+        """Whether a start URL has given a sitemap or the like. The seeder then reads it."""
+        is_page = revision.type == "html" and revision.headers.get("content-type", "").startswith("text/html")
+        if entry.role != "start" or self._settings.single or is_page or revision.type not in _LISTING_TYPES:
+            return False
+        from archiver.crawler.sitemaps import is_listing
+
+        if not is_listing(entry.url, Blob(next(self._blobs.original_chunks(revision.original), b""))):
+            return False
+        self._run.start_listings.append(entry.url)
+        self._run.starts_answered += 1
+        self._archive.save_run(self._run)
+        return True
+
+    def _note_for_links(self, visit: Visit, verdict: Verdict) -> None:
+        """Note what a page shows of the site's other URLs."""
+        url, signals = visit.entry.url, visit.info.signals
+        if verdict.skip == Skip.NOINDEX:
+            self._links.note_noindex(url)
+            self._archive.save_run(self._run)
+        elif "?" in url:
+            self._links.note_saved(url)
+        if signals.page_list not in self._run.page_lists and self._scope.wants_page_list(signals):
+            self._run.page_lists[signals.page_list] = False
+            self._archive.save_run(self._run)
 
     def _save(self, visit: Visit, revision: Revision) -> None:
         entry, page = visit.entry, visit.saved.page
@@ -218,7 +256,7 @@ class VerdictApplier:
     def _open_scope(self, entry: Entry, info: DraftInfo, directives: set[str]) -> None:
         if entry.role != "start":
             return
-        if (root := self._scope.add_start(entry.url, info.links)) and not self._settings.single:
+        if (root := self._scope.add_start(entry.url, info, entry.first_hop)) and not self._settings.single:
             self._observer.note(f"Scope: {root}")
         self._run.scope_roots += [root] if root else []
         self._run.start_directives = sorted({*self._run.start_directives, *directives})

@@ -1,13 +1,14 @@
 """What to do with a fetched URL. These functions are pure: `apply` carries their verdicts out."""
 
 import hashlib
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from archiver.converters.registry import READERS
-from archiver.crawler import error_pages
+from archiver.crawler import error_pages, headers
 from archiver.fetch import statuses
 from archiver.model import limits, urls
 from archiver.model.crawl import Entry, FetchResult, HandlerRequests
@@ -16,6 +17,7 @@ from archiver.model.settings import Settings
 from archiver.model.skips import Skip
 from archiver.store.names import ASSET_FOLDER
 
+_RANDOM_PAGE = re.compile(r"random|zuf[aä]ll|hasard|aleatori", re.IGNORECASE)
 _EMPTY = hashlib.sha256().hexdigest()
 
 
@@ -109,6 +111,8 @@ def decide_refused_redirect(visit: Visit, reason: str) -> Verdict | None:
     if page and page.file:
         cause = f"now redirects to {target.partition('?')[0]}, which is {reason}"
         return keep(page, "redirect", cause, visit.result.status)
+    if visit.entry.role == "start":
+        return _fail(visit, "redirect", f"redirects to {target.partition('?')[0]}, which is {reason}")
     return None
 
 
@@ -129,8 +133,7 @@ def keep(page: StoredPage, kind: str, cause: str, status: int | None = None) -> 
 
 def robots_directives(revision: Revision, info: DraftInfo) -> set[str]:
     """Those of `noindex` and `nofollow` that the page or its X-Robots-Tag header has."""
-    # What follows "name:" in the header is meant for that crawler alone.
-    header = revision.headers.get("x-robots-tag", "").lower().partition(":")[0]
+    header = headers.robots_rules(revision)
     return {name for name in ("noindex", "nofollow") if getattr(info.signals, name) or name in header}
 
 
@@ -151,6 +154,8 @@ def _decide_redirect(visit: Visit) -> Verdict:
     page = redirected_page(visit)
     if page and entry.role == "start" and error_pages.is_login_url(result.redirect):
         return _blocked(page)  # before the scope can move there
+    if entry.role != "start" and not result.permanent and _RANDOM_PAGE.search(entry.key.partition("/")[2]):
+        return Verdict(Action.SKIP, skip=Skip.TOOL)  # it would be an alias of another page after each run
     return Verdict(Action.REDIRECT)
 
 
@@ -163,8 +168,16 @@ def _decide_content(visit: Visit, revision: Revision, settings: Settings) -> Ver
         cause = f", {visit.result.message}" if visit.result.message else ""
         verdict = _fail(visit, "needs_render", f"the page is empty without JavaScript: {remedy}{cause}")
         return replace(verdict, opens_scope=settings.sitemap)  # which may list pages that are not shells
-    if signals.login_form and (entry.redirected_page or (entry.hops and not page.file)):
+    wants_login = signals.login_form or signals.login_required
+    if wants_login and (entry.redirected_page or (entry.hops and not page.file)):
         return _decide_login_redirect(visit)
+    if signals.login_required or (wants_login and not page.file and not error_pages.is_login_url(entry.url)):
+        # A public wiki may have many protected pages, which is no sign that a login has expired.
+        return replace(_blocked(page), needs_login=bool(page.file))
+    if signals.not_found and entry.role != "start":
+        return Verdict(
+            Action.GONE, failure=Failure(entry.url, "http", "the site says that there is no such page")
+        )
     if visit.redirected and visit.redirected.page.file and _is_error_page(visit, revision, visit.redirected):
         return replace(
             keep(visit.redirected.page, "http", "redirects to an error page"), skip=Skip.ERROR_PAGE

@@ -5,17 +5,20 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
+from archiver.crawler import headers
 from archiver.crawler.download import Download, download
+from archiver.crawler.slashes import SlashGuesser
 from archiver.fetch import Fetcher
 from archiver.jobs.batches import Batches, DraftOrError
 from archiver.jobs.service import ConversionService
 from archiver.model import urls
 from archiver.model.blob import Blob
 from archiver.model.crawl import Entry, FetchResult, State
+from archiver.model.saved import Revision
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
 from archiver.store.archive import Archive
@@ -25,6 +28,7 @@ _MOST_SITES = 128  # asked at one time
 _BEHIND_WORKERS_SECONDS = 0.02
 _BEHIND_CONNECTIONS_SECONDS = 0.004
 _LATELY_SECONDS = 1
+_NOTICE = 250  # characters: the most that a page says which only leads on
 _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
@@ -32,14 +36,21 @@ _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 class _Task:
     entry: Entry
     render: bool
+    may_guess: bool = True
 
 
 class Dispatcher:
     """Runs on the crawl's own thread. Other threads only post to `_arrivals`."""
 
     def __init__(
-        self, archive: Archive, fetcher: Fetcher, service: ConversionService, settings: Settings
+        self,
+        archive: Archive,
+        fetcher: Fetcher,
+        service: ConversionService,
+        settings: Settings,
+        slashes: SlashGuesser,
     ) -> None:
+        self._slashes = slashes
         self._catalog, self._frontier, self._blobs = archive.catalog, archive.frontier, archive.blobs
         self._scratch = archive.scratch
         self._fetcher = fetcher
@@ -129,7 +140,11 @@ class Dispatcher:
         self._fetching[entry.site] += 1
         known = self._catalog.get(entry.key)
         revision = known.revision if known and not entry.retries else None
-        future = self._threads[entry.site].submit(download, self._fetcher, entry.url, revision, task.render)
+        ask = partial(download, self._fetcher, render=task.render)
+        if guess := task.may_guess and self._slashes.guess(entry, known):
+            future = self._threads[entry.site].submit(self._slashes.fetch, entry, revision, guess, ask)
+        else:
+            future = self._threads[entry.site].submit(ask, entry.url, revision)
         future.add_done_callback(lambda _: self._arrivals.put(partial(self._fetched, task, future)))
 
     def _retire_idle_threads(self) -> None:
@@ -142,7 +157,9 @@ class Dispatcher:
             del self._fetching[task.entry.site]
         result, body = future.result()
         revision = result.revision
-        if revision and revision.type != "html" and not self._settings.wants_type(revision.type):
+        # Any page may have links, and a start URL may be a sitemap.
+        is_needed = task.entry.role == "start" or (revision and revision.type == "html")
+        if revision and not is_needed and not self._settings.wants_type(revision.type):
             result, revision = FetchResult(result.url, skip=Skip.TYPE), None
         if revision and not self._service.is_current(result.url, revision):
             result.revision = revision = self._service.begin(result.url, revision)
@@ -155,7 +172,7 @@ class Dispatcher:
                 return
         if body:
             body.discard()
-        self._complete(task.entry, result)
+        self._complete(task, result)
 
     def _converted(self, task: _Task, result: FetchResult, body: Blob, draft: DraftOrError) -> None:
         assert result.revision
@@ -163,21 +180,33 @@ class Dispatcher:
         result.revision = self._service.finish(result.revision, draft)
         if isinstance(draft, PackedDraft):
             if draft.signals.needs_render and self._settings.render == "auto" and not task.render:
-                self._fetch(_Task(task.entry, render=True))
+                self._fetch(replace(task, render=True))
                 return
-            if self._only_forwards(draft, task.entry):
-                target = urls.requestable(draft.signals.refresh_to)
+            if target := self._forwarding_target(draft, result.revision, result.url):
                 result = FetchResult(result.url, redirect=target, permanent=True)
-        self._complete(task.entry, result)
+        self._complete(task, result)
 
-    def _only_forwards(self, draft: PackedDraft, entry: Entry) -> bool:
+    def _forwarding_target(self, draft: PackedDraft, revision: Revision, url: str) -> str:
+        """The URL of the page that this one only leads on to, or is another name of; or ""."""
+        if draft.signals.same_as:
+            return draft.signals.same_as
         target = draft.signals.refresh_to
-        if not urls.is_web(target) or urls.key(target) == entry.key:
-            return False
+        if not target and "refresh" in revision.headers and len(self._blobs.opening(draft.name)) < _NOTICE:
+            target = headers.refresh_url(revision, url)
+        if not urls.is_web(target) or urls.key(target) == urls.key(url):
+            return ""
         links = self._blobs.info(draft.name).links
-        return all(urls.key(link.url) == urls.key(target) for link in links)
+        return (
+            urls.requestable(target) if all(urls.key(link.url) == urls.key(target) for link in links) else ""
+        )
 
-    def _complete(self, entry: Entry, result: FetchResult) -> None:
+    def _complete(self, task: _Task, result: FetchResult) -> None:
+        entry = task.entry
+        if urls.key(result.url) == entry.key + "/":
+            if not (redirect := self._slashes.accept(entry, result)):
+                self._fetch(replace(task, may_guess=False))
+                return
+            result = redirect
         self._frontier.complete(entry, result)
         if self.listener:
             self.listener(entry, result)

@@ -1,11 +1,12 @@
 """The part of a visit that runs on a fetching thread."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import quote
 
 from archiver.converters.file_types import SCRIPT_EXTENSIONS
 from archiver.converters.sniff import sniff, type_of_extension
+from archiver.crawler import headers
 from archiver.fetch import Fetcher, Request, Response, statuses
 from archiver.fetch.redirects import follow_redirects
 from archiver.model import urls
@@ -15,10 +16,6 @@ from archiver.model.errors import FetchError
 from archiver.model.saved import Revision
 from archiver.store.error_log import now
 
-_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-_KEPT_HEADERS = ("content-type", "x-robots-tag", *_VALIDATORS)
-_ATTACHMENT_NAME = re.compile(r"""filename\*?=(?:[\w-]+'[\w-]*')?"?([^";]+)""", re.IGNORECASE)
-
 
 class Download(NamedTuple):
     result: FetchResult
@@ -27,8 +24,9 @@ class Download(NamedTuple):
 
 def download(fetcher: Fetcher, url: str, known: Revision | None, render: bool) -> Download:
     """Ask for a URL, conditionally if it is known. A redirect to another page is left to the frontier."""
-    stored = known.headers if known and not render else {}
-    conditions = {asking: stored[name] for name, asking in _VALIDATORS.items() if name in stored}
+    if known and headers.is_immutable(known, now()):
+        return Download(FetchResult(url, known))
+    conditions = headers.conditions(known) if known and not render else {}
     key = urls.key(url)
     try:
         request = Request(url, conditions, render)
@@ -47,23 +45,14 @@ def download(fetcher: Fetcher, url: str, known: Revision | None, render: bool) -
 
 
 def _revision(url: str, response: Response, known: Revision | None) -> Revision:
-    headers = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+    kept = headers.kept(response.headers)
     original = response.body.sha256()
-    if (
-        known
-        and known.original == original
-        and known.headers.get("content-type") == headers.get("content-type")
-    ):
-        return replace(known, headers=headers)
-    attachment = _ATTACHMENT_NAME.search(response.headers.get("content-disposition", ""))
-    type = sniff(
-        response.body, headers.get("content-type", ""), attachment[1] if attachment else urls.file_name(url)
-    )
-    extension = urls.extension(url)
-    if (
-        not extension
-        or type not in ("bin", "zip", type_of_extension(extension))
-        or extension in SCRIPT_EXTENSIONS
-    ):
-        extension = type
-    return Revision(original, type, extension, now(), headers)
+    if known and known.original == original and known.headers.get("content-type") == kept.get("content-type"):
+        return replace(known, headers=kept)
+    revision = Revision(original, "", "", now(), kept)
+    name = revision.given_name or urls.file_name(url)
+    revision.type = sniff(response.body, kept.get("content-type", ""), name)
+    extension = urls.extension(f"http://host/{quote(revision.given_name)}") or urls.extension(url)
+    is_apt = extension and revision.type in ("bin", "zip", type_of_extension(extension))
+    revision.extension = extension if is_apt and extension not in SCRIPT_EXTENSIONS else revision.type
+    return revision

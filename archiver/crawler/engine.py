@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from archiver.crawler.apply import VerdictApplier
 from archiver.crawler.dispatcher import Dispatcher
 from archiver.crawler.early_publication import EarlyPublication
+from archiver.crawler.families import NoindexFamilies
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter, score_by_words
 from archiver.crawler.prefetch import Prefetcher
@@ -18,6 +19,7 @@ from archiver.crawler.resume import next_run
 from archiver.crawler.scope import Scope
 from archiver.crawler.seeding import Seeder
 from archiver.crawler.signals import on_first_signal
+from archiver.crawler.slashes import SlashGuesser
 from archiver.crawler.templates import TemplateLearner
 from archiver.crawler.traps import Traps
 from archiver.fetch.network import Network
@@ -62,11 +64,14 @@ class CrawlEngine:
         score = hooks.score or (score_by_words(settings.prefer) if settings.prefer else None)
         scope = Scope(settings, self._run.scope_roots)
         traps = Traps(archive.counters, bounded=settings.max_depth is not None)
-        links = LinkFilter(self._frontier, archive.errors, scope, traps, settings, score)
+        families = NoindexFamilies(archive.counters, self._run.closed_families)
+        links = LinkFilter(archive, scope, traps, families, settings, score)
         self._learner = TemplateLearner(archive, self._run, service, links)
         self._applier = VerdictApplier(archive, self._run, settings, hooks, links, self._learner, self.stop)
-        self._seeder = Seeder(archive, self._run, settings, links, self._network.polite, self._unless_stopped)
-        self._dispatcher = Dispatcher(archive, self._network.fetcher, service, settings)
+        polite, note = self._network.polite, self._observer.note
+        self._seeder = Seeder(archive, self._run, settings, links, polite, self._unless_stopped, note)
+        slashes = SlashGuesser(archive, scope, settings.delay_ms / 1000)
+        self._dispatcher = Dispatcher(archive, self._network.fetcher, service, settings, slashes)
         self._resources.callback(self._dispatcher.close)
         self._early_publication = EarlyPublication(archive)
         self._prefetcher = None

@@ -41,6 +41,11 @@ def is_bare_error_page(title: str, url: str, text: Callable[[], str]) -> bool:
     return bool(is_suspect) and len(text()) < _LONGEST_BARE_ERROR
 
 
+def may_be_notice(text: str) -> bool:
+    """Whether a page's title and text are short, and have a word of failure."""
+    return len(text) <= _LONGEST_NOTICE and bool(_SURE_PHRASES.search(text) or _LIKELY_WORDS.search(text))
+
+
 def has_become_notice(before: str, after: str) -> bool:
     """Whether a page's title and text have turned into a short notice of failure."""
     if len(after) > _LONGEST_NOTICE:

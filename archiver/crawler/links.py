@@ -1,23 +1,28 @@
 """How a link becomes an entry of the frontier: scope, traps and rank."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from urllib.parse import unquote
 
+from archiver.crawler.families import NoindexFamilies
 from archiver.crawler.hooks import Score
 from archiver.crawler.scope import Scope
 from archiver.crawler.traps import Referrer, Traps
 from archiver.model import urls
-from archiver.model.crawl import PREFETCHED, Entry, Role, State
-from archiver.model.page import IMAGE_TYPES, Link
+from archiver.model.crawl import PREFETCHED, Entry, FetchResult, Role, State
+from archiver.model.page import IMAGE_TYPES, Link, LinkKind
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
-from archiver.store.error_log import ErrorLog
-from archiver.store.frontier import Frontier
+from archiver.platforms import copies
+from archiver.store.archive import Archive
 
 _ROLES = ("image", "page", "start")  # an entry keeps the last that it is met in
 _REMEMBERED = 100_000
+_LASTING = (Skip.CONFIRMED, Skip.COPY)  # a plain link to the same URL does not lift these
+_IMAGE_NAME = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|bmp|tiff?)($|[?&])", re.IGNORECASE)
 
 
 def score_by_words(words: tuple[str, ...]) -> Score:
@@ -29,22 +34,24 @@ def score_by_words(words: tuple[str, ...]) -> Score:
 class LinkFilter:
     def __init__(
         self,
-        frontier: Frontier,
-        errors: ErrorLog,
+        archive: Archive,
         scope: Scope,
         traps: Traps,
+        families: NoindexFamilies,
         settings: Settings,
         score: Score | None,
     ) -> None:
-        self._frontier = frontier
+        self._frontier, self._catalog, self._blobs = archive.frontier, archive.catalog, archive.blobs
+        self._families = families
         self.scope = scope
         self._traps = traps
         self._score = score
-        self._errors = errors
+        self._errors = archive.errors
         self._follows_links = not settings.single
         self._follows_images = settings.images != "none" and any(map(settings.wants_type, IMAGE_TYPES))
         # Most links are a site's navigation, met again on every page.
-        self._met: dict[tuple[str, bool, str, str], tuple[int, float]] = {}
+        self._met: dict[tuple[str, bool, str, bool, str, str], tuple[int, float]] = {}
+        self._new: list[str] = []  # the URLs that the latest page was the first to link to
 
     def add_start(self, url: str) -> None:
         if not self._frontier.get(urls.key(url)):
@@ -58,6 +65,7 @@ class LinkFilter:
         chosen: list[tuple[str, str]] | None = None,
     ) -> None:
         """Follow a page's links, or else the URLs that its handlers have chosen, with their tags."""
+        self._new.clear()
         if not self._follows_links:
             return
         referrer = Referrer(urls.clean(entry.url), entry.streak, links, text)
@@ -80,9 +88,11 @@ class LinkFilter:
         self, link: Link, depth: int, referrer: Referrer, role: Role = "page", tags: str = ""
     ) -> None:
         rank = -self._score(link) if self._score else 0
-        memo = (link.url, link.download, role, tags)
+        memo = (link.url, link.download, link.kind, link.nofollow, role, tags)
         met = self._met.get(memo)
         if met and met[0] <= depth and met[1] <= rank:
+            return
+        if link.kind == LinkKind.UPLOAD and not self._follows_images and _IMAGE_NAME.search(link.url):
             return
         if len(self._met) > _REMEMBERED:
             self._met.clear()
@@ -90,11 +100,46 @@ class LinkFilter:
         if self._admit(entry, self._refusal(entry, link), referrer) != Skip.TRAP:
             self._met[memo] = (depth, rank)
 
-    def add_listed(self, url: str, listing: str) -> None:
-        """A URL from a sitemap, which counts as linked from the start page at any --max-depth."""
-        link = Link(url)
+    def note_saved(self, url: str) -> None:
+        self._families.note_saved(url)
+
+    def note_noindex(self, url: str) -> None:
+        """Note a page whose links were just offered. If its family is closed by that, drop its other URLs."""
+        if self._families.note_noindex(url, self._new):
+            for entry in list(self._frontier.pending_with_query()):
+                if entry.rank != PREFETCHED and self._is_in_closed_family(entry):
+                    self._frontier.move(entry, State.SKIPPED, Skip.NOINDEX_FAMILY)
+
+    def add_listed(self, url: str, listing: str, only_if_new: bool = False) -> None:
+        """A URL from a listing, which counts as linked from the start page at any --max-depth."""
+        known = self._frontier.get(urls.key(url)) if only_if_new else None
+        if known and (known.state != State.SKIPPED or known.result):
+            return
+        link = Link(url, kind=LinkKind.COPY if copies.is_markdown(url) else LinkKind.ARTICLE)
         entry = _entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
         self._admit(entry, self.scope.page_refusal(link, 0))
+
+    def settle_copies(self) -> bool:
+        """Make each likely copy an alias of its original, or else ask for it. Tells if there were any."""
+        waiting = list(self._frontier.skipped(Skip.COPY))
+        for entry in waiting:
+            if original := next(
+                filter(partial(self._is_original, entry.url), copies.originals(entry.url)), ""
+            ):
+                self._put_alias(entry, original)
+            else:
+                self._frontier.reopen(entry)
+        return bool(waiting)
+
+    def _is_original(self, copy: str, url: str) -> bool:
+        entry, page = self._frontier.get(urls.key(url)), self._catalog.get(urls.key(url))
+        if not (entry and entry.state == State.DONE and page and page.revision and page.type == "html"):
+            return False
+        signals = self._blobs.info(page.revision.draft).signals
+        return not page.gone and (copies.is_markdown(copy) or signals.is_static)
+
+    def _put_alias(self, entry: Entry, url: str) -> None:
+        self._frontier.put_complete(entry, FetchResult(entry.url, redirect=url, permanent=True))
 
     def add_saved(self, link: Link, role: Role, depth: int, tags: str) -> None:
         """A URL of the archive that no link has led to in this run."""
@@ -109,8 +154,10 @@ class LinkFilter:
         )
         entry.hops, entry.first_hop = source.hops + 1, source.first_hop or source.url
         entry.streak = source.streak
-        link = Link(url, download=self.scope.is_attachment(source.url))
-        refusal = None if source.role == "start" else self._refusal(entry, link)
+        if source.role == "start":
+            refusal = self.scope.start_redirect_refusal(url)
+        else:
+            refusal = self._refusal(entry, self.scope.redirect_link(source.url, url))
         if self._admit(entry, refusal):
             return refusal
         if redirected_page or source.role == "start":
@@ -145,7 +192,13 @@ class LinkFilter:
     def _refusal(self, entry: Entry, link: Link) -> Skip | None:
         if entry.role == "image":
             return self.scope.image_refusal(link.url)
-        return self.scope.page_refusal(link, entry.depth)
+        refusal = self.scope.page_refusal(link, entry.depth, entry.referrer)
+        return refusal or (Skip.NOINDEX_FAMILY if self._is_in_closed_family(entry) else None)
+
+    def _is_in_closed_family(self, entry: Entry) -> bool:
+        if entry.role != "page" or not self._families.is_closed(entry.url):
+            return False
+        return not (self._catalog.get(entry.key) or self.scope.is_named(entry.url, Skip.NOINDEX_FAMILY))
 
     def _admit(self, entry: Entry, refusal: Skip | None, referrer: Referrer | None = None) -> Skip | None:
         known = self._frontier.get(entry.key)
@@ -157,19 +210,29 @@ class LinkFilter:
             if not refusal or known.role != "image":
                 self.improve(known, entry)
             return refusal if known.role == "image" else None
+        if known and referrer and known.reason in _LASTING:
+            return Skip(known.reason)
         if not refusal and referrer and entry.role == "page":
             cause, entry.streak = self._traps.check(entry.url, referrer)
             if cause:
                 refusal = Skip.TRAP
                 if not known and self._traps.is_worth_logging(cause):
                     self._errors.add(entry.url, "trap", cause, referrer=entry.referrer)
-        if refusal and not known:
+        if refusal and (not known or (refusal in _LASTING and not known.result)):
             self._frontier.put(replace(entry, state=State.SKIPPED, reason=refusal))
         elif not refusal:
             if known:
                 entry.state, entry.result = known.state, known.result
-            self._frontier.reopen(entry)
+            self._open(entry, is_link=bool(referrer))
         return refusal
+
+    def _open(self, entry: Entry, is_link: bool) -> None:
+        first = self._traps.first_order(entry.url) if is_link and entry.role == "page" else entry.url
+        if first != entry.url and urls.key(first) != entry.key:
+            self._put_alias(entry, first)
+        else:
+            self._frontier.reopen(entry)
+            self._new += [entry.url] * is_link
 
     def improve(self, known: Entry, met: Entry) -> None:
         """A URL met again may be nearer, more wanted or newly tagged. Its links then are too."""

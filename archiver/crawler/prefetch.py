@@ -23,7 +23,7 @@ class Prefetcher:
 
     def notice(self, entry: Entry, result: FetchResult) -> None:
         if entry.role == "start" and result.revision:
-            self._scope.add_start(result.url, self._blobs.info(result.revision.draft).links)
+            self._scope.add_start(result.url, self._blobs.info(result.revision.draft), entry.first_hop)
         self._arrivals.append(entry.key)
 
     def look_past(self, head: Entry) -> None:
@@ -42,8 +42,10 @@ class Prefetcher:
         room = _MOST_AHEAD - self._frontier.count_prefetched(entry.site)
         for link in links:
             url = urls.requestable(link.url)
-            is_wanted = urls.site(url) == entry.site and (
-                role == "start" or not self._scope.page_refusal(link, depth)
+            is_wanted = urls.site(url) == entry.site and not (
+                self._scope.start_redirect_refusal(url)
+                if role == "start"
+                else self._scope.page_refusal(link, depth, entry.url)
             )
             if room > 0 and is_wanted and not self._frontier.get(urls.key(url)):
                 self._frontier.put(Entry(urls.key(url), url, entry.site, role, depth, rank=PREFETCHED))

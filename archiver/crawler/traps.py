@@ -33,6 +33,7 @@ _DATE_URL = re.compile(
     re.IGNORECASE,
 )
 _LIST_URL = re.compile(r"[?&](p|pg|page|paged|offset|start|skip|from)=\d", re.IGNORECASE)
+_ORDERED_NAME = re.compile("sort|order|path|via|step|compare", re.IGNORECASE)
 _ID_URL = re.compile(r"[?&]\w*id=\d|[/?&](article|post|node|item|story|topic|thread)s?[-=/]\d", re.IGNORECASE)
 _MARK = re.compile(f"[{marks.LINK}{marks.ANCHOR}][^{marks.TARGET_END}{marks.ANCHOR_END}]*")
 _PUNCTUATION_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -67,7 +68,11 @@ class Referrer:
 class Counters(Protocol):
     def increment(self, name: str) -> int: ...
 
+    def get(self, name: str) -> int: ...
+
     def reset(self, name: str) -> None: ...
+
+    def first(self, name: str, url: str) -> str: ...
 
 
 class Traps:
@@ -94,6 +99,13 @@ class Traps:
         if not _is_numbered(url) or self._has_new_text(referrer):
             return "", 0
         return self._series(key, referrer), referrer.streak + 1
+
+    def first_order(self, url: str) -> str:
+        """The URL by which the same parameters were first linked to. Filters can be ticked in any order."""
+        if "&" not in url:
+            return url
+        place, _, query = urls.key(url).partition("?")
+        return self._counters.first(f"order {place}?{'&'.join(sorted(query.split('&'), key=_order))}", url)
 
     def is_worth_logging(self, cause: str) -> bool:
         return self._counters.increment(cause) <= _LOGGED_PER_CAUSE
@@ -124,6 +136,18 @@ class Traps:
                 not _is_numbered(referrer.url) or self._counters.increment(_text_digest(referrer.text())) == 1
             )
         return referrer.has_new_text
+
+
+def is_list_url(url: str) -> bool:
+    return bool(_LIST_URL.search(url))
+
+
+def _order(parameter: str) -> tuple[str, str]:
+    """The values of one name stay in their order where that may matter, as in a comparison or a sorting."""
+    name, _, value = parameter.partition("=")
+    return name, "" if _ORDERED_NAME.search(name) or (
+        value.isdigit() and not name.endswith(("]", "%5D"))
+    ) else value
 
 
 def _is_numbered(url: str) -> bool:

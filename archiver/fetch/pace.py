@@ -25,6 +25,11 @@ class HostPace:
     def start(self, now: float) -> None:
         self._last_start = now
 
+    def skip_gap(self) -> None:
+        """Let the next request start at once, unless the host has said that it is overloaded."""
+        if not self._extra:
+            self._last_start = -math.inf
+
     def slow_down(self, started: float, now: float, retry_after: float | None) -> None:
         """The host said that it is overloaded, to a request sent at `started`."""
         if retry_after is not None:

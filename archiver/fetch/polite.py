@@ -49,11 +49,22 @@ class PoliteFetcher:
     def robots(self, origin: str) -> Robots:
         with self._robots_locks[origin]:
             if origin not in self._robots:
-                robots = self._robots[origin] = Robots(origin, self._with_retries, self._agents)
-                if not self._settings.ignore_robots and 1000 * robots.crawl_delay > self._settings.delay_ms:
-                    self._host(origin).pace.require(robots.crawl_delay)
-                    self._note(f"{origin}/robots.txt asks for {robots.crawl_delay:g} s between requests")
+                self._robots[origin] = self._read_robots(origin)
             return self._robots[origin]
+
+    def _read_robots(self, origin: str) -> Robots:
+        robots, pace = Robots(origin, self._with_retries, self._agents), self._host(origin).pace
+        if robots.ignored_because:
+            self._note(f"{origin}/robots.txt counts as missing: {robots.ignored_because}")
+        if self._settings.ignore_robots or not robots.crawl_delay:
+            pace.skip_gap()  # a small static file is no load worth a pause
+        elif robots.crawl_delay > limits.LONGEST_PAUSE_SECONDS:
+            wait = f"robots.txt asks for {robots.crawl_delay / 60:.0f} minutes between requests"
+            robots.failure = FetchError(f"{wait} (--ignore-robots overrules that)", "robots")
+        elif 1000 * robots.crawl_delay > self._settings.delay_ms:
+            pace.require(robots.crawl_delay)
+            self._note(f"{origin}/robots.txt asks for {robots.crawl_delay:g} s between requests")
+        return robots
 
     def _with_retries(self, request: Request) -> Response:
         for attempt in range(self._settings.retries if request.method == "GET" else 0):

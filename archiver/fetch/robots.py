@@ -16,11 +16,15 @@ _AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user-agent[ \t]*:[ \t]*([a-z][^\r\n
 class Robots:
     def __init__(self, origin: str, fetch: Callable[[Request], Response], agents: Iterable[str]) -> None:
         self.failure: FetchError | None = None
+        self.ignored_because = ""  # why a robots.txt that exists counts as missing
         self._rules = None
         try:
             text = _download(origin, fetch)
         except FetchError as error:
-            self.failure = error
+            if error.kind in ("redirect", "too_large"):
+                self.ignored_because = str(error)
+            else:
+                self.failure = error
             return
         if text:
             from protego import Protego
@@ -56,16 +60,14 @@ def _product(agent: str) -> str:
 
 def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
     """The text of the origin's robots.txt, or "" if it has none."""
-    url = origin + "/robots.txt"
-    try:
-        # Only a start URL may lead to another host, so a robots.txt that does so counts as missing.
-        _, response = follow_redirects(
-            fetch, Request(url), lambda target: urls.site(target) == urls.site(url), _REDIRECTS
-        )
-    except FetchError as error:
-        if error.kind in ("redirect", "too_large"):
-            return ""
-        raise
+    url, response = follow_redirects(
+        fetch,
+        Request(f"{origin}/robots.txt"),
+        lambda target: urls.site(target) == urls.site(origin),
+        _REDIRECTS,
+    )
+    if target := statuses.redirect_target(response, url):  # only a start URL may lead to another host
+        raise FetchError(f"it redirects to another host, {urls.site(target)}", "redirect")
     text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
     response.body.discard()
     if response.status >= 500:

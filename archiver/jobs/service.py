@@ -57,7 +57,8 @@ class ConversionService:
         return replace(revision, draft="", failure=[], converter=self.key(url, revision))
 
     def job(self, url: str, revision: Revision, body: Blob) -> Job:
-        content_type, name = revision.headers.get("content-type", ""), urls.file_name(url)
+        content_type = revision.headers.get("content-type", "")
+        name = revision.given_name or urls.file_name(url)
         template = self._template(url, revision)
         job = Job(
             body, revision.type, self._settings.conversion, urls.clean(url), name, content_type, self._scratch

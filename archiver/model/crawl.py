@@ -84,6 +84,9 @@ class RunState:
     renders: bool = False  # it uses a browser
     pruned: int = 0
     gone_and_pruned: int = 0  # those of them that this run found gone
+    start_listings: list[str] = field(default_factory=list)  # the start URLs that gave a sitemap or the like
+    page_lists: dict[str, bool] = field(default_factory=dict)  # of the platforms, and whether each was read
+    closed_families: list[str] = field(default_factory=list)  # of URLs that gave only `noindex` pages
 
     @property
     def scope(self) -> list[str]:

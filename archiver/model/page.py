@@ -1,6 +1,7 @@
 """What a conversion gives back: plain data that can cross between processes."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from archiver.model.blob import Blob
@@ -20,12 +21,27 @@ class Metadata:
     version: str = ""  # of the product that a manual describes
 
 
+class LinkKind(StrEnum):
+    """What the page that has a link shows of where it leads."""
+
+    PLAIN = ""
+    STATIC = "static"  # the link is on a static site, whose paths give no commands
+    ARTICLE = "article"  # a page that people write, by the platform's rules
+    UPLOAD = "upload"  # a file that belongs to the pages, wherever on the host it is
+    TOOL = "tool"  # a page that the software writes, such as an editor or a history
+    COPY = "copy"  # likely another form of a page, such as its Markdown
+    FORM = "form"  # a script sends it with another method than GET
+    CONFIRMED = "confirmed"  # a script first asks "Are you sure?"
+
+
 class Link(NamedTuple):
     """A link for the crawler to follow."""
 
     url: str  # absolute, without its fragment
     text: str = ""
     download: bool = False
+    kind: str = LinkKind.PLAIN
+    nofollow: bool = False  # noted only for a URL with a query
 
 
 @dataclass
@@ -37,6 +53,13 @@ class Signals:
     needs_render: bool = False  # an empty shell that scripts would fill
     login_form: bool = False  # asking for a password is the page's main business
     refresh_to: str = ""  # the page does nothing but forward to this URL
+    platform: str = ""  # the name of the platform or the generator that wrote it
+    is_static: bool = False  # a generator of static sites did
+    login_required: bool = False  # it is a notice in place of a protected page
+    not_found: bool = False  # it is a notice in place of a missing page
+    same_as: str = ""  # the platform's usual URL for this page, if that is another
+    home: str = ""  # the folder that holds all of the platform's pages, as a URL
+    page_list: str = ""  # the URL of the platform's list of its pages
 
 
 @dataclass

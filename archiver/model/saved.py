@@ -1,8 +1,12 @@
 """What the archive holds for one URL."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import unquote
 
+from archiver.model.errors import one_line
 from archiver.model.page import Link, Metadata, Signals
 
 # "revised": its draft differs, and whether its file does is known once that is written.
@@ -27,6 +31,23 @@ class Revision:
     def content(self) -> str:
         """The name of the blob that its file is written from."""
         return self.draft or self.original
+
+    @property
+    def given_name(self) -> str:
+        """The file name that Content-Disposition gives, or ""."""
+        if "content-disposition" not in self.headers:
+            return ""
+        from email.message import Message
+        from email.utils import collapse_rfc2231_value
+
+        message = Message()
+        message["content-disposition"] = self.headers["content-disposition"]
+        names = [name for key, name in message.get_params([], "content-disposition") if key == "filename"]
+        name = names[-1] if names else ""  # `filename*` comes last, and is meant to be preferred
+        if isinstance(name, str):  # servers send UTF-8, raw or escaped, where the standard has Latin-1
+            with suppress(UnicodeError):
+                name = unquote(name.encode("latin-1").decode())
+        return one_line(re.split(r"[/\\]", collapse_rfc2231_value(name))[-1])
 
 
 @dataclass

@@ -17,7 +17,16 @@ class Skip(StrEnum):
     NO_IMAGE = auto()
     ROBOTS = auto()
     NOINDEX = auto()
-    DESTRUCTIVE = auto()
+    NOINDEX_FAMILY = auto()
+    TOKEN = auto()
+    COMMAND = auto()
+    ADMIN = auto()
+    FORM = auto()
+    CONFIRMED = auto()
+    NOFOLLOW = auto()
+    TOOL = auto()
+    COPY = auto()
+    LISTING = auto()
     LOGIN = auto()
     ERROR_PAGE = auto()
     TRAP = auto()
@@ -29,6 +38,8 @@ class SkipText(NamedTuple):
     remedy: str | None = None  # the option that would lift it
     hint: tuple[str, str] | None = None  # for the summary, after a count of one and of several
 
+
+_NAMING = "an --include that names them"
 
 SKIP_TEXTS: dict[str, SkipText] = {
     Skip.SITE: SkipText("on another site"),
@@ -66,7 +77,34 @@ SKIP_TEXTS: dict[str, SkipText] = {
     Skip.TYPE: SkipText("of an unwanted type", "other --types or --exclude-types"),
     Skip.NO_IMAGE: SkipText("not an image"),
     Skip.NOINDEX: SkipText("marked noindex"),
-    Skip.DESTRUCTIVE: SkipText("a log-out or delete link"),
+    Skip.NOINDEX_FAMILY: SkipText(
+        "like many URLs that were marked noindex",
+        _NAMING,
+        (
+            "URL was not asked for, as all like it were marked noindex",
+            "URLs were not asked for, as all like them were marked noindex",
+        ),
+    ),
+    Skip.TOKEN: SkipText("a link with an anti-forgery token", _NAMING),
+    Skip.COMMAND: SkipText(
+        "a link that gives a command",
+        _NAMING,
+        ("link was left alone, as it gives a command", "links were left alone, as they give commands"),
+    ),
+    Skip.ADMIN: SkipText(
+        "in an administration area",
+        _NAMING,
+        (
+            "link into an administration area was left alone",
+            "links into an administration area were left alone",
+        ),
+    ),
+    Skip.FORM: SkipText("a link that sends a form", _NAMING),
+    Skip.CONFIRMED: SkipText("a link that asks for confirmation", _NAMING),
+    Skip.NOFOLLOW: SkipText("a nofollow link with a query, while logged in", _NAMING),
+    Skip.TOOL: SkipText("a tool page", _NAMING),
+    Skip.COPY: SkipText("likely a copy of another page"),
+    Skip.LISTING: SkipText("a list of pages, which was read"),
     Skip.ERROR_PAGE: SkipText("an error page"),
     Skip.TRAP: SkipText("in a trap", "--max-depth"),
     Skip.HANDLER: SkipText("skipped by a handler"),

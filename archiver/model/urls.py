@@ -20,6 +20,7 @@ _NOISE = re.compile(
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # A script shows such a fragment as a page. After a second "#" comes an anchor, and "#/" is the shell itself.
 _ROUTE = re.compile(r"(!?/[^#]*)(?:#(.*))?", re.DOTALL)
+_REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 
 
@@ -36,6 +37,12 @@ def resolve(href: str, base: str) -> str | None:
         return ada_url.join_url(base, href) if base else ada_url.normalize_url(href)
     except ValueError:
         return None
+
+
+def refresh_reference(value: str) -> str:
+    """The reference in a Refresh header, or in the content of its `meta` element."""
+    match = _REFRESH.match(value)
+    return "".join(match.groups("")).strip() if match else ""
 
 
 def is_web(url: str) -> bool:

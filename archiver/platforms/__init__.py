@@ -10,7 +10,7 @@ from archiver.platforms.mediawiki import MEDIAWIKI
 from archiver.platforms.platform import Platform
 from archiver.platforms.wordpress import WORDPRESS
 
-__all__ = ["PLATFORMS", "Platform"]
+__all__ = ["PLATFORMS", "WIKIS", "Platform"]
 
 # The first that a page gives evidence of is taken. A wiki or a forum may wear its blog's theme.
 PLATFORMS = (
@@ -26,3 +26,4 @@ PLATFORMS = (
     WORDPRESS,
     DIRECTORY_LISTING,
 )
+WIKIS = frozenset(platform.name for platform in PLATFORMS if platform.is_wiki)

@@ -50,10 +50,12 @@ _CHANGING = _pattern(rf"({_CHANGING_WORDS})([-_]?(id|item|post|comment|user|all)
 _SCRIPT = r"(\.(php|aspx?|jsp|cgi|pl|do|action))?"
 _COMMAND_SEGMENT = _pattern(rf"({_CHANGING_WORDS}|edit)([-_]?(item|post|comment|user))?{_SCRIPT}")
 _DESTRUCTIVE_SEGMENT = _pattern(rf"(delete|destroy|unsubscribe){_SCRIPT}|{_LOG_OUT_WORDS}({_SCRIPT}|\.html?)")
+_LOG_OUT_SEGMENT = _pattern(r"(log|sign)[-_]?(out|off)(\.\w+)?")
+_LOG_OUT_LABEL = _pattern(r"(log|sign) ?(out|off)|abmelden|(se )?déconne\w+|cerrar sesión|выйти|ログアウト")
 _ID = _pattern(r"\d+|[0-9a-f]{8}[0-9a-f-]{8,}")
 _DATED = re.compile(r"/(19|20)\d\d/")
 
-_KNOWN_ADMIN_AREA = _pattern(r"/(wp-admin|phpmyadmin|admincp|modcp)(/|$)")
+_KNOWN_ADMIN_AREA = _pattern(r"//[^?]*/(wp-admin|phpmyadmin|admincp|modcp)/")
 _ADMIN_SEGMENT = _pattern(r"_?admin|administrator|adm|backend|admin\.(php|aspx?|jsp|cgi)")
 # Beneath one of these, a segment is the name of a text.
 _LIBRARY_SEGMENT = _pattern(
@@ -74,57 +76,81 @@ def acts(url: str, *, is_download: bool = False) -> Action | None:
 
     `is_download` says that the URL is known to give a file, so that a signature is no surprise.
     """
-    path = unquote(urls.split(url).path)
-    if _KNOWN_ADMIN_AREA.search(path):
-        return Action.ADMIN
-    if not (parameters := _parameters(url)):
-        return None
-    segments = path.strip("/").split("/")
-    if any(_is_command(name, value) for name, value in parameters):
-        return Action.PARAMETER
+    if "?" in url:
+        if any(_is_command(name, value) for name, value in _parameters(url)):
+            return Action.PARAMETER
+        if has_token(url, is_download=is_download):
+            return Action.TOKEN
+    return Action.ADMIN if _KNOWN_ADMIN_AREA.search(url) else None
+
+
+def has_token(url: str, *, is_download: bool = False) -> bool:
+    """Whether the URL has an anti-forgery token, as opposed to the signature of a download."""
+    parameters = _parameters(url)
     has_anti_forgery = any(
         _ANTI_FORGERY_NAME.fullmatch(name) or (value == "1" and _RANDOM_NAME.fullmatch(name))
         for name, value in parameters
     )
-    has_token = any(_TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value) for name, value in parameters)
-    if not (has_anti_forgery or has_token):
-        return None
-    if any(map(_COMMAND_SEGMENT.fullmatch, segments)):
-        return Action.TOKEN
-    commands = [value for name, value in parameters if _COMMAND_NAME.fullmatch(name)]
-    last_word = next((segment for segment in reversed(segments) if not _ID.fullmatch(segment)), "")
-    if _FILE_NAME.fullmatch(segments[-1]) or any(map(_DOWNLOAD_WORD.fullmatch, (last_word, *commands))):
-        return None
+    has_other = any(_TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value) for name, value in parameters)
+    if not (has_anti_forgery or has_other):
+        return False
+    if any(map(_COMMAND_SEGMENT.fullmatch, (*_segments(url), *_commands(url)))):
+        return True
+    if names_download(url):
+        return False
     is_signed = is_download or any(
         _EXPIRY_NAME.fullmatch(name) or _DOWNLOAD_WORD.fullmatch(name) or _FILE_NAME.fullmatch(value)
         for name, value in parameters
     )
-    return Action.TOKEN if has_anti_forgery or not is_signed else None
+    return has_anti_forgery or not is_signed
+
+
+def names_download(url: str) -> bool:
+    """Whether the URL ends in the name of a file, or its last word or its command asks for one."""
+    segments = _segments(url)
+    last_word = next((segment for segment in reversed(segments) if not _ID.fullmatch(segment)), "")
+    words = (last_word, *_commands(url))
+    return bool(_FILE_NAME.fullmatch(segments[-1])) or any(map(_DOWNLOAD_WORD.fullmatch, words))
 
 
 @lru_cache(1 << 12)
 def path_acts(url: str, *, logged_in: bool) -> Action | None:
     """Weaker evidence, from the words of the path. Do not ask about a URL that is known to be an article."""
-    path = unquote(urls.split(url).path)
-    segments = path.strip("/").split("/")
+    segments, path = _segments(url), urls.split(url).path
     names_a_record = any(name.lower().endswith("id") for name, _ in _parameters(url))
-    is_static = path.endswith((".html", ".htm")) or bool(_FILE_NAME.fullmatch(segments[-1]))
-    is_in_library = False
+    is_file = path.endswith((".html", ".htm")) or bool(_FILE_NAME.fullmatch(segments[-1]))
+    is_in_library, area = False, None
     for place, segment in enumerate(segments):
-        before, after = segments[place - 1] if place else "", segments[place + 1 :]
+        after = segments[place + 1 :]
         if _COMMAND_SEGMENT.fullmatch(segment) and not _DATED.search(path):
-            follows_id = not after and _ID.fullmatch(before) and place > 1
-            precedes_id = len(after) == 1 and _ID.fullmatch(after[0])
-            takes_id = (precedes_id or (names_a_record and not after)) and not _NOUN.fullmatch(segment)
-            if takes_id or (follows_id and (logged_in or not is_in_library)):
+            follows_id = place > 1 and not after and _ID.fullmatch(segments[place - 1])
+            takes_id = len(after) == 1 and _ID.fullmatch(after[0]) if after else names_a_record
+            if (takes_id and not _NOUN.fullmatch(segment)) or (
+                follows_id and (logged_in or not is_in_library)
+            ):
                 return Action.PATH
         if not is_in_library:
-            if _ADMIN_SEGMENT.fullmatch(segment) and (logged_in or not place) and not is_static:
-                return Action.ADMIN
             if logged_in and _DESTRUCTIVE_SEGMENT.fullmatch(segment):
                 return Action.PATH
-        is_in_library = is_in_library or bool(_LIBRARY_SEGMENT.fullmatch(segment))
-    return None
+            if _ADMIN_SEGMENT.fullmatch(segment) and (logged_in or not place) and not is_file:
+                area = Action.ADMIN
+        is_in_library = is_in_library or (not area and bool(_LIBRARY_SEGMENT.fullmatch(segment)))
+    return area
+
+
+def logs_out(url: str, label: str) -> bool:
+    """Whether a link's last segment or its text says so, and it leads to no text on the subject."""
+    *folders, name = _segments(url)
+    says_so = _LOG_OUT_SEGMENT.fullmatch(name) or _LOG_OUT_LABEL.fullmatch(label)
+    return bool(says_so) and not any(map(_LIBRARY_SEGMENT.fullmatch, folders))
+
+
+def _segments(url: str) -> list[str]:
+    return unquote(urls.split(url).path).strip("/").split("/")
+
+
+def _commands(url: str) -> list[str]:
+    return [value for name, value in _parameters(url) if _COMMAND_NAME.fullmatch(name)]
 
 
 def _parameters(url: str) -> list[tuple[str, str]]:

@@ -12,12 +12,13 @@ def _locate(page: PageQuery) -> Installation:
     if not start:
         return Installation()
     base = urls.split(start[0]).path
-    canonical = re.sub(r"[?&]do=index$", "", contents[0]) if contents else ""
+    match = re.fullmatch(r"(.+)[?&]do=index", contents[0]) if contents else None
+    canonical = match[1] if match else ""
     folder = urls.origin(page.url) + base
     is_plain_view = re.fullmatch(r"(id=[^&]*)?", urls.split(page.url).query)
     return Installation(
         folder + "doku.php/" if "/doku.php/" in (canonical or page.url) else folder,
-        folder + "doku.php?do=index" if contents else "",
+        folder + "doku.php?do=index" if canonical else "",
         canonical if is_plain_view else "",
         articles=rf"^{re.escape(base)}[^?]*$" if canonical and "/doku.php" not in canonical else "",
     )
@@ -25,13 +26,14 @@ def _locate(page: PageQuery) -> Installation:
 
 DOKUWIKI = Platform(
     "DokuWiki",
+    is_wiki=True,
     generator="dokuwiki",
     evidence="div#dokuwiki__top, link[href*=lib/exe/css.php]",
     content=("div.page", "div.dw-content", "#dokuwiki__content"),
     chrome="div#dw__toc, div.secedit, div.docInfo, div.pageId",
     title="div.page h1, div.dw-content h1, div.pageId",
     comments="div.comment_wrapper",
-    login_required="div.mode_denied, body.mode_denied, form#dw__login",
+    login_required="div.mode_denied, body.mode_denied, div.page form#dw__login",
     not_found="div.notFound.mode_show, body.notFound",
     tools=r"[?&](do|idx|rev|sectok)=|/feed\.php|/_export/|/lib/exe/(?!fetch\.php)",
     uploads=r"/lib/exe/fetch\.php|/_media/",

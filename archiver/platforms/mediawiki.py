@@ -66,6 +66,7 @@ def _more_lists(page: PageQuery) -> list[str]:
 
 MEDIAWIKI = Platform(
     "MediaWiki",
+    is_wiki=True,
     generator="mediawiki",
     evidence="div#mw-content-text",
     content=("#firstHeading, #mw-content-text, #mw-normal-catlinks",),

@@ -38,6 +38,7 @@ class Platform:
     """
 
     name: str
+    is_wiki: bool = False  # its pages stand side by side in `Installation.home`, whatever their paths suggest
 
     # How to recognise it. Any one is enough.
     generator: str = ""  # part of `meta name=generator`, in lower case

@@ -32,11 +32,15 @@ REVISION = Codec(Revision, "original type extension fetched_at headers draft con
 RUN = Codec(
     RunState,
     "number signature starts is_single phase finished stopped starts_answered starts_failed first_failure"
-    " areas start_marks renders pruned gone_and_pruned",
+    " areas start_marks renders pruned gone_and_pruned start_listings page_lists closed_families",
 )
 _RESULT = Codec(FetchResult, "url version redirect permanent skip kind message status")
 _METADATA = Codec(Metadata, "title author date description language version")
-_SIGNALS = Codec(Signals, "noindex nofollow needs_render login_form refresh_to")
+_SIGNALS = Codec(
+    Signals,
+    "noindex nofollow needs_render login_form refresh_to"
+    " platform is_static login_required not_found same_as home page_list",
+)
 
 
 def encode_result(result: FetchResult) -> str:

@@ -105,6 +105,11 @@ class Frontier:
         query = "SELECT * FROM frontier WHERE state IN ('busy', 'complete') AND state != 'busy' AND site = ?"
         return (Entry(*row) for row in self._database.execute(query, (site,)))
 
+    def put_complete(self, entry: Entry, result: FetchResult) -> None:
+        """Add or change an entry whose result is known without a request of its own."""
+        entry.state, entry.result, entry.reason = State.COMPLETE, encode_result(result), ""
+        self.put(entry)
+
     def hold_pages(self) -> bool:
         """Leave only images pending, and tell whether anything was held back."""
         query = f"UPDATE frontier SET state = 'held' WHERE {PENDING} AND role != 'image'"
@@ -127,8 +132,12 @@ class Frontier:
         query = "SELECT reason, count(*) FROM frontier WHERE state = 'skipped' GROUP BY 1"
         return dict(self._database.execute(query))
 
-    def skipped(self) -> Iterator[Entry]:
-        rows = self._database.execute("SELECT * FROM frontier WHERE state = 'skipped' ORDER BY place")
+    def skipped(self, reason: str = "") -> Iterator[Entry]:
+        query = "SELECT * FROM frontier WHERE state = 'skipped' AND ? IN ('', reason) ORDER BY place"
+        return (Entry(*row) for row in self._database.execute(query, (reason,)))
+
+    def pending_with_query(self) -> Iterator[Entry]:
+        rows = self._database.execute(f"SELECT * FROM frontier WHERE {PENDING} AND instr(key, '?')")
         return (Entry(*row) for row in rows)
 
     def _entry(self, condition: str, *values: Any) -> Entry | None:
@@ -145,7 +154,16 @@ class StoredCounters:
     def increment(self, name: str) -> int:
         query = "INSERT INTO tallies VALUES (?, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1"
         self._database.execute(query, (name,))
-        return int(self._database.execute("SELECT count FROM tallies WHERE name = ?", (name,)).fetchone()[0])
+        return self.get(name)
+
+    def get(self, name: str) -> int:
+        row = self._database.execute("SELECT count FROM tallies WHERE name = ?", (name,)).fetchone()
+        return int(row[0]) if row else 0
+
+    def first(self, name: str, url: str) -> str:
+        """The first URL that was given with this name."""
+        self._database.execute("INSERT OR IGNORE INTO tallies VALUES (?, ?)", (name, url))
+        return str(self._database.execute("SELECT count FROM tallies WHERE name = ?", (name,)).fetchone()[0])
 
     def reset(self, name: str) -> None:
         self._database.execute("DELETE FROM tallies WHERE name = ?", (name,))

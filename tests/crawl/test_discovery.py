@@ -31,7 +31,10 @@ def test_sitemaps_and_llms_txt_add_pages_within_the_scope(serve):
         }
         mirror.crawl("/d/", sitemap=True)
     assert mirror.saved == ["/d/", "/d/a", "/d/b?x=1&y=2", "/d/c?x&y", "/d/e.md"]
-    assert (mirror.errors, other.requests) == ([("/lost.xml", "http")], [])
+    assert (mirror.errors, other.requests) == (
+        [(other.url("/map.xml"), "blocked"), ("/lost.xml", "http")],
+        [],
+    )
 
 
 def test_preferred_links_go_first_and_the_budget_is_exact(serve):

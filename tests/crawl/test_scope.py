@@ -180,9 +180,9 @@ def test_a_url_list_is_saved_without_its_links(serve, tmp_path):
 def test_noindex_and_nofollow_count_only_on_urls_with_a_query(serve):
     marked = '<meta name="robots" content="noindex,nofollow">'
     pages = {
-        "/": page("Home", "plain", "w?action=edit"),
+        "/": page("Home", "plain", "w?tab=edit"),
         "/plain": marked + page("Plain", "kept"),
-        "/w?action=edit": marked + page("Edit", "history"),
+        "/w?tab=edit": marked + page("Edit", "history"),
         "/kept": page("Kept"),
         "/history": page("History"),
     }

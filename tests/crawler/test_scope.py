@@ -2,6 +2,7 @@ import pytest
 
 from archiver.crawler.scope import Scope
 from archiver.model.page import Link
+from archiver.model.saved import DraftInfo
 from archiver.model.settings import Settings
 
 
@@ -12,13 +13,18 @@ from archiver.model.settings import Settings
         ("/docs/index.html", "/", "/docs/"),
         ("/docs", "/docs/a", "/docs/"),
         ("/kb/intro", "/kb/next", "/kb/"),
+        ("/kb/intro/", "/kb/next/", "/kb/"),
+        ("/kb/intro/", "/kb/intro/more/", "/kb/intro/"),
+        ("/kb/intro/", "/kb/", "/kb/intro/"),
+        ("/about/", "/docs/a", "/about/"),
+        ("/", "/", "/"),
         ("/git.html", "/docs/a", "/"),
         ("/about", "/docs/a", "/about/"),
     ],
 )
 def test_the_root_of_a_start_page(start, link, root):
     site = "https://a.test"
-    assert Scope(Settings()).add_start(site + start, [Link(site + link)]) == site + root
+    assert Scope(Settings()).add_start(site + start, DraftInfo(links=[Link(site + link)])) == site + root
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,20 @@
 """Web pages: the browser's tree, cut down to its content and normalised to a Document's blocks."""
 
 from collections.abc import Iterator
+from functools import partial
+
+from w3lib.encoding import html_to_unicode
 
 from archiver.converters.document import Document, Element, Source
-from archiver.converters.readers.html.choice import keep_content
+from archiver.converters.readers.html.choice import keep_content, recognise_layout
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.links import Resolver, find_links
+from archiver.converters.readers.html.links import find_links
 from archiver.converters.readers.html.loading import load_page
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.normalising import normalise
 from archiver.converters.readers.html.parsing import body_of
-from archiver.converters.readers.html.platform import detect_platform
+from archiver.converters.readers.html.platform import detect_platform, site_rules
+from archiver.converters.readers.html.resolver import Resolver
 from archiver.converters.readers.html.signals import read_signals
 from archiver.converters.readers.html.versions import read_version
 
@@ -19,14 +23,20 @@ def read(source: Source) -> Document:
     page = load_page(source)
     body = body_of(page.root)
     platform = detect_platform(page)
-    resolver = Resolver(page.root, source.url)
-    links = find_links(page, resolver) if source.url else []  # nothing crawls on from a local file
+    generator = layout.name if not platform and (layout := recognise_layout(page)) else ""
+    rules = site_rules(page, platform, source.url)
+    resolver = Resolver(page.root, source.url, rules, partial(_encoding, source))
+    links = find_links(page, resolver, bool(generator)) if source.url else []  # none from a local file
     document = Document(metadata=read_metadata(page, source.url, platform, source.template), links=links)
     document.metadata.version = read_version(page, source.url)
-    document.signals = read_signals(page, body, resolver)
+    document.signals = read_signals(page, body, resolver, generator)
     document.warnings = keep_content(page, body, source, platform)
     document.blocks = _with_index_alive(page, normalise(page, body, resolver, document, source))
     return document
+
+
+def _encoding(source: Source) -> str:
+    return html_to_unicode(source.content_type or None, source.body.read(), url=source.url or None)[0]
 
 
 def _with_index_alive(_page: Index, block: Element) -> Iterator[Element]:

@@ -1,4 +1,4 @@
-"""Resolves a page's references, and lists its links for the crawler."""
+"""Lists a page's links for the crawler, each with what the page shows of where it leads."""
 
 import re
 from functools import lru_cache
@@ -6,86 +6,78 @@ from functools import lru_cache
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import words_of
 from archiver.converters.readers.html.index import Index
-from archiver.model import marks, urls
-from archiver.model.page import Link
+from archiver.converters.readers.html.resolver import Resolver as Resolver
+from archiver.model import urls
+from archiver.model.page import Link, LinkKind
+from archiver.platforms import copies
 
 _ANCHOR_TEXT_LENGTH = 100
-_LONGEST_CACHED = 300
-_IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
-_FOLDER = re.compile(r"https?://[^/?#]+/(?:[^?#]*/)?")
-_DEPENDS_ONLY_ON_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
-_UNFOLLOWABLE_SCHEMES = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
-_REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.DOTALL)
+# As Rails, Turbo, htmx, Unpoly, Livewire and their imitators mark a link that a script handles.
+_CONFIRMING_ATTRIBUTE = re.compile(r"(^|[-:])confirm")
+_METHOD_ATTRIBUTE = re.compile(r"[-:]method$|(hx|ic)-(post|put|patch|delete)|csrf|^data-.*nonce")
+_CONFIRMING_SCRIPT = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
+_SUBMITTING_SCRIPT = re.compile(r"\.(requestS|s)ubmit\s*\(")
 
 
-class Resolver:
-    """Resolves one page's references, each only once."""
-
-    def __init__(self, root: Element, url: str) -> None:
-        declared = next((href for base in root.iter("base") if (href := base.get("href"))), "")
-        base = urls.resolve(declared, url) if declared else None
-        self.url = url
-        self._base = base if base and urls.is_web(base) else url
-        self._folder = folder[0] if (folder := _FOLDER.match(self._base)) else self._base
-        self._known = {"": ""}
-
-    def target(self, href: str) -> str:
-        """An absolute URL, "#id" or, without a base, the reference as written; "" if it leads nowhere."""
-        address, mark, fragment = href.strip().partition("#")
-        resolved = self._resolved(address)
-        return resolved + mark + fragment if resolved or not address else ""
-
-    def page(self, href: str) -> str:
-        """The web page that a reference leads to, or ""."""
-        url = self._resolved(href.strip().partition("#")[0])
-        return url if urls.is_web(url) else ""
-
-    def _resolved(self, address: str) -> str:
-        if (resolved := self._known.get(address)) is None:
-            base = self._folder if _DEPENDS_ONLY_ON_FOLDER.match(address) else self._base
-            resolve = _resolve_cached if len(address) < _LONGEST_CACHED else _resolve
-            resolved = self._known[address] = resolve(address, base)
-        return resolved
-
-
-def _resolve(address: str, base: str) -> str:
-    if not base:
-        address = _IGNORED_IN_URLS.sub("", address)
-        if not _SCHEME.match(address):
-            return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
-    url = urls.resolve(address, base)
-    # No browser follows a link from the web to the reader's own disk.
-    if not url or url.startswith(_UNFOLLOWABLE_SCHEMES) or (url.startswith("file:") and urls.is_web(base)):
-        return ""
-    return urls.without_credentials(url)
-
-
-_resolve_cached = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
-
-
-def find_links(page: Index, resolver: Resolver) -> list[Link]:
-    """Every link of the page once, in order."""
+def find_links(page: Index, resolver: Resolver, is_static: bool) -> list[Link]:
+    """Every link of the page once, in order. `is_static` says that a generator of static sites wrote it."""
+    marked = {} if is_static else _marked_kinds(page)
+    missing: set[Element] = set()
+    if rules := resolver.rules:
+        marked = dict.fromkeys(page.select(rules.platform.upload_links), LinkKind.UPLOAD) | marked
+        missing.update(page.select(rules.platform.missing_links))
+    markdown = {resolver.page(link.get("href", "")) for link in page.select("link[type*=markdown]")}
     found: dict[str, Link] = {}
     for element in page.by_tag("a", "area", "frame", "iframe", "link", "meta"):
         href = element.get("href") if element.tag == "a" else _reference(element)
-        if not href or not (url := resolver.page(href)):
+        if not href or element in missing or not (url := resolver.page(href)):
             continue
-        download = element.get("download") is not None
+        kind = rules.kind(url) if rules else LinkKind.PLAIN
+        if kind != LinkKind.TOOL:
+            kind = marked.get(element) or kind or copies.kind(url, resolver.url, is_static, url in markdown)
+        is_download = element.get("download") is not None
+        nofollow = "?" in url and "nofollow" in element.get("rel", "").lower()
         known = found.get(url)
-        if known is None or not known.text:
-            found[url] = Link(url, _label(element), download or bool(known and known.download))
-        elif download:
-            found[url] = known._replace(download=True)
+        link = Link(url, known.text if known and known.text else _label(element), is_download, kind, nofollow)
+        found[url] = _merged(known, link) if known else link
     return list(found.values())
+
+
+def _merged(first: Link, second: Link) -> Link:
+    """One link for two to the same URL. An ordinary one shows that a form's URL is also a page."""
+    kinds = [kind for kind in (first.kind, second.kind) if kind != LinkKind.FORM] or [LinkKind.FORM]
+    kind = LinkKind.CONFIRMED if LinkKind.CONFIRMED in kinds else max(kinds, key=bool)
+    return Link(
+        first.url, second.text, first.download or second.download, kind, first.nofollow and second.nofollow
+    )
+
+
+def _marked_kinds(page: Index) -> dict[Element, LinkKind]:
+    """The links whose attributes say that they act."""
+    links = (link for link in page.by_tag("a") if any(map(_may_mark_action, link.keys())))
+    return {link: kind for link in links if (kind := _marked_kind(link))}
+
+
+@lru_cache(1 << 10)
+def _may_mark_action(name: str) -> bool:
+    return name == "onclick" or bool(_CONFIRMING_ATTRIBUTE.search(name) or _METHOD_ATTRIBUTE.search(name))
+
+
+def _marked_kind(link: Element) -> LinkKind:
+    script = link.get("onclick", "")
+    methods = (value for name, value in link.items() if _METHOD_ATTRIBUTE.search(name))
+    if any(method.lower() != "get" for method in methods) or _SUBMITTING_SCRIPT.search(script):
+        return LinkKind.FORM
+    if any(map(_CONFIRMING_ATTRIBUTE.search, link.keys())) or _CONFIRMING_SCRIPT.search(script):
+        return LinkKind.CONFIRMED
+    return LinkKind.PLAIN
 
 
 def refresh_target(meta: Element) -> str:
     """The reference in a `meta refresh`, or ""."""
     if meta.get("http-equiv", "").strip().lower() != "refresh":
         return ""
-    match = _REFRESH.match(meta.get("content", ""))
-    return "".join(match.groups("")).strip() if match else ""
+    return urls.refresh_reference(meta.get("content", ""))
 
 
 def _reference(element: Element) -> str | None:

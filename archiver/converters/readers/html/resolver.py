@@ -1,0 +1,90 @@
+"""Resolves the references of one page."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from urllib.parse import quote
+
+from archiver.converters.document import Element
+from archiver.model import marks, urls
+from archiver.platforms.actions import has_token
+from archiver.platforms.site import SiteRules
+
+_LONGEST_CACHED = 300
+_IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x20]+$")
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_FOLDER = re.compile(r"https?://[^/?#]+/(?:[^?#]*/)?")
+_DEPENDS_ONLY_ON_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
+_UNFOLLOWABLE_SCHEMES = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+class Resolver:
+    """Resolves one page's references, each only once. `encoding` gives the name of the page's encoding."""
+
+    def __init__(
+        self, root: Element, url: str, rules: SiteRules | None = None, encoding: Callable[[], str] = str
+    ) -> None:
+        declared = next((href for base in root.iter("base") if (href := base.get("href"))), "")
+        base = urls.resolve(declared, url) if declared else None
+        self.url = url
+        self.rules = rules
+        self._find_encoding = encoding
+        self._base = base if base and urls.is_web(base) else url
+        self._folder = folder[0] if (folder := _FOLDER.match(self._base)) else self._base
+        self._known = {"": ""}
+
+    def target(self, href: str) -> str:
+        """An absolute URL, "#id" or, without a base, the reference as written; "" if it leads nowhere."""
+        address, mark, fragment = href.strip().partition("#")
+        resolved = self._resolved(address)
+        if "?" in resolved and self._holds_secret(resolved):
+            return ""
+        return resolved + mark + fragment if resolved or not address else ""
+
+    def page(self, href: str) -> str:
+        """The web page that a reference leads to, or ""."""
+        url = self._resolved(href.strip().partition("#")[0])
+        return url if urls.is_web(url) else ""
+
+    def _resolved(self, address: str) -> str:
+        if (resolved := self._known.get(address)) is None:
+            base = self._folder if _DEPENDS_ONLY_ON_FOLDER.match(address) else self._base
+            resolve = _resolve_cached if len(address) < _LONGEST_CACHED else _resolve
+            resolved = resolve(address if address.isascii() else self._with_query_encoded(address), base)
+            if self.rules and urls.is_web(resolved):
+                resolved = self.rules.usual_url(resolved)
+            self._known[address] = resolved
+        return resolved
+
+    def _holds_secret(self, url: str) -> bool:
+        """An anti-forgery token belongs to the user's session, and would differ on every visit."""
+        is_own = urls.is_web(url) and urls.is_web(self.url) and urls.site(url) == urls.site(self.url)
+        return is_own and has_token(url, is_download=True)
+
+    def _with_query_encoded(self, address: str) -> str:
+        """A browser sends a query in the page's encoding, and all else in UTF-8."""
+        path, mark, query = address.partition("?")
+        if query.isascii() or not self._encoding or self._encoding.startswith("utf"):
+            return address
+        encoded = _NON_ASCII.sub(lambda run: quote(run[0].encode(self._encoding, "xmlcharrefreplace")), query)
+        return path + mark + encoded
+
+    @cached_property
+    def _encoding(self) -> str:
+        return self._find_encoding()
+
+
+def _resolve(address: str, base: str) -> str:
+    if not base:
+        address = _IGNORED_IN_URLS.sub("", address)
+        if not _SCHEME.match(address):
+            return urls.without_credentials(f":{address}")[1:] if address.startswith("//") else address
+    url = urls.resolve(address, base)
+    # No browser follows a link from the web to the reader's own disk.
+    if not url or url.startswith(_UNFOLLOWABLE_SCHEMES) or (url.startswith("file:") and urls.is_web(base)):
+        return ""
+    return urls.without_credentials(url)
+
+
+_resolve_cached = lru_cache(1 << 13)(_resolve)  # the pages of a folder share most of their links
