@@ -202,7 +202,7 @@ VERSION_METAS = ("docusaurus_version", "docsearch:version", "readthedocs-version
 VERSION_LABELS = """
     .wy-side-nav-search > div.version, .sidebar-crate .version, span#projectnumber, .sidebar-projectVersion,
     .page-versions > .version-menu-toggle, .nav-panel-explore > .context > .version, .md-version__current,
-    .VPNavBarMenu button span.text, select[class*=version] > option[selected]
+    .VPNavBarMenu button span.text, select[class*=version] > option[selected], .tsd-page-toolbar a.title
 """
 MANUAL_WORDS = (
     r"documentation|docs|manual|reference|dokumentation|documentación|документация|ドキュメント|文档"

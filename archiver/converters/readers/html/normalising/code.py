@@ -59,17 +59,12 @@ def _flatten(pre: Element, lines: set[Element]) -> None:
 
 def _show_file_name(pre: Element, language: str) -> None:
     """Some themes give a block's file name only as an attribute, which their style sheet shows."""
-    for node in (pre, *islice(pre.iterancestors(), 1)):
-        name = node.get("data-filename") or node.get("data-title")
-        if name and name != language and not is_crowded(node):
-            before = (
-                text_of(other)
-                for above in (pre, node)
-                for other in islice(above.itersiblings(preceding=True), 1)
-            )
-            if not any(name in text for text in before):
-                pre.addprevious(element("p", element("strong", name)))
-            return
+    holders = [pre, *(above for above in islice(pre.iterancestors(), 1) if not is_crowded(above))]
+    names = (node.get(attribute) for node in holders for attribute in ("data-filename", "data-title"))
+    if (name := next(filter(None, names), language)) != language:
+        before = (node.getprevious() for node in (pre, *islice(pre.iterancestors(), 3)))
+        if not any(node is not None and text_of(node).strip() == name for node in before):
+            pre.addprevious(element("p", element("strong", name)))
 
 
 def _lift_images(pre: Element) -> None:
