@@ -27,7 +27,7 @@ WORDPRESS = Platform(
     comments="#comments, .wp-block-comments, .wp-block-comments-query-loop",
     login_required="body.single form.post-password-form, body.page form.post-password-form",
     tools=r"/(wp-(login|signup|activate|cron|trackback|comments-post)|xmlrpc)\.php|/wp-json/"
-    r"|/(feed(/(rss2?|atom|rdf))?|trackback)/?($|\?)"
+    r"|(?<!/\d{4}/\d\d/\d\d)/(feed(/(rss2?|atom|rdf))?|trackback)/?($|\?)"
     r"|[?&](replytocom|feed|rest_route|s|share|like_comment|preview|embed|print|orderby|random|customize_\w+)(=|$)",
     uploads=r"/wp-content/uploads/",
     articles=r"/\d{4}/\d\d/(\d\d/)?[^/?]+/?$|/(tag|category|author)/[^?]+$"

@@ -11,9 +11,9 @@ from archiver.converters.readers.container import DamagedError, open_zip
 from archiver.converters.readers.epub.package import Package
 from archiver.converters.readers.html.editing import become, classes_of, discard, words_of
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.links import Resolver
 from archiver.converters.readers.html.normalising import normalise
 from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
+from archiver.converters.readers.html.resolver import Resolver
 from archiver.model.errors import ConversionError
 
 _XHTML = "application/xhtml+xml"

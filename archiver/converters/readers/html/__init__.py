@@ -9,6 +9,7 @@ from archiver.converters.document import Document, Element, Source
 from archiver.converters.readers.html.choice import keep_content, recognise_layout
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.links import find_links
+from archiver.converters.readers.html.listings import tidy_listing
 from archiver.converters.readers.html.loading import load_page
 from archiver.converters.readers.html.metadata import read_metadata
 from archiver.converters.readers.html.normalising import normalise
@@ -17,12 +18,15 @@ from archiver.converters.readers.html.platform import detect_platform, site_rule
 from archiver.converters.readers.html.resolver import Resolver
 from archiver.converters.readers.html.signals import read_signals
 from archiver.converters.readers.html.versions import read_version
+from archiver.platforms.listings import DIRECTORY_LISTING
 
 
 def read(source: Source) -> Document:
     page = load_page(source)
     body = body_of(page.root)
     platform = detect_platform(page)
+    if platform is DIRECTORY_LISTING:
+        tidy_listing(page)
     generator = layout.name if not platform and (layout := recognise_layout(page)) else ""
     rules = site_rules(page, platform, source.url)
     resolver = Resolver(page.root, source.url, rules, partial(_encoding, source))

@@ -148,20 +148,6 @@ LAYOUTS = (
         div#page-nav""",
     ),
     Layout(
-        "MediaWiki",
-        "mediawiki",
-        "div#mw-content-text",
-        ("#firstHeading, #mw-content-text",),
-        "div#toc, .navbox, div.navbar, .printfooter, .noprint, .mw-empty-elt, .vertical-navbox",
-    ),
-    Layout("DokuWiki", "dokuwiki", "", ("div.page",), "div#dw__toc, div.secedit"),
-    Layout(
-        "Confluence",
-        "",
-        "body#com-atlassian-confluence, meta[name=confluence-base-url], div#main-content.wiki-content",
-        ("#title-text, #main-content, #page-comments",),
-    ),
-    Layout(
         "Texinfo",
         "",
         "meta[name=Generator][content*=texi], meta[name=Generator][content*=makeinfo]",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import words_of
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.resolver import Resolver as Resolver
+from archiver.converters.readers.html.resolver import Resolver
 from archiver.model import urls
 from archiver.model.page import Link, LinkKind
 from archiver.platforms import copies

@@ -6,7 +6,6 @@ from lxml import etree
 
 from archiver.converters.document import Document, Element, Source
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.links import Resolver
 from archiver.converters.readers.html.normalising.boxes import label_tabs, normalise_boxes
 from archiver.converters.readers.html.normalising.code import normalise_code
 from archiver.converters.readers.html.normalising.editors import normalise_exports
@@ -22,6 +21,7 @@ from archiver.converters.readers.html.normalising.style_sheets import apply_styl
 from archiver.converters.readers.html.normalising.styles import read_styles, separate_labels
 from archiver.converters.readers.html.normalising.tables import normalise_tables
 from archiver.converters.readers.html.normalising.visibility import drop_hidden, drop_scripts
+from archiver.converters.readers.html.resolver import Resolver
 
 
 def normalise(page: Index, body: Element, resolver: Resolver, document: Document, source: Source) -> Element:

@@ -17,7 +17,7 @@ from archiver.converters.readers.html.editing import (
     words_of,
 )
 from archiver.converters.readers.html.index import Index
-from archiver.converters.readers.html.links import Resolver
+from archiver.converters.readers.html.resolver import Resolver
 
 _MARK = re.compile(r"[\[(]?\s*((\w+ )?\d{1,4}|[a-zA-Z]|[ivx]+|[*†‡§¶#]+)\s*[\])]?\.?")
 _NOTE_TAGS = ("li", "aside", "div", "p", "dd", "dt", "table", "section")

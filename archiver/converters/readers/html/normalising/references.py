@@ -5,7 +5,7 @@ from itertools import islice
 
 from archiver.converters.document import HEADINGS, Element
 from archiver.converters.readers.html.editing import become, has, is_in, text_of, wrap_content
-from archiver.converters.readers.html.links import Resolver
+from archiver.converters.readers.html.resolver import Resolver
 from archiver.model import marks
 
 _CARD_PARTS = 40
