@@ -1,8 +1,15 @@
 """Using an archive: search, export and status. None of them needs the network."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
+from archiver.library.listing import ContentsEntry as ContentsEntry
+from archiver.library.listing import ListedPage as ListedPage
+from archiver.library.listing import Listing as Listing
+from archiver.library.readback.blocks import Block as Block
 from archiver.library.reader import ArchiveReader as ArchiveReader
+from archiver.library.sections import Headings as Headings
+from archiver.library.sections import Section as Section
 
 if TYPE_CHECKING:
     from archiver.library.export import Exported
@@ -14,9 +21,22 @@ if TYPE_CHECKING:
     from archiver.model.options import StrPath
 
 
-def search(archive: "StrPath", query: str, limit: int = 10) -> list["Hit"]:
-    """The best pages that hold every word and "quoted phrase" of the query, as with `archiver search`."""
-    return ArchiveReader(archive).search(query, limit)
+def search(
+    archive: "StrPath",
+    query: str,
+    limit: int = 10,
+    *,
+    within: str | Sequence[str] = (),
+    semantic: "bool | StrPath" = False,
+) -> list["Hit"]:
+    """The pages that best answer a question, keywords or an identifier, as with `archiver search`.
+
+    Words in double quotes are required. `within` narrows by URL, as `--in` does. `semantic` adds a language
+    model: True for the default one, which is downloaded on first use, or a folder that holds one.
+    """
+    return ArchiveReader(archive).search(
+        query, limit, [within] if isinstance(within, str) else within, semantic
+    )
 
 
 def status(archive: "StrPath") -> "Status":

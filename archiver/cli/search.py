@@ -20,22 +20,27 @@ if TYPE_CHECKING:
 @click.argument("archive", type=click.Path())
 @click.argument("query", metavar="QUERY...", nargs=-1, required=True)
 @click.option("--limit", metavar="N", default=10, help="At most N pages.  [default: 10]")
+@click.option(
+    "--in", "within", metavar="GLOB", multiple=True, help="Only URLs that fit, as '/api/*'. Repeatable."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
-def search(archive: str, query: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Find the pages and documents that hold every word of the query, the best first.
+def search(archive: str, query: tuple[str, ...], limit: int, within: tuple[str, ...], as_json: bool) -> None:
+    """Find the pages and documents that best answer a question, keywords or an identifier.
 
-    Case and accents are ignored, parts of words are found, and punctuation is text. Words between double
-    quotes must stand together. The first search builds an index, and later ones keep it up to date.
+    Words between double quotes are required, and must stand together. Case, accents and inflections are
+    ignored, and parts of words and punctuation are found too. The first search builds an index, and later
+    ones keep it up to date.
 
     \b
     Examples:
-      archiver search example.com_scraped max_age
+      archiver search example.com_scraped how do I limit the number of connections
+      archiver search example.com_scraped max_age --in '/reference/*'
       archiver search example.com_scraped '"connection pool" timeout' --limit 3
       archiver search example.com_scraped --json -- --help
     """
     from archiver.api.reading import search
 
-    hits = search(archive, " ".join(query), limit)
+    hits = search(archive, " ".join(query), limit, within=within)
     if as_json:
         print_json(hits)
     elif not hits:
@@ -55,6 +60,9 @@ def _lines(archive: str, hits: list["Hit"], coloured: bool) -> Iterator[str]:
         yield click.style(place, fg="cyan") if coloured else place
         yield f"  {click.style(name, bold=True) if coloured else name}{' (gone)' if hit.gone else ''}"
         yield f"  {_highlighted(hit, coloured)}"
+        if hit.other_versions:
+            more = f" and {len(hit.other_versions) - 1} more" if hit.other_versions[1:] else ""
+            yield f"  Other versions: {one_line(hit.other_versions[0])}{more}"
 
 
 def _highlighted(hit: "Hit", coloured: bool) -> str:

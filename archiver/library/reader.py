@@ -1,32 +1,133 @@
 """The one way to read an archive: in a clone, in a read-only folder, and while a crawl writes to it."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import os
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from archiver.library.readback.pages import require_pages
-from archiver.model import urls
-from archiver.model.blob import Blob
-from archiver.model.errors import ArchiverError
-from archiver.model.saved import Revision, StoredPage
-from archiver.store.archive import Archive, read_archive, require_state
+from archiver.library.listing import ListedPage, Listing, listing_stamp
+from archiver.library.originals import Originals
+from archiver.library.readback.blocks import Block
+from archiver.library.readback.pages import is_own_file, open_page
+from archiver.library.sections import Section, blocks_at, read_sections
+from archiver.library.site_links import SiteLinks
+from archiver.model import marks, urls
+from archiver.model.errors import ArchiverError, one_line
+from archiver.store import index
+from archiver.store.archive import STATE_FILE, read_archive, require_state
 
 if TYPE_CHECKING:
-    from archiver.library.search import Hit
+    from archiver.library.chunks import Chunk
+    from archiver.library.search import Hit, Searcher
     from archiver.library.status import Status
     from archiver.model.options import StrPath
 
 
 class ArchiveReader:
+    """Any number of threads may share one. Each call sees the archive as the latest run left it."""
+
     def __init__(self, archive: "StrPath") -> None:
         self.root = Path(archive)
+        self._lock = Lock()
+        self._listing: Listing | None = None
 
-    def search(self, query: str, limit: int = 10) -> list["Hit"]:
-        from archiver.library.search import search
+    @property
+    def name(self) -> str:
+        return Path(os.path.abspath(self.root)).name
 
-        require_pages(self.root)
-        return search(self.root, query, limit)
+    def require_pages(self) -> None:
+        """Raises ArchiverError if this is no archive, or none with pages yet."""
+        if (self.root / STATE_FILE).is_file() and not (self.root / index.NAME).is_file():
+            raise ArchiverError(f"{self.root} has no {index.NAME} yet: let its crawl end, or run that again")
+        index.require(self.root)
+
+    def listing(self) -> Listing:
+        """The pages by URL and in reading order, as of now."""
+        self.require_pages()
+        with self._lock:
+            if self._listing is None or self._listing.stamp != listing_stamp(self.root):
+                self._listing = Listing(self.root)
+            return self._listing
+
+    def pages(self) -> Iterator[ListedPage]:
+        """All that index.jsonl lists, by URL."""
+        return iter(self.listing())
+
+    def page(self, name: str) -> ListedPage | None:
+        """By its file's name, or by any of its URLs, with or without the scheme, or by a path on its site."""
+        listing, name = self.listing(), one_line(name).partition("#")[0]
+        if page := listing.by_file(name) or listing.by_file(name.replace("\\", "/").rpartition("/")[2]):
+            return page
+        start = None if "://" in name else listing.start_page()
+        for url in (name, f"https://{name}", start and urls.resolve(name, start.url)):
+            if name and url and (url := urls.resolve(url, "")) and urls.is_web(url):
+                key = urls.key(url)
+                for spelling in (key, f"{key}/", key.rstrip("/"), f"{key.rstrip('/')}/index.html"):
+                    if page := listing.by_key(spelling):
+                        return page
+        return None
+
+    def file(self, name: str) -> Path | None:
+        """The path of a file that index.jsonl names, if the archive has it."""
+        return self.root / name if self.listing().by_file(name) and is_own_file(self.root, name) else None
+
+    def has_file(self, page: ListedPage) -> bool:
+        return is_own_file(self.root, page.file)
+
+    def open(self, page: ListedPage) -> AbstractContextManager[tuple[dict[str, str], Iterator[Block]]]:
+        """A Markdown page's front matter, and its blocks as they are read. Their sources make its text."""
+        return open_page(self.root, page.file)
+
+    def sections(self, page: ListedPage) -> list[Section]:
+        with self.open(page) as (_, blocks):
+            return [section for section, _ in read_sections(blocks)]
+
+    def blocks(self, page: ListedPage, fragment: str = "") -> Iterator[Block]:
+        """The page's blocks, or those that a fragment names: an anchor in the Markdown, or the site's id."""
+        anchor = marks.anchor_name(unquote(fragment))
+        with self.optional_originals() if anchor else nullcontext() as originals:
+            slug = originals and originals.anchors(page.url).get(anchor)
+        with self.open(page) as (_, blocks):
+            yield from blocks_at(blocks, slug or anchor) if anchor else blocks
+
+    def chunks(self, page: ListedPage, size: int, fragment: str = "") -> Generator["Chunk", None, None]:
+        """The page, or what a fragment names, in pieces of about `size` characters with the site's links."""
+        from archiver.library.chunks import cut
+
+        with self.optional_originals() as originals:
+            blocks = SiteLinks(self.listing(), originals).relinked(page, self.blocks(page, fragment))
+            yield from cut(blocks, size, page.type == "txt")
+
+    def site_url(self, url: str, anchor: str) -> str:
+        """The URL that leads to one of a page's anchors on the site itself, as far as the state tells."""
+        with self.optional_originals() if anchor else nullcontext() as originals:
+            fragment = originals.heading_ids(url).get(anchor, anchor) if originals else anchor
+        return url + (fragment and f"#{fragment}")
+
+    def original(self, page: ListedPage) -> Iterator[bytes]:
+        """The bytes as they were fetched. The first step raises ArchiverError if the archive lacks them."""
+        with self.originals() as originals:
+            stored = originals.get(urls.key(page.url))
+            if not (stored and stored.revision):
+                raise ArchiverError(f"{self.root} has no original of {page.url}: crawl it once")
+            yield from originals.chunks(stored.revision)
+
+    def search(
+        self, query: str, limit: int = 10, within: Sequence[str] = (), semantic: "bool | StrPath" = False
+    ) -> list["Hit"]:
+        """See `archiver.search`."""
+        self.require_pages()
+        return self._searcher.search(query, limit, within)
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from archiver.library.search import Searcher
+
+        return Searcher(self.root)
 
     def status(self) -> "Status":
         from archiver.library.status import status
@@ -34,7 +135,7 @@ class ArchiveReader:
         return status(self.root)
 
     @contextmanager
-    def originals(self) -> Iterator["Originals"]:
+    def originals(self) -> Iterator[Originals]:
         """What was fetched, as of now. Raises ArchiverError if there is no state, as in a clone."""
         require_state(self.root)
         with read_archive(self.root) as state:
@@ -43,48 +144,10 @@ class ArchiveReader:
             yield Originals(state)
 
     @contextmanager
-    def optional_originals(self) -> Iterator["Originals | None"]:
+    def optional_originals(self) -> Iterator[Originals | None]:
         """As `originals`, but None where the state is missing or unreadable."""
         with ExitStack() as stack:
             originals = None
             with suppress(ArchiverError):
                 originals = stack.enter_context(self.originals())
             yield originals
-
-
-class Originals:
-    """What only the state knows of each page: its bytes as fetched, and what its Markdown leaves out."""
-
-    def __init__(self, state: Archive) -> None:
-        self._blobs, self._catalog = state.blobs, state.catalog
-
-    def __iter__(self) -> Iterator[StoredPage]:
-        """Each saved URL and each alias."""
-        return self._catalog.saved_and_aliases()
-
-    def get(self, key: str) -> StoredPage | None:
-        return self._catalog.applied(key)
-
-    def last_fetched_at(self) -> str:
-        return self._catalog.last_fetched_at()
-
-    def chunks(self, revision: Revision) -> Iterator[bytes]:
-        return self._blobs.original_chunks(revision.original)
-
-    def body(self, revision: Revision) -> Blob:
-        return self._blobs.original(revision.original, None)
-
-    def links(self, url: str) -> list[str]:
-        """The URLs that a web page links to, those in its navigation included."""
-        return [link.url for link in self._blobs.info(self._draft(url)).links]
-
-    def heading_ids(self, url: str) -> dict[str, str]:
-        """For each heading's slug, the site's id: the same word if it has that, else the innermost."""
-        anchors = list(self._blobs.anchors(self._draft(url)).items())
-        while anchors and anchors[-1][0] == anchors[-1][1]:  # the writer adds each slug after the site's ids
-            anchors.pop()
-        return {slug: id for id, slug in anchors} | {slug: id for id, slug in anchors if id == slug}
-
-    def _draft(self, url: str) -> str:
-        page = self.get(urls.key(url))
-        return page.revision.draft if page and page.revision and page.type == "html" else ""

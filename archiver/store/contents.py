@@ -3,15 +3,21 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
+from pathlib import Path
 from urllib.parse import unquote
 
 from archiver.model.errors import one_line
 from archiver.model.page import IMAGE_TYPES
+from archiver.store import names
 
 NAME = "index.md"
 _FOLDER_PAGE = re.compile(r"/(index|default)(\.[a-z]{2}(-\w+)?)?\.\w+$", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]<>~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_ENTRY = re.compile(
+    rf"(?P<indent> *)- (?:\[(?P<label>.*)\]\((?P<file>{names.PATTERN})\)|\*\*(?P<caption>.+)\*\*\s*$)"
+)
 _LISTED = f"FROM pages WHERE file != '' AND type NOT IN {tuple(IMAGE_TYPES)}"
 
 
@@ -31,6 +37,14 @@ def lines(database: sqlite3.Connection) -> Iterator[bytes]:
         notes = ", ".join(filter(None, ("" if type == "html" else type.upper(), "gone" if gone else "")))
         yield f"{'  ' * (len(path) - 1)}- [{name}]({file}){notes and f' ({notes})'}\n".encode()
         above = path
+
+
+def read(root: Path) -> Iterator[tuple[int, str, str]]:
+    """The indentation, label and file of each entry of index.md. A folder or caption has no file."""
+    with suppress(FileNotFoundError), open(root / NAME, encoding="utf-8-sig", errors="replace") as file:
+        for entry in filter(None, map(_ENTRY.match, file)):
+            label = re.sub(r"\\(.)", r"\1", entry["label"] or entry["caption"] or "")
+            yield len(entry["indent"]), label, entry["file"] or ""
 
 
 def _common(first: list[str], second: list[str]) -> list[str]:

@@ -26,8 +26,8 @@ def run(*arguments):
 def test_search_prints_the_place_the_heading_and_the_snippet():
     assert run("search", "site", "heron") == (
         0,
-        f"site/{file_of('/old')}\n  Old (gone)\n  A **heron**.\n\n"
-        f"site/{file_of('/')}#diet\n  Birds > Diet\n  **Heron**s eat fish; see --max-age.\n",
+        f"site/{file_of('/')}#diet\n  Birds > Diet\n  **Herons** eat fish; see --max-age.\n\n"
+        f"site/{file_of('/old')}\n  Old (gone)\n  A **heron**.\n",
         "",
     )
 

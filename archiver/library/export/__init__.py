@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
 
-from archiver.library.export import chunks, llms, tables
-from archiver.library.export.site import Site, open_site
-from archiver.library.readback.pages import require_pages
+from archiver.library.export import llms, tables
+from archiver.library.export.selection import Selection
 from archiver.library.reader import ArchiveReader
 from archiver.model.errors import ArchiverError, UsageError
 from archiver.store import contents, index, names
@@ -40,7 +39,7 @@ def export(
         raise UsageError(f"unknown format {format!r}: choose from {', '.join(get_args(Format))}")
     if chunk_size < _SMALLEST_CHUNK:
         raise UsageError(f"the chunk size must be at least {_SMALLEST_CHUNK} characters, not {chunk_size}")
-    require_pages(reader.root)
+    reader.require_pages()
     compress = isinstance(output, str | os.PathLike) and os.fspath(output).lower().endswith(".gz")
     with _opened(output, reader.root) as file:
         if format == "warc":
@@ -48,21 +47,22 @@ def export(
 
             count, missing = write_warc(reader, file, compress)
             return Exported(count, 0, missing)
-        with open_site(reader, include_gone) as site:
-            _write(_texts(site, format, chunk_size), file, compress)
-            return Exported(len(site.pages), site.pages.gone, site.pages.missing)
+        with reader.optional_originals() as originals:
+            pages = Selection(reader, originals, include_gone)
+            _write(_texts(pages, format, chunk_size), file, compress)
+            return Exported(pages.count, pages.gone, list(pages.missing))
 
 
-def _texts(site: Site, format: Format, chunk_size: int) -> Iterator[str]:
+def _texts(pages: Selection, format: Format, chunk_size: int) -> Iterator[str]:
     if format == "chunks":
-        return chunks.lines(site, chunk_size)
+        return tables.chunk_lines(pages, chunk_size)
     writers = {
         "jsonl": tables.jsonl,
         "csv": tables.csv_rows,
         "llms-txt": llms.contents,
         "llms-full": llms.full,
     }
-    return writers[format](site)
+    return writers[format](pages)
 
 
 def _write(texts: Iterator[str], file: BinaryIO, compress: bool) -> None:

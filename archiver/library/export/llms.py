@@ -4,71 +4,76 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, dropwhile, groupby
 
-from archiver.library.export.listing import ListedPage
-from archiver.library.export.order import reading_order
-from archiver.library.export.site import Site
+from archiver.library.export.selection import Selection
+from archiver.library.listing import ListedPage
 from archiver.library.readback import inline
-from archiver.library.readback.pages import open_page
 from archiver.model import urls
 from archiver.store.contents import escape_label
 
+_MOST_PAGES_ALIKE = 2  # a description that more pages share is the site's, and says nothing of them
 
-def contents(site: Site) -> Iterator[str]:
-    families = reading_order(site)
-    yield _opening(site, families)
+
+def contents(pages: Selection) -> Iterator[str]:
+    opening, summary = _opening(pages)
+    yield opening
+    uses = Counter(hash(_description(pages, page)) for page in pages)
     # Readers key the sections by name, and may skip one that is called Optional.
     seen = Counter(["Optional"])
-    for name, numbers in _sections(site, families):
+    for (_, name), listed in groupby(_in_sections(pages), lambda pair: pair[0]):
         seen[name] += 1
         yield f"\n## {name}{f' ({seen[name]})' if seen[name] > 1 else ''}\n\n"
-        for number in numbers:
-            page = site.pages[number]
-            note = _description(site, page) or ("" if page.type == "html" else page.type.upper())
+        for _, page in listed:
+            note = _description(pages, page)
+            if note == summary or uses[hash(note)] > _MOST_PAGES_ALIKE:
+                note = ""
+            note = note or ("" if page.type == "html" else page.type.upper())
             # The convention's own parser ends a URL at its first bracket.
             url = page.url.replace("(", "%28").replace(")", "%29")
             yield f"- [{_name(page)}]({url}){note and f': {note}'}\n"
 
 
-def full(site: Site) -> Iterator[str]:
-    families = reading_order(site)
-    yield _opening(site, families)
-    for number in chain.from_iterable(families):
-        page = site.pages[number]
+def full(pages: Selection) -> Iterator[str]:
+    yield _opening(pages)[0]
+    for _, page in _in_sections(pages):
         yield f"\n---\n\n# {_name(page)}\n\nSource: {page.url}\n\n"
-        with open_page(site.root, page.file) as (_, blocks):
+        with pages.open(page) as (fields, blocks):
+            yield f"Version: {escape_label(fields['version'])}\n\n" if "version" in fields else ""
             first = next(blocks, None)
             if first and not (first.kind == "heading" and inline.shown(first) == page.title):
                 blocks = chain([first], blocks)
             body = dropwhile(lambda block: block.kind == "blank", blocks)
-            yield from (block.source for block in site.relinked(page, body))
+            yield from (inline.without_base64(block.source) for block in body)
 
 
-def _opening(site: Site, families: list[list[int]]) -> str:
-    if not families:
-        return f"# {escape_label(site.root.resolve().name)}\n"
-    start = site.pages[families[0][0]]
-    pages = f"{len(site.pages)} {'page' if len(site.pages) == 1 else 'pages'}"
-    summary = _description(site, start) or f"{pages}, starting at {start.url}"
-    return f"# {escape_label(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n"
+def _opening(pages: Selection) -> tuple[str, str]:
+    """The file's title and summary as Markdown, and the summary alone."""
+    start = pages.listing.start_page()
+    if not (start and start in pages) and not (start := next(iter(pages), None)):
+        return f"# {escape_label(pages.reader.name)}\n", ""
+    count = f"{pages.count} {'page' if pages.count == 1 else 'pages'}"
+    summary = _description(pages, start) or f"{count}, starting at {start.url}"
+    return f"# {escape_label(start.title or urls.site(start.url))}\n\n> {_as_paragraph(summary)}\n", summary
 
 
-def _sections(site: Site, families: list[list[int]]) -> Iterator[tuple[str, list[int]]]:
-    """Each top page heads those beneath it. Neighbours that have none share a section."""
-    for are_single, neighbours in groupby(families, lambda family: len(family) == 1):
-        alike = list(neighbours)
-        if are_single and len(alike) > 1:
-            yield "Pages", list(chain.from_iterable(alike))
-        else:
-            yield from ((_name(site.pages[family[0]]), family) for family in alike)
+def _in_sections(pages: Selection) -> Iterator[tuple[tuple[int, str], ListedPage]]:
+    """The pages in reading order, each with the number and name of its section.
+
+    A top entry of the contents heads those beneath it. Neighbours that have none share a section.
+    """
+    section = (0, "Pages")
+    for entry in pages.listing.in_order():
+        if not entry.level:
+            section = (entry.position, escape_label(entry.label)) if entry.children else (0, "Pages")
+        if entry.page and entry.page in pages:
+            yield section, entry.page
 
 
 def _name(page: ListedPage) -> str:
     return escape_label(page.title or urls.file_name(page.url) or urls.key(page.url))
 
 
-def _description(site: Site, page: ListedPage) -> str:
-    with open_page(site.root, page.file) as (fields, _):
-        return escape_label(fields.get("description", ""))
+def _description(pages: Selection, page: ListedPage) -> str:
+    return escape_label(pages.fields(page).get("description", ""))
 
 
 def _as_paragraph(text: str) -> str:

@@ -37,6 +37,12 @@ _LOCAL = re.compile(
     rf"""{LITERAL}|{_ANCHOR}|(?P<lead>\]\(<?|\]: +<?|(?:href|src)=["'])"""
     rf"""(?:(?P<file>{names.PATTERN})|(?=#))(?:#(?P<fragment>[^\s()"'<>]*))?(?=[\s)"'>]|$)"""
 )
+_PAGE_LINK = re.compile(rf"{LABEL}\(({names.PATTERN})(?:#[^\s()]*)?\)")
+_DATA_URL = re.compile(r"(?<=;base64,)[A-Za-z0-9+/%_-]{20,}+(?:\s*\n[ >]*[A-Za-z0-9+/]{60,}+)*+=*")
+_BASE64 = re.compile(
+    r"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{60}(?:[A-Za-z0-9+/]{0,59}\n[ >]*)?){5,}+[A-Za-z0-9+/]*=*"
+)
+_IS_MIXED = re.compile(r"(?s)(?=.*[a-z])(?=.*[A-Z])(?=.*[0-9])").match  # unlike hex, digits or DNA
 _TAGS = re.compile(r"<[A-Za-z][^<>]*+>(?:</a>)?")
 _OPEN_TAG = re.compile(r"(?<!\\)<[A-Za-z][^<>]*+$")
 _OPEN_DEFINITION = re.compile(r"(?:^|\n)[ >]*\[[^\[\]^][^\[\]]*$")
@@ -95,6 +101,20 @@ def anchors(block: Block) -> list[str]:
 def linked_files(text: str) -> list[str]:
     """The archive's files that inline Markdown links to."""
     return [match["file"] for match in _LOCAL.finditer(text) if match["file"]]
+
+
+def local_links(text: str) -> list[tuple[str, str]]:
+    """The label and the file of each link to another page of the archive."""
+    return _PAGE_LINK.findall(text) if ".md" in text else []
+
+
+def without_base64(text: str) -> str:
+    """Encoded data means nothing to a reader or a model, so "…" stands for it."""
+    if ";base64," in text:
+        text = _DATA_URL.sub("…", text)
+    if len(text) >= 300 and max(map(len, text.split()), default=0) >= 60:
+        text = _BASE64.sub(lambda run: "…" if _IS_MIXED(run[0]) else run[0], text)
+    return text
 
 
 def relinked(block: Block, destination: Callable[[str, str], str]) -> str:

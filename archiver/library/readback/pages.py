@@ -1,22 +1,16 @@
 """The pages that index.jsonl lists, and their files."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
 from archiver.library.readback.blocks import Block, read_blocks
-from archiver.model.errors import ArchiverError
-from archiver.store import front_matter, index, names
-from archiver.store.archive import STATE_FILE
+from archiver.store import front_matter, names
 
 _FRONT_MATTER_LINES = 50
-
-
-def require_pages(root: Path) -> None:
-    if (root / STATE_FILE).is_file() and not (root / index.NAME).is_file():
-        raise ArchiverError(f"{root} has no {index.NAME} yet: let its crawl end, or run that again")
-    index.require(root)
 
 
 def is_page(file: str) -> bool:
@@ -24,9 +18,25 @@ def is_page(file: str) -> bool:
     return not file.startswith(names.ASSET_FOLDER)
 
 
+def is_own_file(root: Path, file: str) -> bool:
+    """Whether the file is there. A symbolic link out of the archive, which a clone may bring, is not."""
+    path = f"{root}/{file}"
+    if os.path.islink(path) or "/" in file:
+        return os.path.isfile(path) and Path(path).resolve().is_relative_to(root.resolve())
+    return os.path.isfile(path)
+
+
+def file_stamp(path: Path | str) -> str:
+    """Changes when the file does."""
+    stat = os.stat(path)
+    return f" {stat.st_size} {stat.st_mtime_ns} "
+
+
 @contextmanager
 def open_page(root: Path, file: str) -> Iterator[tuple[dict[str, str], Iterator[Block]]]:
     """A page's front matter and its blocks. Git or an editor may have changed its line ends."""
+    if not is_own_file(root, file):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), f"{root}/{file}")
     with open(f"{root}/{file}", encoding="utf-8-sig", errors="replace") as lines:
         head = list(islice(lines, 1))
         for line in islice(lines, _FRONT_MATTER_LINES):

@@ -1,71 +1,114 @@
-"""A page as search sees it: the text that it shows, in sections, with a line for each block."""
+"""A page as search ranks it: passages of the text that it shows.
 
+A passage is a section or, within one, a definition, a row that defines something, or a few paragraphs.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from archiver.library.readback import inline
 from archiver.library.readback.blocks import Block
-from archiver.library.readback.headings import Headings
-from archiver.library.search.terms import fold
+from archiver.library.sections import read_sections, starts_item
 
-_PASSAGE_CHARACTERS = 1_000_000
-
-
-class Section(NamedTuple):
-    """A page's first section has no heading, and the title as its first line."""
-
-    heading: str
-    anchor: str
-    lines: list[str]  # the heading, then each block
-
-
-class Passage(NamedTuple):
-    """The folded text of a page or, to keep memory flat, of a stretch of a very long one."""
-
-    title: str
-    headings: str
-    names: str  # for each line of the text, its anchors: they mark where a function or setting is defined
-    text: str  # includes the title and headings
+_FULL_CHARACTERS = 900  # a passage this long takes no further block
+_LONGEST_BLOCK = 3000
+_LONGEST_TERM = 300
+_GAPS = ("\n\n", "\n", ". ", "。", " ")
+_TERM_START = re.compile(r"(?:<a id[^>]*></a>)*(?:\*?`|\*\*|\[`[^\]]*\]\(#)|<a id")
+_NAMED_CODE = re.compile(r"(?:<a id[^>]*></a>)+\**`").match
+_TERM_END = re.compile(r"<br>|(?<=[`*]):? [-–—] |(?<=[`*]): ")
+_ARGUMENTS = re.compile(r"\s?\((?:[^()]|\([^()]*\))*\)|<[^<>]*>|[=→].*")
+_NAME = re.compile(r"[^\s,;|/\[\]()]*[^\s,;|/\[\]().:]")
+_DOT = re.compile(r"(?:\.|::)(?=[^\W\d])")
+_SUBJECT_END = re.compile(r" [—–|-] |: ")  # "os — Interfaces" is about `os`
+_IS_IDENTIFIER = re.compile(r"[-_.:@$]|[a-z][A-Z]").search
+_SECTION_NUMBER = re.compile(r"^(?:[A-Z]\.)?[\d.]+\s")
 
 
-def read_passages(title: str, blocks: Iterable[Block]) -> Iterator[tuple[Passage, list[Section]]]:
-    title = " ".join(title.split())
-    headings, size = Headings(), 0
-    sections, names = [Section("", "", [title])], [[""]]
-    waiting: list[str] = []
-    for block in blocks:
-        if block.kind == "blank":
-            continue
-        waiting += inline.anchors(block)
-        line = inline.shown(block)
-        if size > _PASSAGE_CHARACTERS:
-            yield _passage(title, sections, names), sections
-            sections, names = [Section("", "", [title]), sections[-1]._replace(lines=[""])], [[""], [""]]
-            size = 0
-        if block.kind == "heading":
-            headings.enter(block)
-            sections.append(Section(line, headings.anchor, []))
-            names.append([])
-        elif not line:
-            continue
-        sections[-1].lines.append(line)
-        names[-1].append(" | ".join(map(as_name, waiting)) if waiting else "")
-        size += len(line) + 1
-        waiting = []
-    yield _passage(title, sections, names), sections
+@dataclass
+class Passage:
+    headings: list[str]
+    anchor: str  # `file#anchor` lands on it, or on the nearest place above it
+    label: str = ""  # the heading or the term that it starts with
+    lines: list[str] = field(default_factory=list)  # a block each, the label's too
+    ids: list[str] = field(default_factory=list)  # its anchors
+    links: list[tuple[str, str]] = field(default_factory=list)  # to other pages: the text and the file
+    size: int = 0
+    is_term: bool = False
+
+    @property
+    def link_share(self) -> float:
+        return min(1.0, sum(len(label) for label, _ in self.links) / (self.size + 1))
+
+    def names(self) -> list[str]:
+        """What it may define: `os.path.join(a, b)` gives `os.path.join`, `path.join` and `join`."""
+        label = _ARGUMENTS.sub("", _SECTION_NUMBER.sub("", self.label))
+        if "[no-]" in label:
+            label = f"{label.replace('[no-]', '')} {label.replace('[no-]', 'no-')}"
+        names = _NAME.findall(label)
+        if not self.is_term:  # of a heading's words, only a lone one, or an identifier, is a name
+            subject = _NAME.findall(_SUBJECT_END.split(label)[0])
+            names = [name for name in names if [name] == subject or _IS_IDENTIFIER(name)]
+        names += self.ids
+        return list(
+            dict.fromkeys(names + [name[dot.end() :] for name in names for dot in _DOT.finditer(name)])
+        )
 
 
-def as_name(text: str) -> str:
-    """Sites write `max_age` and "max age" in an id as `max-age`, too."""
-    return "-".join(text.split()).replace("_", "-")
+def read_passages(blocks: Iterable[Block]) -> Iterator[Passage]:
+    ids: list[str] = []  # an anchor by itself names the next block
+    opens_cell, previous_tag = False, ""  # the first cell in a row of an HTML table
+    for section, own_blocks in read_sections(blocks):
+        passage = Passage(section.headings, section.anchor)
+        for block in own_blocks:
+            if block.kind == "blank":
+                continue
+            if block.kind == "html":
+                opens_cell = "<td" in block.text and previous_tag.startswith("<tr")
+                previous_tag = block.text
+            ids += inline.anchors(block)
+            text = inline.without_base64(block.text if block.kind == "code" else inline.shown(block))
+            if not text.strip():
+                continue
+            term, opens_cell = _term(block, opens_cell), False
+            for line in _pieces(text):
+                if passage.lines and (term or passage.size > _FULL_CHARACTERS):
+                    yield passage
+                    passage = Passage(section.headings, section.anchor if term else passage.anchor)
+                if term or (block.kind == "heading" and not passage.lines):
+                    passage.label, passage.is_term = term or line, bool(term)
+                    passage.anchor = ids[-1] if term and ids else passage.anchor
+                passage.lines.append(line)
+                passage.size += len(line)
+                passage.ids += ids
+                ids, term = [], ""
+            if block.kind != "code":
+                passage.links += inline.local_links(block.text)
+        if passage.lines:
+            yield passage
 
 
-def lines_by_section(text: str) -> list[list[str]]:
-    """A passage's text or names, in the shape of its sections' lines."""
-    return [section.split("\n") for section in text.split("\f")]
+def _term(block: Block, opens_cell: bool) -> str:
+    """What a list item or table row defines, if it starts with an anchor, code or bold text."""
+    if block.kind == "row":
+        text = next(filter(None, inline.cells(block)), "")
+    elif starts_item(block) or (block.kind == "paragraph" and (opens_cell or _NAMED_CODE(block.text))):
+        text = block.text
+    else:
+        return ""
+    if not _TERM_START.match(text):
+        return ""
+    term = " ".join(inline.plain(_TERM_END.split(text, 1)[0]).replace("\n", ", ").split())
+    return term if len(term) <= _LONGEST_TERM else ""
 
 
-def _passage(title: str, sections: list[Section], names: list[list[str]]) -> Passage:
-    headings = "\n".join(section.lines[0] for section in sections[1:])
-    text = "\f".join("\n".join(section.lines) for section in sections)
-    return Passage(*map(fold, (title, headings, "\f".join(map("\n".join, names)), text)))
+def _pieces(text: str) -> Iterator[str]:
+    """A very long block, such as a whole text file, in pieces that end at a line or else at a word."""
+    start = 0
+    while len(text) - start > _LONGEST_BLOCK:
+        ends = (text.find(gap, start + _FULL_CHARACTERS, start + _LONGEST_BLOCK) for gap in _GAPS)
+        end = next((end + 1 for end in ends if end > 0), start + _LONGEST_BLOCK)
+        yield text[start:end].strip("\n")
+        start = end
+    yield text[start:].strip("\n")

@@ -6,8 +6,6 @@ punctuation, in a small fraction of the space that positions would take.
 
 import re
 
-from archiver.library.search.terms import Term
-
 _MOST_TRIGRAMS = 60
 _SYLLABLES = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]+")
 
@@ -22,8 +20,8 @@ def _spread(text: str) -> str:
     return text if text.isascii() else _SYLLABLES.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
-def expression(terms: list[Term]) -> str:
-    """The FTS5 query for the terms' trigrams, each quoted; "" if their words are too short to have any."""
-    spread = (_spread(word) for term in terms for word in term.text.split())
+def expression(literals: list[str]) -> str:
+    """The FTS5 query for the literals' trigrams, each quoted; "" if their words are too short to have any."""
+    spread = (_spread(word) for literal in literals for word in literal.split())
     trigrams = dict.fromkeys(word[start : start + 3] for word in spread for start in range(len(word) - 2))
     return " ".join('"{}"'.format(trigram.replace('"', '""')) for trigram in list(trigrams)[:_MOST_TRIGRAMS])

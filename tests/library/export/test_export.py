@@ -92,45 +92,69 @@ def test_text_from_a_site_stays_text(tmp_path):
     assert listed(root).endswith("- [=SUM(A1) \\[x\\]](/)\n")
 
 
-def test_llms_txt_follows_the_tables_of_contents_and_not_the_cross_references(tmp_path):
-    pages = {
-        "/": (
-            "Home",
-            "- [Start]({/z/})\n- [Part]({/part})\n  - [Two]({/two})\n  - [One]({/one})\n- [O]({/o})",
-        ),
-        "/z/": ("Start", "Later you will want to read [this]({/two-b}) as well.\n\n1. [Next]({/z/next})"),
-        "/z/next": ("Next", "- [See also]({/one-a})\n\n```\n[code]({/alone})\n```"),
-        "/part": (
-            "Part",
-            "- [Two]({/two})\n  - [y]({/two-y})\n  - [b]({/two-b})\n- [One]({/one})\n  - [a]({/one-a})",
-        ),
-        "/o": ("Optional", "And there is a lot more to say in [an aside]({/aside}), if you have the time."),
-        **{
-            path: (path[1:], "")
-            for path in ("/two", "/two-y", "/two-b", "/one", "/one-a", "/aside", "/alone")
-        },
+def test_llms_txt_follows_index_md_and_gives_each_top_entry_a_section(tmp_path):
+    root = write_folder(
+        tmp_path, {path: (path[1:] or "Home", "") for path in "/ /z /Optional /b /a /new /c".split()}
+    )
+    entries = [
+        (0, "/"),
+        (0, "/z"),
+        (0, "/Optional"),
+        (1, "/b"),
+        (0, ""),
+        (1, "/c"),
+        (2, "/a"),
+        (0, "/unknown"),
+    ]
+    (root / "index.md").write_text(
+        "".join(
+            "  " * level + (f"- [{path[1:]}]({file_of(path)})\r\n" if path else "- **Guides**\r\n")
+            for level, path in entries
+        )
+    )
+    assert listed(root) == (
+        "# Home\n\n> 7 pages, starting at /\n\n"
+        "## Pages\n\n- [Home](/)\n- [z](/z)\n\n"
+        "## Optional (2)\n\n- [Optional](/Optional)\n- [b](/b)\n\n"
+        "## Guides\n\n- [c](/c)\n- [a](/a)\n\n"
+        "## Pages (2)\n\n- [new](/new)\n"
+    )
+
+
+def with_fields(root, fields):
+    for path, line in fields.items():
+        file = root / file_of(path)
+        file.write_text(file.read_text().replace("type: html\n", f"type: html\n{line}\n"))
+    return root
+
+
+def test_llms_txt_gives_only_the_descriptions_that_tell_pages_apart(tmp_path):
+    notes = {
+        "/": "Tides.",
+        "/a": "Tides.",
+        "/b": "Own.",
+        "/fr/": "Marées.",
+        "/fr/a": "Marées.",
+        "/fr/b": "Marées.",
     }
-    assert listed(write_folder(tmp_path, pages)) == (
-        "# Home\n\n> 12 pages, starting at /\n\n"
-        "## Home\n\n- [Home](/)\n\n"
-        "## Start\n\n- [Start](/z/)\n- [Next](/z/next)\n\n"
-        "## Part\n\n- [Part](/part)\n\n"
-        "## two\n\n- [two](/two)\n- [two-y](/two-y)\n- [two-b](/two-b)\n\n"
-        "## one\n\n- [one](/one)\n- [one-a](/one-a)\n\n"
-        "## Optional (2)\n\n- [Optional](/o)\n- [aside](/aside)\n\n"
-        "## alone\n\n- [alone](/alone)\n"
+    root = write_folder(tmp_path, dict.fromkeys(notes, ("Page", "")))
+    assert listed(with_fields(root, {path: f"description: {note}" for path, note in notes.items()})) == (
+        "# Page\n\n> Tides.\n\n## Pages\n\n- [Page](/)\n- [Page](/a)\n- [Page](/b): Own.\n"
+        "- [Page](/fr/)\n- [Page](/fr/a)\n- [Page](/fr/b)\n"
     )
 
 
-def test_a_menu_that_the_markdown_leaves_out_gives_the_order(serve):
-    menu = '<nav><a href="/zebra">Zebra</a> <a href="/guide">Guide</a></nav>'
-    mirror = serve(
-        {"/": menu + page("Home", body="<p>Welcome.</p>"), "/zebra": page("Zebra"), "/guide": GUIDE}
+def test_a_stated_version_is_exported(tmp_path):
+    root = with_fields(
+        write_folder(tmp_path, dict.fromkeys(("/", "/a"), ("Page", "Text"))), {"/a": "version: v2"}
     )
-    mirror.crawl(select="main")
-    assert exported(mirror.root, "llms-txt").replace(mirror.site.url(""), "").partition("## ")[2] == (
-        "Pages\n\n- [Home](/)\n- [Zebra](/zebra)\n- [Guide](/guide): How to.\n"
-    )
+    for format in ("jsonl", "chunks"):
+        assert [json.loads(line).get("version") for line in exported(root, format).splitlines()] == [
+            None,
+            "v2",
+        ]
+    assert [row["version"] for row in csv.DictReader(io.StringIO(exported(root, "csv")))] == ["", "v2"]
+    assert exported(root, "llms-full").endswith("/a\n\nVersion: v2\n\nText\n")
 
 
 def test_llms_full_gives_each_page_under_its_title_and_source(tmp_path):

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from archiver.library.readback import inline
-from archiver.library.readback.headings import Headings
+from archiver.library.sections import Headings
 from tests.support.markdown_samples import FILE, blocks_of, sample, viewed
 
 
@@ -88,7 +88,7 @@ def test_headings_have_their_path_and_the_anchor_that_a_viewer_gives_them():
     headings, seen = Headings(), []
     for block in blocks_of(markdown):
         headings.enter(block)
-        seen.append((headings.path, headings.anchor))
+        seen.append((headings.section.headings, headings.section.anchor))
     assert seen == [
         (["A b"], "a-b"),
         (["A b", "Use"], "use"),
