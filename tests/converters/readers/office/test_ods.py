@@ -131,3 +131,13 @@ def test_the_rows_before_damage_are_kept_and_the_loss_is_named():
 def test_a_file_without_sheets_is_refused():
     with pytest.raises(ConversionError, match="damaged: it has no sheets"):
         markdown_of(book(), "ods")
+
+
+def test_hidden_rows_and_columns_are_kept_and_marked():
+    columns = '<table:table-column/><table:table-column table:visibility="collapse"/>'
+    filtered = row("Closed", "99").replace("table:number-rows", 'table:visibility="filter" table:number-rows')
+    members = {"content.xml": content(sheet(columns, row("Berth", "Fee"), filtered, row("North", "40")))}
+    assert markdown_of(zipped(members), "ods") == (
+        "## Sheet\n\n| Berth | Fee (hidden column) |\n| --- | --- |\n"
+        "| Closed (hidden row) | 99 |\n| North | 40 |\n"
+    )

@@ -239,3 +239,13 @@ def test_a_stored_zero_counts_only_if_it_was_calculated(recalculates, expected):
     members = with_cells("<row><c><f>1+1</f><v>0</v></c></row>")
     members["xl/workbook.xml"] = re.sub(rb'(?<=fullCalcOnLoad=")1', recalculates, members["xl/workbook.xml"])
     assert expected in shown(zipped(members)).splitlines()
+
+
+def test_hidden_rows_and_columns_are_kept_and_marked():
+    sheet = sheet_of([["Berth", "Fee", "Draft", "Beam"], ["North", 40, 31, 5], ["Closed", 99, 32, 6]])
+    sheet.row_dimensions[3].hidden = True
+    sheet.column_dimensions.group("C", "D", hidden=True)
+    assert shown(sheet) == (
+        "| Berth | Fee | Draft (hidden column) | Beam (hidden column) |\n| --- | --- | --- | --- |\n"
+        "| North | 40 | 31 | 5 |\n| Closed (hidden row) | 99 | 32 | 6 |\n"
+    )

@@ -46,10 +46,14 @@ class RowReader:
                 if row := self._row(part, number, sheet):
                     characters = len(row) + sum(map(len, row)) if repeats > 1 else 0
                     for copy in range(self._copies(repeats, characters)):
+                        if _is_hidden(part):
+                            sheet.hidden_rows.add(number + copy)
                         yield number + copy, row.copy()
                 number += repeats
             elif part.tag == TABLE + "table-column":
                 count = min(_count(part, _COLUMN_REPEATS), _LAST_COLUMN - len(self._column_styles))
+                if _is_hidden(part):
+                    sheet.hidden_columns.update(range(first := len(self._column_styles), first + count))
                 self._column_styles += [part.get(_DEFAULT_STYLE)] * count
             elif part.tag == TABLE + "shapes":
                 sheet.drawings += (item for shape in part for item in self._drawing(shape))
@@ -131,6 +135,10 @@ class RowReader:
             look = self._styles.look("table-cell", style)
             self._fonts[style] = Font(look.bold, look.script or ("del" if look.strike else ""))
         return self._fonts[style]
+
+
+def _is_hidden(line: Element) -> bool:
+    return line.get(TABLE + "visibility") in ("collapse", "filter")
 
 
 def _count(source: Element, attribute: str) -> int:

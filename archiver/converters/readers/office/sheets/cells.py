@@ -20,6 +20,7 @@ class RichCell(str):
     is_header = False  # the sheet says so, as of a table that can be sorted
     width = 1  # of its merged range
     is_repeated = False  # a merged range reaches here from the row above
+    in_hidden_column = False
 
 
 class CellRange(NamedTuple):
@@ -71,6 +72,15 @@ def with_content(text: str, content: Content) -> RichCell:
     cell = as_cell(text)
     cell.content = content
     return cell
+
+
+def with_remark(text: str, remark: str) -> RichCell:
+    """A cell that shows a remark after its text. Its value, by which tables are told, stays the same."""
+    return with_content(text, [*content_of(text), f" ({remark})" if text else f"({remark})"])
+
+
+def in_hidden_column(text: str) -> bool:
+    return isinstance(text, RichCell) and text.in_hidden_column
 
 
 def content_of(text: str) -> Content:

@@ -174,12 +174,12 @@ def _is_group_name(rows: Sequence[Row], place: int) -> bool:
 
 def _groups_columns(upper: Row, lower: Row) -> bool:
     """Whether the upper row names groups of the columns that the lower row names."""
-    names, columns = filled(upper), filled(lower)
+    names, columns = set(filled(upper)), set(filled(lower))
     own = [text for text in lower if not is_repeated(text)]
     if len(columns) < 2 or not could_be_header(own) or not could_be_header(upper):
         return False
     for column, text in enumerate(upper):
-        if width_of(text) > 1 and sum(column <= other < column + width_of(text) for other in columns) > 1:
+        if width_of(text) > 1 and len(filled(lower[column : column + width_of(text)])) > 1:
             return True
     # Without merges, as in a CSV, a group's name stands over its first column and leaves the others empty.
     return (

@@ -11,16 +11,19 @@ from archiver.converters.readers.office.sheets.cells import (
     Row,
     content_of,
     filled,
+    in_hidden_column,
     inline,
     text_at,
     used_columns,
     width_of,
     with_content,
+    with_remark,
 )
 
 # The rows that decide a table's columns: fewer where they are wide.
 _WINDOW_ROWS, _WINDOW_CELLS = 2000, 200_000
 _BATCH = 250
+_HIDDEN_COLUMN = "hidden column"
 
 
 def lay_out(rows: Iterable[Row], is_plain: bool = False) -> Iterator[Block]:
@@ -74,6 +77,9 @@ def _region(rows: list[Row], feed: _Lookahead | None, is_plain: bool, follows_ta
     columns = sorted(used_columns(rows))
     count = headers.count_header_rows(rows)
     header = _joined_header(rows[:count], columns)
+    for place, column in enumerate(() if is_plain else columns):
+        if any(in_hidden_column(text_at(row, column)) for row in rows):
+            header[place] = with_remark(header[place], _HIDDEN_COLUMN)
     batches = chain([_narrowed(rows[count:], columns)], _rest(rows, count, columns, feed) if feed else ())
     table = chain([header], chain.from_iterable(batches))
     yield Rows(table if is_plain else map(_marked_up, table), len(columns))
@@ -164,7 +170,8 @@ def _spaced(texts: Iterable[str]) -> list[str | Element]:
 
 
 def _paragraph(row: Row) -> Element:
-    return inline("p", _spaced(row[column] for column in filled(row)))
+    texts = (row[column] for column in filled(row))
+    return inline("p", _spaced(with_remark(t, _HIDDEN_COLUMN) if in_hidden_column(t) else t for t in texts))
 
 
 def _has_markup(text: str) -> bool:

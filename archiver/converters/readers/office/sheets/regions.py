@@ -84,7 +84,8 @@ def _starts_table(band: Sequence[Row], table: Sequence[Row], columns: set[int], 
 
 
 def _is_full(rows: Sequence[Row]) -> bool:
-    return all(filled(row) == filled(rows[0]) for row in rows)
+    first = filled(rows[0])
+    return all(filled(row) == first for row in rows)
 
 
 def _are_apart(left: Sequence[Row], right: Sequence[Row]) -> bool:

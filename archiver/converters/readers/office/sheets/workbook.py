@@ -32,6 +32,8 @@ class Sheet:
     headers: list[CellRange] = field(default_factory=list)  # of the tables that the file declares
     comments: dict[int, dict[int, list[Item]]] = field(default_factory=dict)  # by row and column
     drawings: list[Item] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
 
 
 def sheet_blocks(sheet: Sheet, builder: DocumentBuilder) -> Iterator[Block]:
@@ -68,7 +70,18 @@ def _annotated(sheet: Sheet, builder: DocumentBuilder) -> Iterator[tuple[int, Ro
         for column in [column for column in comments if cells.text_at(row, column).strip()]:
             reference: str | Element = builder.note(comments.pop(column)).content
             row[column] = cells.with_content(row[column], [*cells.content_of(row[column]), reference])
+        if sheet.hidden_columns or number in sheet.hidden_rows:
+            _mark_hidden(row, number in sheet.hidden_rows, sheet.hidden_columns)
         yield number, row
+
+
+def _mark_hidden(row: Row, is_hidden: bool, hidden_columns: set[int]) -> None:
+    columns = cells.filled(row)
+    for column in hidden_columns.intersection(columns):
+        row[column] = cell = cells.as_cell(row[column])
+        cell.in_hidden_column = True
+    if is_hidden and columns:
+        row[columns[0]] = cells.with_remark(row[columns[0]], "hidden row")
 
 
 class _RangeLookup(Generic[Value]):

@@ -110,6 +110,8 @@ def _drawn_sheets(stream: bytes, builder: DocumentBuilder) -> dict[str, Sheet]:
 def _fill(sheet: Sheet, source: xlrd.sheet.Sheet, reader: RowReader, builder: DocumentBuilder) -> None:
     sheet.is_hidden = bool(source.visibility)
     sheet.rows = reader.rows(source)
+    sheet.hidden_rows = {number for number, row in source.rowinfo_map.items() if row.hidden}
+    sheet.hidden_columns = {number for number, column in source.colinfo_map.items() if column.hidden}
     sheet.merges = sorted(
         CellRange(top, left, bottom, right) for top, bottom, left, right in source.merged_cells
     )

@@ -66,9 +66,10 @@ class _Workbook:
     def _fill(self, sheet: Sheet, part: ZipPart) -> None:
         optional = self._builder.optional
         if has_member(part.archive, part.name):
-            sheet.rows = self._rows(sheet.name, part)
+            sheet.rows = self._rows(sheet, part)
         root = sheet_parts.without_cells(part)
         sheet.merges = sorted(area for area, _ in sheet_parts.areas(root.iterfind("{*}mergeCells/*")))
+        sheet.hidden_columns = sheet_parts.hidden_columns(root)
         links = sheet_parts.areas(root.iterfind("{*}hyperlinks/*"))
         sheet.links = [(area, self._link(link, part)) for area, link in links]
         for margin in root.iterfind("{*}headerFooter/*"):
@@ -83,9 +84,9 @@ class _Workbook:
             for drawing in root.iterfind("{*}drawing"):
                 sheet.drawings += drawings.items(part.related(drawing.get(R + "id")), self._builder)
 
-    def _rows(self, name: str, part: ZipPart) -> Iterator[tuple[int, Row]]:
-        with self._builder.optional(f'some cells of sheet "{name}"'):
-            yield from RowReader(self._context).rows(part)
+    def _rows(self, sheet: Sheet, part: ZipPart) -> Iterator[tuple[int, Row]]:
+        with self._builder.optional(f'some cells of sheet "{sheet.name}"'):
+            yield from RowReader(self._context).rows(part, sheet.hidden_rows)
 
     def _link(self, link: Element, part: ZipPart) -> str:
         target, location = part.outside_target(link.get(R + "id")), link.get("location")

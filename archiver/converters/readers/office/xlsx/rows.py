@@ -16,6 +16,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_ISO8601, to_e
 from archiver.converters.document import Element
 from archiver.converters.readers.container import discard, stream_xml
 from archiver.converters.readers.office.flow.values import integer
+from archiver.converters.readers.office.ooxml.names import ON
 from archiver.converters.readers.office.sheets import cells
 from archiver.converters.readers.office.sheets.cells import Font, Row
 from archiver.converters.readers.office.sheets.excel import CellStyle
@@ -56,10 +57,12 @@ class RowReader:
         self._number = self._first_damaged = 0
         self._shared_formulas: dict[str | None, tuple[str, str]] = {}
 
-    def rows(self, part: ZipPart) -> Iterator[tuple[int, Row]]:
-        """Cells that make no sense are passed over, and raise ConversionError after the last row."""
+    def rows(self, part: ZipPart, hidden: set[int]) -> Iterator[tuple[int, Row]]:
+        """Adds hidden rows to `hidden`. Damaged cells are skipped, and raise ConversionError at the end."""
         for found in _streamed(part, "row"):
             self._number = integer(found.get("r"), self._number + 1)
+            if found.get("hidden") in ON:
+                hidden.add(self._number - 1)
             yield self._number - 1, self._row(found)
         if self._first_damaged:
             raise ConversionError(f"the first is in row {self._first_damaged}")

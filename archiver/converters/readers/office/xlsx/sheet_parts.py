@@ -8,6 +8,8 @@ from openpyxl.utils import range_boundaries
 from archiver.converters.document import Element
 from archiver.converters.readers.container import member_chunks, parse_xml
 from archiver.converters.readers.office.flow.model import Item
+from archiver.converters.readers.office.flow.values import integer
+from archiver.converters.readers.office.ooxml.names import ON
 from archiver.converters.readers.office.ooxml.repair import transitional
 from archiver.converters.readers.office.sheets import excel
 from archiver.converters.readers.office.sheets.cells import CellRange
@@ -45,6 +47,15 @@ def areas(found: Iterable[Element]) -> Iterator[tuple[CellRange, Element]]:
                 CellRange((top or 1) - 1, (left or 1) - 1, bottom or _LAST_ROW, right or _LAST_COLUMN),
                 holder,
             )
+
+
+def hidden_columns(root: Element) -> set[int]:
+    hidden: set[int] = set()
+    for columns in root.iterfind("{*}cols/*"):
+        if columns.get("hidden") in ON:
+            first, last = integer(columns.get("min"), 1), integer(columns.get("max"))
+            hidden.update(range(max(first, 1) - 1, min(last, _LAST_COLUMN)))
+    return hidden
 
 
 def declared_headers(root: Element, part: ZipPart) -> list[CellRange]:
