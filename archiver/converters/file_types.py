@@ -8,6 +8,7 @@ def _inverted(table: dict[str, str]) -> dict[str, str]:
 EXTENSIONS = _inverted(
     {
         "html": "htm xhtml xht shtml",
+        "mhtml": "mht",
         "docx": "docm dotx dotm",
         "xlsx": "xlsm xltx xltm",
         "pptx": "pptm ppsx ppsm potx potm",

@@ -8,6 +8,7 @@ from archiver.converters.document import Document, Source
 # Each module, under `readers`, has `read(source: Source) -> Document`.
 READERS = {
     "html": "html",
+    "mhtml": "mhtml",
     "pdf": "pdf",
     "docx": "office.docx",
     "xlsx": "office.xlsx",

@@ -14,7 +14,7 @@ from archiver.platforms import openapi
 HEAD_BYTES = 8192
 _DESCRIPTION_BYTES = 200_000_000  # in which the version of an OpenAPI file is looked for
 _SIGNATURES = {type: re.compile(pattern, re.DOTALL) for type, pattern in file_types.SIGNATURES.items()}
-_SIGNED = {*_SIGNATURES, *ZIPPED, *LEGACY, "zip", "svg"}
+_SIGNED = {*_SIGNATURES, *ZIPPED, *LEGACY, "zip", "svg", "mhtml"}
 _PROLOG = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->)*+", re.DOTALL)
 _ROOT = re.compile(r"<(?:!doctype\s+)?(?:\w+:)?([a-z][\w.-]*)(?=[\s/>])", re.IGNORECASE)
 _PROSE = frozenset({"txt", "md", "csv"})
@@ -25,6 +25,11 @@ _FRAGMENT_ROOTS = re.compile(
 )
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _COLUMN_NAME = re.compile(r"(?![ *-])[^\t,;|:=!?<>{}()]{1,60}(?:\([^()]*\))?")
+_WEB_ARCHIVE = re.compile(
+    r"\s*(?=(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?mime-version:)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"
+    r"content-type:\s*(?:multipart/related|text/html)",
+    re.IGNORECASE,
+)
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s.*?\d+ \d+ obj", re.DOTALL)
 _FIRST_MEMBERS = re.compile(rb"PK\x03\x04.{26}(word|xl|ppt)/", re.DOTALL)
 _MIMETYPE_MEMBER = re.compile(rb"PK\x03\x04.{26}mimetype.*?application/([a-z.+-]+)", re.DOTALL)
@@ -132,6 +137,8 @@ def _unsigned_type(head: bytes, media_type: str, claims: list[str]) -> str:
     if not head and (document := _claimed(claims, ZIPPED | LEGACY | {"pdf"})):
         return document
     text = _as_text(head)
+    if _WEB_ARCHIVE.match(text) and "eml" not in claims:
+        return "mhtml"
     found = _ROOT.match(_PROLOG.sub("", text, count=1))
     root = found[1].lower() if found else ""
     if root in _PAGE_ROOTS:
