@@ -24,6 +24,7 @@ Containers (div, li, dd, blockquote, td, th, figure, aside) may mix text with bl
 have an `id` for links to land on; an empty span is a bare anchor. Outside pre, white space collapses.
 """
 
+import builtins
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -59,6 +60,8 @@ class Source:
     scratch: Path | None = None  # a folder for temporary files, which the caller clears
     # An ordered map, which may spread a module-level function's calls over processes.
     map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
+    # The same for calls that take seconds each. A conversion uses it at most once, before it has done much.
+    slow_map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = builtins.map
     template: SiteTemplate | None = None  # what was learned of the site, for a web page
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from archiver.jobs.parts import Parts, PartsNeeded, run_part, slow_map
 from archiver.jobs.workers import Workers, ahead
 from archiver.model.blob import Blob
 from archiver.model.page import Draft
@@ -26,9 +28,19 @@ class Job:
     content_type: str = ""
     scratch: Path | None = None
     template: SiteTemplate | None = None
+    part_results: list[Blob] | None = None
 
-    def submit(self, workers: Workers) -> Future[Draft]:
-        return workers.submit(Job.run, self.fit_for(workers))
+    def submit(self, workers: Workers) -> Future[Draft | Parts]:
+        return workers.submit(Job.attempt, self.fit_for(workers))
+
+    def result(self, future: Future[Draft | Parts], workers: Workers) -> Draft:
+        """Wait for the submitted job, and see its parts through if it has any."""
+        result = workers.result(future)
+        if isinstance(result, Parts):
+            task = partial(run_part, result, scratch=self.scratch if workers.shares_disk else None)
+            job = replace(self, part_results=list(_spread_over(workers)(task, range(result.count))))
+            return job.result(job.submit(workers), workers)
+        return result
 
     def fit_for(self, workers: Workers) -> "Job":
         return self if workers.shares_disk else replace(self, body=Blob(self.body.read()), scratch=None)
@@ -50,8 +62,17 @@ class Job:
         """Convert in this process. A reader may hand parts of a long document to the `helpers`."""
         from archiver.converters.conversion import convert
 
-        source = self.source()
-        return convert(replace(source, map=_spread_over(helpers)) if helpers else source, self.format)
+        spread = _spread_over(helpers) if helpers else map
+        return convert(replace(self.source(), map=spread, slow_map=spread), self.format)
+
+    def attempt(self) -> Draft | Parts:
+        """Convert in a worker, or return the parts that must be run first."""
+        from archiver.converters.conversion import convert
+
+        try:
+            return convert(replace(self.source(), slow_map=slow_map(self.part_results)), self.format)
+        except PartsNeeded as needed:
+            return needed.parts
 
 
 def _spread_over(workers: Workers) -> Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]:

@@ -140,7 +140,7 @@ class _Batch:
             helpers = self.workers if min(self.workers.count, cores()) > 1 else None
             return lambda: self._write(item, format, job.run(helpers))
         future = job.submit(self.workers)
-        return lambda: self._write(item, format, self.workers.result(future))
+        return lambda: self._write(item, format, job.result(future, self.workers))
 
     def _body(self, path: Path) -> Blob:
         if path == STANDARD_INPUT:

@@ -12,7 +12,7 @@ from archiver.model.settings import ConvertOptions
 
 
 class Crashing(Job):
-    def run(self):
+    def attempt(self):
         os._exit(9)
 
 

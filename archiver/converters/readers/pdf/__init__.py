@@ -4,11 +4,13 @@ itself (`content`, `tables`, `layout`), and the pages are joined into one text (
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from archiver.converters.document import Document, Source
 from archiver.converters.readers.pdf.anchors import LinkTargets
+from archiver.converters.readers.pdf.attachments import attachment_blocks
 from archiver.converters.readers.pdf.blocks import PageResult
+from archiver.converters.readers.pdf.content.forms import check_xfa
 from archiver.converters.readers.pdf.flow import flow, without_overlays
 from archiver.converters.readers.pdf.metadata import metadata_of
 from archiver.converters.readers.pdf.ocr.running import without_repeats
@@ -18,41 +20,47 @@ from archiver.converters.readers.pdf.profile import DocumentProfile
 from archiver.converters.readers.pdf.tree import ElementBuilder
 
 _LONGEST_BATCH, _SHORTEST_BATCH = 16, 2  # pages
-_PAGES_WORTH_SPREADING = 100
+_PAGES_WORTH_SPREADING, _SCANS_WORTH_SPREADING = 100, 3
+_REPAIRED = "the PDF is damaged and was repaired, so parts may be missing"
 
 
-def read(source: Source) -> Document:
+def read(source: Source, depth: int = 0) -> Document:
+    """`depth` counts the PDFs that this one is attached to."""
     file = PdfFile(source.body, source.url)
     document, profile = Document(metadata=metadata_of(opened(file).pdf)), opened(file).profile()
+    document.warnings += check_xfa(opened(file).pdf)
     tree = ElementBuilder(lambda picture: document.add_image(picture.data, picture.extension, source))
     pages = _with_link_targets(without_overlays(without_repeats(_pages(file, profile, source))), document)
-    document.blocks = tree.elements(flow(pages, profile.words))
+    attached = attachment_blocks(source, document, read, depth)
+    document.blocks = chain(tree.elements(flow(pages, profile.words)), attached)
     return document
 
 
 def _pages(file: PdfFile, profile: DocumentProfile, source: Source) -> Iterator[PageResult]:
     pdf = opened(file).pdf
     count, bookmarks = pdf.page_count, bookmarks_by_page(pdf)
-    batches = []
-    for numbers in _batch_numbers(count):
+    batches, is_scanned = [], opened(file).scans >= _SCANS_WORTH_SPREADING
+    for numbers in _batch_numbers(count, 1 if is_scanned else _SHORTEST_BATCH):
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
         batches.append(PageBatch(file, numbers, profile, own, source.options.ocr_language))
-    is_long = count >= _PAGES_WORTH_SPREADING
-    if is_long and not pdf.stream:  # forked workers would share the handle, and its place in the file
+    spread = source.slow_map if is_scanned else source.map if count >= _PAGES_WORTH_SPREADING else map
+    if (
+        spread is not map and not pdf.stream
+    ):  # forked workers would share the handle, and its place in the file
         pdf.close()
         opened.cache_clear()
     try:
-        for pages in source.map(read_batch, batches) if is_long else map(read_batch, batches):
+        for pages in spread(read_batch, batches):
             yield from pages
     finally:
         opened.cache_clear()
 
 
-def _batch_numbers(count: int) -> Iterator[range]:
+def _batch_numbers(count: int, shortest: int) -> Iterator[range]:
     """Batches shrink toward the end, so that the workers finish together."""
     left = range(1, count + 1)
     while left:
-        size = max(_SHORTEST_BATCH, min(len(left) // 4, _LONGEST_BATCH))
+        size = max(shortest, min(len(left) // 4, _LONGEST_BATCH))
         yield left[:size]
         left = left[size:]
 
@@ -62,8 +70,8 @@ def _with_link_targets(pages: Iterable[PageResult], document: Document) -> Itera
     anchors = LinkTargets()
     problems = defaultdict(list)
     for page in pages:
-        if page.is_repaired and not document.warnings:
-            document.warnings.append("the PDF is damaged and was repaired, so parts may be missing")
+        if page.is_repaired and _REPAIRED not in document.warnings:
+            document.warnings.append(_REPAIRED)
         if page.problem:
             problems[page.problem].append(page.number)
         if page.number == 1 and not document.metadata.title:

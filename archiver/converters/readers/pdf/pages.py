@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from uuid import UUID, uuid4
 
@@ -39,18 +39,26 @@ class OpenFile:
         self.ready: dict[
             int, PageContent
         ] = {}  # pages that the profile read, and that need no second reading
+        self.scans = 0.0  # about how many pages need OCR, by the profile's sample
 
     def profile(self) -> DocumentProfile:
-        contents = {}
+        contents, sampled_scans = {}, 0
         for number in sample(self.pdf.page_count):
             with suppress(*FAILURES), _without_cycle_collection():
                 contents[number] = read_content(self.pdf[number - 1])
+                sampled_scans += _may_need_ocr(self.pdf[number - 1], contents[number])
                 if not lost_content():  # damage is reported when the page's turn comes
                     self.ready[number] = contents[number]
+        self.scans = sampled_scans * self.pdf.page_count / max(1, len(contents))
         profile = profile_of(contents)
         if profile.mono_fonts:
             self.ready.clear()
         return profile
+
+
+def _may_need_ocr(page: pymupdf.Page, content: PageContent) -> bool:
+    images = images_on(page, has_text=bool(content.pieces)) if scans.has_little_text(content) else []
+    return bool(scans.why_unreadable(replace(content, images=images)))
 
 
 opened = lru_cache(maxsize=1)(OpenFile)

@@ -4,6 +4,20 @@ from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import Line, TextSpan, line_of, renumbered
 from archiver.converters.readers.pdf.geometry import BBox
+from archiver.model.errors import ConversionError
+
+_DYNAMIC = "it is a dynamic (XFA) form, which only Adobe's reader shows"
+
+
+def check_xfa(pdf: pymupdf.Document) -> list[str]:
+    """Warnings for a dynamic form. Raises ConversionError where its one page only asks for Adobe's reader."""
+    catalog = pdf.pdf_catalog()
+    if pdf.xref_get_key(catalog, "AcroForm/XFA")[0] == "null":
+        return []
+    if pdf.page_count == 1 and not pdf[0].first_widget:
+        raise ConversionError(f"{_DYNAMIC}: print it to PDF from there")
+    is_dynamic = pdf.xref_get_key(catalog, "NeedsRendering")[1] == "true"
+    return [f"{_DYNAMIC}: its fixed pages are converted, and may lack what was filled in"] * is_dynamic
 
 
 def place_fields(page: pymupdf.Page, content: PageContent) -> None:

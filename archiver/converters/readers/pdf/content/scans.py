@@ -19,8 +19,7 @@ _COMMON_SHARE = 0.42  # languages in Latin script have 0.5 to 0.7
 
 
 class Cause(Enum):
-    SCAN = auto()
-    OUTLINES = auto()  # type that was turned into curves
+    SCAN = auto()  # or type that was turned into curves
     CHARACTER_MAP = auto()  # a font that names other characters than it draws
 
 
@@ -29,12 +28,15 @@ def why_unreadable(content: PageContent) -> Cause | None:
         return Cause.CHARACTER_MAP
     pictured = sum(image.area for image in content.images) / content.box.area
     is_outlined = len(content.drawing.shapes) > _OUTLINED_LETTERS
-    if pictured < (0.3 if content.pieces else 0.1) and not is_outlined:
+    if (pictured < (0.3 if content.pieces else 0.1) and not is_outlined) or not has_little_text(content):
         return None
+    return Cause.SCAN
+
+
+def has_little_text(content: PageContent) -> bool:
+    """Whether its text may be no more than stamps and a page number."""
     inner = (p for p in content.pieces if p.upright and _MARGIN < p.y / content.box.height < 1 - _MARGIN)
-    if sum(len(piece.text) for piece in inner) > _STAMP:
-        return None
-    return Cause.OUTLINES if is_outlined else Cause.SCAN
+    return sum(len(piece.text) for piece in inner) <= _STAMP
 
 
 def garbled_pieces(content: PageContent) -> list[Line]:
