@@ -15,6 +15,7 @@ _IGNORED_IN_URLS = re.compile(r"^[\x00-\x20]+|[\t\n\r]|(?<![\x00-\x20])[\x00-\x2
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _FOLDER = re.compile(r"https?://[^/?#]+/(?:[^?#]*/)?")
 _DEPENDS_ONLY_ON_FOLDER = re.compile(r"https?://|[\w./][^:]*$")
+_CLIMB = re.compile(r"(?:\.\./)+(?=\w)|(?=/\w)")
 _UNFOLLOWABLE_SCHEMES = ("javascript:", "vbscript:", "data:", "blob:", "about:", marks.ASSET)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -49,9 +50,11 @@ class Resolver:
 
     def _resolved(self, address: str) -> str:
         if (resolved := self._known.get(address)) is None:
-            base = self._folder if _DEPENDS_ONLY_ON_FOLDER.match(address) else self._base
+            rest, base = address, self._base
+            if _DEPENDS_ONLY_ON_FOLDER.match(address):
+                rest, base = _from_outer_folder(address, self._folder)
             resolve = _resolve_cached if len(address) < _LONGEST_CACHED else _resolve
-            resolved = resolve(address if address.isascii() else self._with_query_encoded(address), base)
+            resolved = resolve(rest if rest.isascii() else self._with_query_encoded(rest), base)
             if self.rules and urls.is_web(resolved):
                 resolved = self.rules.usual_url(resolved)
             self._known[address] = resolved
@@ -73,6 +76,15 @@ class Resolver:
     @cached_property
     def _encoding(self) -> str:
         return self._find_encoding()
+
+
+def _from_outer_folder(address: str, folder: str) -> tuple[str, str]:
+    """The same reference from as high a folder as it allows, so that pages share its cached result."""
+    if not (climb := _CLIMB.match(address)) or not _FOLDER.fullmatch(folder):
+        return address, folder
+    parts = folder.split("/")[:-1]
+    kept = max(3, len(parts) - climb[0].count("/")) if climb[0] else 3
+    return address[climb.end() :], "/".join(parts[:kept]) + "/"
 
 
 def _resolve(address: str, base: str) -> str:

@@ -9,7 +9,7 @@ from archiver.converters.readers.html import markup
 from archiver.converters.readers.html.editing import words_of
 from archiver.converters.readers.html.index import Index
 
-_NUMBER = r"v?\d+(?:\.[\dx]+)+(?:[-+.]?[a-zA-Z\d]+)*"
+_NUMBER = r"v?\d++\.[\dx][\w.+-]*+"
 _IN_LABEL = re.compile(rf"(?:\w+:? |.* - )?\(?({_NUMBER})\)?(?: \(.*\))?")
 _IN_TITLE = re.compile(rf"(?<!\S)({_NUMBER}) (?:{markup.MANUAL_WORDS})$", re.IGNORECASE)
 _LONGEST = 40

@@ -1,4 +1,5 @@
 import pytest
+from ada_url import join_url
 
 from archiver.model.page import Link
 from tests.support.converting import draft_of, markdown_of
@@ -75,3 +76,14 @@ def test_a_frameset_links_to_its_frames():
 )
 def test_a_link_in_the_text_is_absolute_or_only_text(href, url, markdown):
     assert markdown_of(f'<a href="{href}">go</a>', "html", url, full_page=True) == f"{markdown}\n"
+
+
+@pytest.mark.parametrize("path", ["/", "/a", "/a/b/", "/a//b/c?d/e"])
+@pytest.mark.parametrize(
+    "href", ["../x", "../../x/../y?z/", "../../../../x", "..//x", "../", "/x", "//b.test/x"]
+)
+def test_a_link_from_an_outer_folder_leads_where_a_browser_would_go(path, href):
+    url = f"https://example.com{path}"
+    assert [link.url for link in draft_of(f'<a href="{href}">a</a>', "html", url).links] == [
+        join_url(url, href)
+    ]

@@ -27,6 +27,7 @@ def material(version):
         ('<div class="sidebar-crate"><span class="version">0.4.1-beta.2</span></div>', "0.4.1-beta.2"),
         (material('{"provider": "mike"}'), "4.x"),
         ('<header class="tsd-page-toolbar"><a class="title">@a/tides - v0.4.1</a></header>', "v0.4.1"),
+        (f"<title>1.1{'a' * 60}! docs</title>", ""),
         (material("null"), ""),
         (material("{"), ""),
         ("<title>Web 2.0 and its readers</title>" + meta("version", "build-77"), ""),

@@ -1,8 +1,9 @@
 """Icons that carry meaning become text: ticks, crosses and dashes, and the boxes of to-do lists."""
 
 import re
+from collections import Counter
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from lxml import etree
@@ -42,9 +43,10 @@ def read_icons(page: Index) -> list[Element]:
 
 def attach_signs(signs: list[Element]) -> None:
     """A sign that opens a list item, in a block apart from the item's first words, moves to their block."""
+    seen: Counter[Element | None] = Counter()
     for sign in signs:
-        item = next(sign.iterancestors("li"), None)
-        texts = _FIRST_TEXTS(item) if item is not None and sign.text else []
+        seen[item := next(sign.iterancestors("li"), None)] += 1
+        texts = _FIRST_TEXTS(item) if item is not None and sign.text and seen[item] <= 2 else []
         if len(texts) == 2 and texts[0].getparent() is sign:
             words = texts[1].getparent().getparent() if texts[1].is_tail else texts[1].getparent()
             block = words if words.tag in _BLOCKS else next(words.iterancestors(*_BLOCKS))
@@ -64,7 +66,10 @@ def _open_with(block: Element, first: Any, sign: str) -> None:
 def is_whole_cell(icon: Element) -> bool:
     """Whether a table cell would be empty without this icon."""
     block = _block_of(icon)
-    return block is not None and block.tag in _CELLS and words_of(block) == words_of(icon)
+    if block is None or block.tag not in _CELLS:
+        return False
+    wrappers = takewhile(lambda above: above.tag != "tr", icon.iterancestors())
+    return not any(map(is_crowded, wrappers)) and words_of(block) == words_of(icon)
 
 
 def _is_checked(box: Element) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from archiver.converters.document import HEADINGS, Element
-from archiver.converters.readers.html.editing import classes_of, is_in
+from archiver.converters.readers.html.editing import is_in
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
@@ -22,17 +23,19 @@ def apply_style_sheets(sheets: Iterable[str], nodes: Iterable[Element]) -> Itera
         for selector in filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(","))):
             if marks := _marks(declarations):
                 rules[selector[2]].append((bool(selector[1]), order, selector[1].lower(), marks))
+
+    @cache
+    def style_of(tag: str, classes: str) -> dict[str, str]:
+        matching = (rule for name in classes.split() for rule in rules.get(name, ()) if rule[2] in ("", tag))
+        in_order = sorted(matching, key=lambda rule: rule[:2])
+        return {name: value for *_, marks in in_order for name, value in marks.items()}
+
     for node in nodes if rules else ():
-        matching = [rule for name in classes_of(node) for rule in rules.get(name, ())]
-        if matching and not is_in(node, "pre", "code"):
-            style: dict[str, str] = {}
-            for _, _, tag, marks in sorted(matching, key=lambda rule: rule[:2]):
-                style |= marks if tag in ("", node.tag) else {}
-            if is_in(node, *HEADINGS):
-                style.pop("font-weight", "")
+        if (style := style_of(str(node.tag), node.get("class", ""))) and not is_in(node, "pre", "code"):
             own = node.get("style", "")
-            inherited = (f"{name}:{value};" for name, value in style.items() if name not in _marks(own))
-            node.set("style", "".join(inherited) + own)
+            overruled = {*_marks(own), *(["font-weight"] if is_in(node, *HEADINGS) else [])}
+            given = (f"{name}:{value};" for name, value in style.items() if name not in overruled)
+            node.set("style", "".join(given) + own)
             yield node
 
 
