@@ -1,7 +1,7 @@
 """The one way to read an archive: in a clone, in a read-only folder, and while a crawl writes to it."""
 
 import os
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -133,6 +133,27 @@ class ArchiveReader:
         from archiver.library.status import status
 
         return status(self.root)
+
+    def unread_parts(self, page: ListedPage) -> list[str]:
+        """A message for each part of the page that could not be read. A clone knows of none."""
+        with suppress(ArchiverError), read_archive(self.root) as state:
+            errors = state.errors if state else ()
+            return [
+                error.message for error in errors if error.error_type == "partial" and error.url == page.url
+            ]
+        return []
+
+    def linking_urls(self, targets: Iterable[str]) -> dict[str, list[str]]:
+        """For each URL, the pages whose content links to it, and the one on which the last run found it."""
+        with read_archive(self.root) as state:
+            if not state:
+                return {}
+            found = {}
+            for url in targets:
+                entry = state.frontier.get(key := urls.key(url))
+                referrers = [urls.clean(entry.referrer)] if entry and entry.referrer else []
+                found[url] = sorted({*state.references.linking_urls(key), *referrers})
+            return found
 
     @contextmanager
     def originals(self) -> Iterator[Originals]:

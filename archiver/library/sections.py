@@ -34,18 +34,9 @@ class Headings:
     def enter(self, heading: Block) -> None:
         self._above = {level: above for level, above in self._above.items() if level < heading.level}
         self._above[heading.level] = inline.shown(heading)
-        self.slug = self._unique(marks.slug(inline.plain(heading.text, image="")))
+        self.slug = marks.unique_slug(marks.slug(inline.plain(heading.text, image="")), self._repeats)
         anchor = next(iter(inline.anchors(heading)), self.slug)
         self.section = Section(heading.level, list(filter(None, self._above.values())), anchor)
-
-    def _unique(self, stem: str) -> str:
-        """Numbered as GitHub does it."""
-        slug = stem
-        while slug in self._repeats:
-            self._repeats[stem] += 1
-            slug = f"{stem}-{self._repeats[stem]}"
-        self._repeats[slug] = 0
-        return slug
 
 
 def read_sections(blocks: Iterable[Block]) -> Iterator[tuple[Section, Iterator[Block]]]:

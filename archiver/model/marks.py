@@ -62,6 +62,16 @@ def slug(heading: str) -> str:
     return kept.replace(" ", "-")
 
 
+def unique_slug(stem: str, repeats: dict[str, int]) -> str:
+    """Numbered as GitHub does it. `repeats` has the page's earlier slugs, and gets this one."""
+    unique = stem
+    while unique in repeats:
+        repeats[stem] += 1
+        unique = f"{stem}-{repeats[stem]}"
+    repeats[unique] = 0
+    return unique
+
+
 @lru_cache(1 << 12)
 def _is_in_slug(character: str) -> bool:
     category = unicodedata.category(character)
