@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from archiver.converters.readers.pdf.blocks import LayoutBlock, PageResult, Run
+from archiver.converters.readers.pdf.blocks import OUTSIDE_TEXT, LayoutBlock, PageResult, Run
 from archiver.converters.readers.pdf.content.links import Destination
 
 _Anchor: TypeAlias = tuple[float, float, str]  # a block's right edge, bottom and id
@@ -20,7 +20,7 @@ class LinkTargets:
         self._pending_ids: list[str] = []  # ids of blank pages, which go to the next block
 
     def place(self, page: PageResult) -> None:
-        blocks = [block for block in page.blocks if block.kind != "note"]
+        blocks = [block for block in page.blocks if block.kind not in OUTSIDE_TEXT]
         self._pending_ids.append(f"page={page.number}")
         self._seen[page.number] = anchors = []
         for index, block in enumerate(blocks):

@@ -9,7 +9,10 @@ from archiver.converters.readers.pdf.geometry import BBox
 # Plain tuples, because a book has so many, and those cross between processes quickest.
 Run: TypeAlias = tuple[str, int, str]  # text, style bits, link target or footnote key
 Cell: TypeAlias = tuple[list[Run], int, int]  # its text, and how many columns and rows it spans
-Kind: TypeAlias = Literal["paragraph", "heading", "code", "table", "figure", "note", "loose note", "caption"]
+Kind: TypeAlias = Literal[
+    "paragraph", "heading", "code", "table", "figure", "note", "loose note", "caption", "header", "footer"
+]
+OUTSIDE_TEXT = ("note", "header", "footer")
 LINE_BREAK: Run = ("\n", 0, "")
 
 
@@ -27,6 +30,7 @@ class TableData:
     rows: list[list[Cell]]
     header_rows: int
     cuts: list[float]  # where its columns meet, from its left edge
+    columns: list[tuple[float, float]]  # where the text of each starts and ends, likewise
     has_bold_header: bool
 
 

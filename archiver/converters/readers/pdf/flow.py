@@ -1,13 +1,17 @@
 """Joins the pages into one stream of blocks, rejoining what column and page breaks have cut."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.blocks import LayoutBlock, PageResult, TableData, text_of
+from archiver.converters.readers.pdf.blocks import OUTSIDE_TEXT, LayoutBlock, PageResult
 from archiver.converters.readers.pdf.content.text import BOLD, NOTE
+from archiver.converters.readers.pdf.running_text import RunningText
 from archiver.converters.readers.pdf.runs import extend
+from archiver.converters.readers.pdf.tables.continuation import add_rows
+from archiver.converters.readers.pdf.vocabulary import Vocabulary
 
-_FLOATS = ("table", "figure", "caption", "loose note")
+_FLOATS = ("table", "figure", "caption", "loose note", "header", "footer")
 _LONGEST_WAIT = 12  # floats that may stand between the halves of a paragraph
 
 
@@ -26,6 +30,9 @@ def without_overlays(pages: Iterable[PageResult]) -> Iterator[PageResult]:
 
 
 def _is_earlier_step(step: list[LayoutBlock], slide: list[LayoutBlock]) -> bool:
+    step, slide = (
+        [block for block in each if block.kind not in ("header", "footer")] for each in (step, slide)
+    )
     if not 0 < len(step) < len(slide) or step[0].corners != slide[0].corners:
         return False
     is_titled = step[0].kind == "heading"
@@ -36,20 +43,23 @@ def _is_same(a: LayoutBlock, b: LayoutBlock) -> bool:
     return a.corners == b.corners and (a.runs, a.table, a.picture) == (b.runs, b.table, b.picture)
 
 
-def flow(pages: Iterable[PageResult], words: Container[str]) -> Iterator[LayoutBlock]:
+def flow(pages: Iterable[PageResult], words: Vocabulary) -> Iterator[LayoutBlock]:
     held: list[LayoutBlock] = []  # the last block of the text, and the floats after it
     notes: list[LayoutBlock] = []
-    open_note = None
+    open_note, running_text = None, RunningText()
     for page in pages:
-        blocks = _with_captions([block for block in page.blocks if block.kind != "note"])
+        blocks = _with_captions([block for block in page.blocks if block.kind not in OUTSIDE_TEXT])
+        running = [block for block in page.blocks if block.kind in ("header", "footer")]
+        running = running_text.new_in(running, blocks, page.number)
         new_notes = [block for block in page.blocks if block.kind == "note"]
         if open_note and (rest := _rest_of_note(open_note, blocks)):
             blocks.remove(rest)
             _join_text(open_note, rest, words)
+        headers = [_as_text(block) for block in running if block.kind == "header"]
+        if held and not any(block.kind == "heading" for block in headers):
+            blocks = _without_continued(held, blocks)
         is_turned = True  # no text has come since the page was turned
-        for index, block in enumerate(blocks):
-            if held and index == 0 and _join_across_pages(held[-1], block):
-                continue
+        for block in headers + blocks + [block for block in running if block.kind == "footer"]:
             if held and _continues(held[0], block, is_turned, has_floats=len(held) > 1):
                 _join_text(held[0], block, words)
             elif block.kind in _FLOATS and len(held) < _LONGEST_WAIT:
@@ -62,6 +72,29 @@ def flow(pages: Iterable[PageResult], words: Container[str]) -> Iterator[LayoutB
         open_note = new_notes[-1] if new_notes else None
     yield from held
     yield from notes
+
+
+def _as_text(header: LayoutBlock) -> LayoutBlock:
+    return replace(header, kind="heading") if header.heading_style else header
+
+
+def _without_continued(held: list[LayoutBlock], blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+    """Moves a page's first block into the listing or table that it continues."""
+    last = next(
+        (block for block in reversed(held) if block.kind not in ("header", "footer", "loose note")), held[0]
+    )
+    start = int(bool(last.table) and len(blocks) > 1 and _says_continued(blocks[0]))
+    if not blocks or not _join_across_pages(last, blocks[start]):
+        return blocks
+    last.ids += blocks[0].ids * start
+    return blocks[start + 1 :]
+
+
+def _says_continued(block: LayoutBlock) -> bool:
+    """Whether it is a caption such as "Table 3 (continued)"."""
+    return block.kind in ("caption", "heading", "paragraph") and bool(
+        patterns.CONTINUED_CAPTION.search(block.text)
+    )
 
 
 def _with_captions(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
@@ -110,7 +143,7 @@ def _rest_of_note(note: LayoutBlock, blocks: list[LayoutBlock]) -> LayoutBlock |
     return last if is_small and _continues_sentence(note, last) else None
 
 
-def _join_text(last: LayoutBlock, block: LayoutBlock, words: Container[str]) -> None:
+def _join_text(last: LayoutBlock, block: LayoutBlock, words: Vocabulary) -> None:
     extend(last.runs, block.runs, words)
     last.ids += block.ids
     last.may_continue = block.may_continue
@@ -124,7 +157,7 @@ def _join_across_pages(last: LayoutBlock, block: LayoutBlock) -> bool:
         if shift < 0:
             last.runs, last.indent = [(_indented(last.text, -shift), 0, "")], block.indent
         last.runs.append(("\n" + _indented(block.text, shift), 0, ""))
-    elif not (last.table and block.table and last.y1 > block.y and _add_rows(last.table, block.table)):
+    elif not (last.table and block.table and last.y1 > block.y and add_rows(last.table, block.table)):
         return False
     last.ids += block.ids
     return True
@@ -132,16 +165,3 @@ def _join_across_pages(last: LayoutBlock, block: LayoutBlock) -> bool:
 
 def _indented(text: str, spaces: int) -> str:
     return "\n".join(line and " " * spaces + line for line in text.split("\n"))
-
-
-def _add_rows(table: TableData, more: TableData) -> bool:
-    if len(table.cuts) != len(more.cuts):
-        return False
-    heads = [
-        [[text_of(runs) for runs, _, _ in row] for row in t.rows[: table.header_rows]] for t in (table, more)
-    ]
-    is_aligned = all(abs(a - b) < 12 for a, b in zip(table.cuts, more.cuts, strict=True))
-    if heads[0] != heads[1] and (more.has_bold_header or not is_aligned):
-        return False
-    table.rows += more.rows[table.header_rows if heads[0] == heads[1] else 0 :]
-    return True

@@ -15,7 +15,7 @@ def find_regions(page: pymupdf.Page) -> list[Region]:
     """What the model sees on the page, as it is rotated now. It needs a page that holds text."""
     if page.rotation:  # the model takes the text of the unrotated page, and the picture of the rotated one
         with pymupdf.Document() as copy:
-            copy.insert_pdf(page.parent, page.number, page.number, links=False, annots=False, widgets=False)
+            copy.insert_pdf(page.parent, from_page=page.number, to_page=page.number, links=0, widgets=0)
             copy[0].remove_rotation()
             return find_regions(copy[0])
     page.get_layout()

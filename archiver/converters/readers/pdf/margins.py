@@ -14,6 +14,15 @@ from archiver.converters.readers.pdf.patterns import CAPTION, DIVISION_LABEL, PA
 _MARGIN = 0.17  # of the page's height
 _DEEPEST = 3  # rows
 _DIGITS = re.compile(r"\d{1,9}")
+_SEPARATORS = "|•·/–—-"
+_OUTER_NUMBER = re.compile(r"(?:^|(?<=[|•·–—-] ))\d{1,5}(?![^ /])|(?<= )\d{1,5}(?=(?: ?/ ?\d+| -)?$)")
+_SECTION_PAGE = re.compile(r"\w{1,3} ?[-–.] ?\d{1,3}")
+_PAGE_COUNT = re.compile(r"^ ?(?:/|\w{2,3}) ?\d{1,4}\b")
+_NAMED_PAGE = re.compile(
+    r"\b(?:page|pg?\.|sheet|slide|seite|p[aá]gina|sid[ae]|strona|стр\.)\s*"
+    r"(?:\d+|[ivxlc]+)\b(?: ?(?:/|\w{2,3}) ?\d+)?",
+    re.IGNORECASE,
+)
 
 Position = tuple[int, int]  # a baseline, from the nearer edge (negative from the bottom), and a size
 
@@ -23,9 +32,13 @@ class Margins:
     positions: frozenset[Position] = frozenset()  # where every page has a running line, whatever it says
     texts: frozenset[tuple[Position, str]] = frozenset()  # lines that only some pages repeat
     watermarks: frozenset[str] = frozenset()  # watermarks, and running text up the side
+    offsets: frozenset[int] = frozenset()  # of the printed page numbers from the pages' own
+    constant: frozenset[str] = frozenset()  # what many of the pages say, and so names none of them
 
-    def strip(self, content: PageContent) -> None:
-        dropped = {piece for piece in content.pieces if not piece.upright and piece.text in self.watermarks}
+    def strip(self, content: PageContent) -> list[Line]:
+        """Takes the running lines and watermarks off the page, and returns the lines."""
+        marks = {piece for piece in content.pieces if not piece.upright and piece.text in self.watermarks}
+        dropped: list[Line] = []
         for rows in _edges(content):
             running = list(
                 takewhile(lambda row: self._is_placed(row, content) or self._repeats(row, content), rows)
@@ -35,11 +48,27 @@ class Margins:
                 running.pop()
             if rows and not running and _is_page_number(rows[0], content):
                 running = rows[:1]
-            dropped.update(*running)
-        content.pieces = [piece for piece in content.pieces if piece not in dropped]
+            dropped += [piece for row in running for piece in row]
+        marks.update(dropped)
+        content.pieces = [piece for piece in content.pieces if piece not in marks]
+        return dropped
+
+    def without_page_number(self, line: Line, page: int, may_name_page: bool) -> str:
+        """The line's text. If it `may_name_page`, as "Invoice 1001" does, a last number is part of it."""
+        if PAGE_NUMBER.fullmatch(line.text) or _SECTION_PAGE.fullmatch(line.text):
+            return ""
+        text = _NAMED_PAGE.sub(" ", line.text)
+        for number in reversed(list(_OUTER_NUMBER.finditer(text))):
+            before, after = text[: number.start()], text[number.end() :]
+            is_name = may_name_page and not after and before.strip()[-1:] not in _SEPARATORS
+            if int(number[0]) - page in self.offsets and not is_name:
+                text = f"{before} {_PAGE_COUNT.sub('', after)}"
+                break
+        return " ".join(text.split()).strip(_SEPARATORS + " ,")
 
     def _is_placed(self, row: list[Line], content: PageContent) -> bool:
-        return not self.positions.isdisjoint(_near(_position(row, content)))
+        is_placed = not self.positions.isdisjoint(_near(_position(row, content)))
+        return is_placed and not CAPTION.match(row[0].text)
 
     def _repeats(self, row: list[Line], content: PageContent) -> bool:
         places = _near(_position(row, content)) if self.texts else []
@@ -48,10 +77,14 @@ class Margins:
 
 def find_margins(contents: Mapping[int, PageContent], body_size: float) -> Margins:
     """Learn from some pages, by number, which lines run through the document."""
-    positions, texts = set(), set()
+    positions, texts, offsets = set(), set(), set()
+    repeats: Counter[str] = Counter()
     for position, rows_by_page in _candidates(contents, body_size).items():
         counts = Counter(map(_text, rows_by_page.values()))
-        numbered = _numbered(rows_by_page)
+        repeats.update(piece.text for row in rows_by_page.values() for piece in row)
+        by_offset = _numbered(rows_by_page)
+        numbered = set().union(*by_offset.values())
+        offsets |= {offset for offset in by_offset if offset is not None}
         running = [row for page, row in rows_by_page.items() if page in numbered or counts[_text(row)] > 1]
         is_small = position[1] <= 1.25 * body_size
         if is_small and len(running) >= max(3, 0.3 * len(contents), 0.75 * len(rows_by_page)):
@@ -65,7 +98,8 @@ def find_margins(contents: Mapping[int, PageContent], body_size: float) -> Margi
         text for content in contents.values() for text in {p.text for p in content.pieces if not p.upright}
     )
     watermarks = frozenset(text for text, count in turned.items() if count >= max(3, 0.75 * len(contents)))
-    return Margins(frozenset(positions), frozenset(texts), watermarks)
+    constant = frozenset(text for text, count in repeats.items() if count >= max(2, 0.4 * len(contents)))
+    return Margins(frozenset(positions), frozenset(texts), watermarks, frozenset(offsets), constant)
 
 
 def _candidates(
@@ -137,15 +171,15 @@ def _opens_chapter(row: list[Line], body_size: float) -> bool:
     return is_prominent and len(text) > 4 and bool(DIVISION_LABEL.fullmatch(text))
 
 
-def _numbered(rows_by_page: Mapping[int, list[Line]]) -> set[int]:
-    """The pages whose row holds a number that keeps step with the page's own."""
+def _numbered(rows_by_page: Mapping[int, list[Line]]) -> dict[int | None, set[int]]:
+    """The pages whose row holds a number that keeps step with the page's own, by the difference."""
     by_offset: dict[int | None, set[int]] = defaultdict(set)
     for page, row in rows_by_page.items():
         for digits in _DIGITS.findall(_text(row)):
             by_offset[int(digits) - page].add(page)
         if any(piece.text.isalpha() and PAGE_LABEL.fullmatch(piece.text) for piece in row):
             by_offset[None].add(page)
-    return {page for offset, pages in by_offset.items() if len(pages) > 1 or offset is None for page in pages}
+    return {offset: pages for offset, pages in by_offset.items() if len(pages) > 1 or offset is None}
 
 
 def _is_page_number(row: list[Line], content: PageContent) -> bool:

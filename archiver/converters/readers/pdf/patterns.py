@@ -41,11 +41,16 @@ _TABLE = r"table|tab\.|tabelle|tableau|tabla|tabela|tabella|таблица|表"
 CAPTION = re.compile(
     rf"(?:(?P<table>{_TABLE})"
     r"|figure|fig\.|chart|diagram|graph|exhibit|plate|photo|map|illustration|listing|abbildung|abb\.|figura"
-    r"|рис\.|рисунок|図|图|圖)\s*(?:[A-Z]?[.-]?\d|[IVX]+\b|:)",
+    r"|рис\.|рисунок|図|图|圖)\s*(?:[A-Z]{0,3}[.-]?\d|[IVX]+\b|:)",
     re.IGNORECASE,
 )
 TABLE_LABEL = re.compile(rf"(?i:{_TABLE})\s*[A-Z]?[.-]?\d+(?:[.-]\d+)*[a-z]?(?:$|:|\.? [-–—A-Z])")
 CREDIT = re.compile(r"(?:sources?|notes?|credit)\s*:", re.IGNORECASE)
+CONTINUED_CAPTION = re.compile(
+    r"^(?:[^.]{0,12}\d.{0,250}?[(—–,-] ?|\()"
+    r"(?:cont(?:inued|['’]d|\.)|con\.|fortsetzung|forts\.|suite|continuación)\)?\.?$",
+    re.IGNORECASE,
+)
 CONTINUED = re.compile(
     r"\(?(?:table \S+ . )?continue[sd] (?:on|from) (?:the )?(?:next|previous) page\)?", re.IGNORECASE
 )
@@ -72,5 +77,13 @@ ALERTS = {
     "caution": "caution",
     "danger": "caution",
 }
-# A hyphen after one of these belongs to the word, even at the end of a line.
-HYPHENATED_PREFIXES = frozenset({"self", "non", "well", "cross", "half", "third", "so", "e"})
+# A hyphen after or before one of these belongs to the word, even at the end of a line.
+HYPHENATED_PREFIXES = frozenset({"self", "non", "well", "cross", "half", "third", "so"})
+HYPHENATED_BEFORE_LONG_WORD = frozenset({"long", "short", "high", "low", "full"})
+HYPHENATED_SUFFIXES = frozenset(
+    "based related specific oriented friendly driven owned known term scale level free".split()
+)
+# After a line's last hyphen, these say that it is suspended. The shortest may also be a word's last syllable.
+SUSPENDING = re.compile(
+    r"(and|und|oder|sowie|bzw|och|eller|(?P<syllable>or|to|bis|of|en|og))[.,]? (?P<next>\S*)"
+)

@@ -1,6 +1,5 @@
 """Facts about the whole document, taken from a sample of its pages before any is laid out."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,10 +9,9 @@ from archiver.converters.readers.pdf.content.fonts import monospaced_fonts
 from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
 from archiver.converters.readers.pdf.margins import Margins, find_margins
+from archiver.converters.readers.pdf.vocabulary import Vocabulary, vocabulary_of
 
 _SAMPLE_RUNS, _RUN_PAGES = 5, 3  # pages are taken in runs, since a chapter's header repeats only within it
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN_WORD = re.compile(r"\b\w+-\n\w+")
 
 
 class BodyFont(NamedTuple):
@@ -34,15 +32,14 @@ class DocumentProfile:
     body: BodyFont
     margins: Margins
     mono_fonts: frozenset[str]  # those whose names and flags do not mark them as monospaced
-    words: frozenset[str]  # in lower case, compounds with their hyphens
+    words: Vocabulary
     left_edges: Mapping[int, float]  # of the text, on even (0) and odd (1) pages
 
 
 def profile_of(contents: Mapping[int, PageContent]) -> DocumentProfile:
     pieces = [piece for content in contents.values() for piece in content.pieces]
     body = body_font(pieces)
-    text = _BROKEN_WORD.sub(" ", "\n".join([piece.text for piece in pieces]).lower())
-    words = frozenset(_WORD.findall(text))
+    words = vocabulary_of([piece.text for piece in pieces], max(contents, default=0) == len(contents))
     margins = find_margins(contents, body.size)
     return DocumentProfile(body, margins, monospaced_fonts(pieces), words, _left_edges(contents))
 

@@ -1,19 +1,26 @@
 """Joins lines into running text, with the hyphenation undone."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
+from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import Run
 from archiver.converters.readers.pdf.content.text import MONO, NOTE, SUBSCRIPT, SUPERSCRIPT, Line, TextSpan
-from archiver.converters.readers.pdf.patterns import CJK, HYPHENATED_PREFIXES, LEADER
+from archiver.converters.readers.pdf.patterns import (
+    CJK,
+    LEADER,
+    SUSPENDING,
+)
+from archiver.converters.readers.pdf.vocabulary import Vocabulary
 
 _SOFT_HYPHEN = "\xad"
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
+_ADDRESS = re.compile(r"://|www\.|@|\w\.\w+/|^[~.]*/\w")
 _BROKEN_URL = re.compile(r"(?:https?:|www\.)\S*[/_=?&#%:]$")
 
 
-def runs_of(lines: Iterable[Line], words: Container[str]) -> list[Run]:
+def runs_of(lines: Iterable[Line], words: Vocabulary) -> list[Run]:
     runs: list[Run] = []
     for line in lines:
         extend(runs, line_runs(line), words)
@@ -40,14 +47,17 @@ def has_leader(line: Line) -> bool:
     return ". . . . ." in line.text or "....." in line.text
 
 
-def extend(runs: list[Run], more: list[Run], words: Container[str]) -> None:
+def extend(runs: list[Run], more: list[Run], words: Vocabulary) -> None:
     """Add the next line's runs."""
     if runs and more:
         text, style, target = runs.pop()
         following, next_style, next_target = more[0]
         if text[-1:] in ("-", "‐", _SOFT_HYPHEN) and text[-2:-1] != " ":
-            is_hyphenation = not style & MONO and _is_hyphenation(text[:-1], following, words)
-            if is_hyphenation or text[-1] == _SOFT_HYPHEN:
+            if _is_suspended(text[:-1], following, words):
+                text = text[:-1] + "- "
+            elif text[-1] == _SOFT_HYPHEN or (
+                not style & MONO and _is_hyphenation(text[:-1], following, words)
+            ):
                 text = text[:-1]
         elif _needs_space(text, following, bool(style & next_style & MONO or target == next_target != "")):
             if style == next_style and target == next_target and not style & NOTE:
@@ -96,14 +106,30 @@ def _needs_space(before: str, after: str, is_one_name: bool) -> bool:
     )
 
 
-def _is_hyphenation(before: str, after: str, words: Container[str]) -> bool:
+def _is_suspended(before: str, after: str, words: Vocabulary) -> bool:
+    """Whether the hyphen stands for the end of a later word, as in "pre- and post-war"."""
+    conjunction = SUSPENDING.match(after)
+    head = _LAST_WORD.search(before[-40:])
+    if not conjunction or not head:
+        return bool(conjunction)
+    is_syllable = conjunction["syllable"] and "-" not in conjunction["next"]  # as in "hon-or"
+    return not is_syllable and (head[0] + conjunction[1]).lower() not in words.known
+
+
+def _is_hyphenation(before: str, after: str, words: Vocabulary) -> bool:
     last_word = before[-200:].rpartition(" ")[2]
     head, tail = _LAST_WORD.search(last_word), _FIRST_WORD.match(after)
-    if not head or not tail or "://" in last_word or (tail[0][0].isupper() != head[0].isupper()):
+    if not head or not tail or tail[0][0].isupper() != head[0].isupper():
         return False
-    first, second = head[0].lower(), tail[0].lower()
-    if first + second in words:
+    if _ADDRESS.search(last_word) or "@" in after.partition(" ")[0]:
+        return False
+    first, second, known = head[0].lower(), tail[0].lower(), words.known
+    if first + second in known:
         return True
-    if f"{first}-{second}" in words or first in HYPHENATED_PREFIXES or "-" in last_word:
+    if f"{first}-{second}" in known or "-" in last_word or len(first) == 1 or not words.is_hyphenated:
         return False
-    return not (len(first) > 2 and len(second) > 3 and first in words and second in words)
+    if first in patterns.HYPHENATED_PREFIXES or second in patterns.HYPHENATED_SUFFIXES:
+        return False
+    if first in patterns.HYPHENATED_BEFORE_LONG_WORD and len(second) > 7:
+        return False
+    return not (len(first) > 2 and len(second) > 3 and first in known and second in known)

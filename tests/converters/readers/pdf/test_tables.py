@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import pytest
 
-from tests.support.pdfs import MONO, PARAGRAPH, REGULAR, Pdf
+from archiver.converters.readers.pdf import layout_model
+from tests.support.converting import markdown_of
+from tests.support.pdfs import MONO, PARAGRAPH, PROSE, REGULAR, Pdf
 from tests.support.random_tables import RandomTable
 
+FIXTURES = Path(__file__).parents[4] / "fixtures" / "pdf"
 XS = [72, 160, 340, 420]
 ROWS = [
     ["Bird", "Habitat", "Nests"],
@@ -87,3 +92,90 @@ def test_a_heavy_rule_may_part_the_header_from_the_rows():
 def test_every_number_of_a_report_stands_under_its_headings(seed):
     table = RandomTable(seed)
     assert table.pdf().markdown().replace("\\$", "$") == f"{PARAGRAPH}\n\n{table.markdown}\n{PARAGRAPH}\n"
+
+
+NUMBERS = [["Bird", "Nests", "Eggs"], ["Heron", "12", "40"], ["Egret", "7", "21"], ["Coot", "30", "95"]]
+COUNTS = (
+    "| Bird | Nests | Eggs |\n| --- | --- | --- |\n"
+    "| Heron | 12 | 40 |\n| Egret | 7 | 21 |\n| Coot | 30 | 95 |\n"
+)
+
+
+def test_row_names_may_stand_outside_the_grid():
+    pdf = Pdf()
+    assert pdf.rules(XS[1:], pdf.table(200, XS, NUMBERS)).markdown() == COUNTS
+
+
+def test_headings_may_stand_above_the_grid():
+    pdf = Pdf()
+    assert pdf.rules(XS, pdf.table(200, XS, NUMBERS)[1:]).markdown() == COUNTS
+
+
+def test_a_caption_and_a_source_inside_the_frame_are_not_rows():
+    pdf = Pdf().line(195, "Table 1: Broods", x=76).line(276, "Source: our count", x=76)
+    pdf.rules(XS, pdf.table(200, XS, NUMBERS)).rules([XS[0], XS[-1]], [184, 280])
+    assert pdf.markdown() == f"Table 1: Broods\n\n{COUNTS}\nSource: our count\n"
+
+
+def test_a_label_centred_on_several_rows_belongs_to_each():
+    pdf, xs = Pdf().line(235, "Marsh", x=76).line(275, "River", x=76), [72, 160, 250, 340]
+    rows = [["", "Heron", "12"], ["", "Egret", "7"], ["", "Coot", "30"], ["", "Swan", "2"], ["", "Rail", "5"]]
+    ys = pdf.table(200, xs, [["Place", "Bird", "Nests"], *rows])
+    places = ["Marsh"] * 2 + ["River"] * 3
+    body = "".join(f"| {place} | {row[1]} | {row[2]} |\n" for place, row in zip(places, rows, strict=True))
+    pdf.rules(xs, [ys[0], ys[1], ys[-1]], down=False)
+    assert pdf.markdown() == f"| Place | Bird | Nests |\n| --- | --- | --- |\n{body}"
+
+
+def test_a_column_that_is_empty_on_the_next_page_keeps_its_place():
+    pdf = Pdf()
+    pdf.rules(XS, pdf.table(680, XS, NUMBERS)).turn_page().line(66, "Table 1 (continued)")
+    pdf.rules(XS, pdf.table(72, XS, [["Swan", "", "6"], ["Rail", "", "8"]], header=REGULAR))
+    assert pdf.markdown() == COUNTS + "| Swan |  | 6 |\n| Rail |  | 8 |\n"
+
+
+def test_plain_headings_on_the_next_page_start_another_table():
+    pdf = Pdf()
+    pdf.rules(XS, pdf.table(680, XS, NUMBERS)).turn_page()
+    pdf.rules(XS, pdf.table(72, XS, [["Bird", "Pairs", "Young"], *NUMBERS[1:]], header=REGULAR))
+    assert pdf.markdown() == f"{COUNTS}\n{COUNTS.replace('Nests | Eggs', 'Pairs | Young')}"
+
+
+def test_a_typewritten_table_is_read_by_its_spaces():
+    pdf = Pdf().lines(120, *(line[:70] for line in PROSE * 3), font=MONO)
+    typed = [
+        "                    Nests found",
+        "                 -----------------",
+        "Bird               2023       2024",
+        "----------------------------------",
+        "Heron.........    1,204      1,310",
+        "Egret.........       77",
+        "Coot..........      310        295",
+        "----------------------------------",
+    ]
+    assert pdf.lines(280, *typed, font=MONO).markdown().split("\n\n")[-1].splitlines() == [
+        "| Bird | Nests found<br>2023 | Nests found<br>2024 |",
+        "| --- | --- | --- |",
+        "| Heron | 1,204 | 1,310 |",
+        "| Egret | 77 |  |",
+        "| Coot | 310 | 295 |",
+    ]
+
+
+@pytest.mark.parametrize("is_sideways", [False, True])
+def test_the_layout_model_finds_a_bare_table_that_is_drawn_by_columns(is_sideways, monkeypatch):
+    table = RandomTable(1)
+    table.rules, table.by_columns, table.has_leaders = "none", True, False
+    pdf, expected = table.pdf(), table.markdown
+    if is_sideways:
+        upright, pdf = pdf.file, Pdf()
+        pdf.page.show_pdf_page(pdf.page.rect, upright, rotate=90)
+    assert expected in pdf.markdown().replace("\\$", "$")
+    monkeypatch.setattr(layout_model, "find_regions", lambda page: [])
+    assert expected not in pdf.markdown().replace("\\$", "$")
+
+
+@pytest.mark.parametrize("name", ["survey-tagged", "survey-untagged", "report"])
+def test_the_layout_model_is_not_asked_about_clear_pages(name, monkeypatch):
+    monkeypatch.setattr(layout_model, "find_regions", lambda page: pytest.fail("the model was asked"))
+    assert "| --- |" in markdown_of((FIXTURES / f"{name}.pdf").read_bytes(), "pdf")

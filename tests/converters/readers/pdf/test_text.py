@@ -53,7 +53,8 @@ def test_a_paragraph_runs_on_past_headers_footers_and_watermarks():
             (200, 500), "DRAFT", fontsize=60, morph=(pymupdf.Point(200, 500), pymupdf.Matrix(45))
         )
         pdf.lines(300, *(PROSE[:2] if number % 2 else PROSE[2:])).turn_page()
-    assert pdf.markdown() == f"{PARAGRAPH}\n\n{PARAGRAPH}\n"
+    header, footer = "Annual report of the Marsh Society", "Marsh Society"
+    assert pdf.markdown() == f"{header}\n\n{PARAGRAPH}\n\n{footer}\n\n{PARAGRAPH}\n"
 
 
 def test_a_line_at_the_top_that_differs_from_page_to_page_is_kept():

@@ -28,6 +28,10 @@ def logical(line: Line, glyphs: Glyphs) -> Line:
     if line.text.isascii() or not RIGHT_TO_LEFT.search(line.text):
         return line
     drawn = _drawn(line, glyphs)
+    if len(RIGHT_TO_LEFT.findall(_plain("".join(text for text, _ in drawn)))) < len(
+        RIGHT_TO_LEFT.findall(line.text)
+    ):
+        return line  # some letters were not found, and MuPDF's own order is better than a gap
     kinds = "".join(_KINDS.get(unicodedata.bidirectional(text[0]), " ") for text, _ in drawn)
     if is_right_to_left(line.text):
         ordered = _reversed(drawn, kinds)

@@ -17,6 +17,7 @@ _MOST_EXACT = 5_000  # more vectors are a map or a plot
 @dataclass(slots=True, eq=False)
 class Fill(BBox):
     color: int
+    is_outline: bool = False  # a frame, which sets text off as a fill does
 
 
 @dataclass(slots=True)
@@ -27,6 +28,12 @@ class Drawing:
     shapes: list[BBox] = field(default_factory=list)  # curves and slanted lines
     dashes: list[BBox] = field(default_factory=list)  # rules about as long as a letter
     marks: list[Stroke] = field(default_factory=list)  # small strokes, such as tick boxes and ticks
+
+    def remove(self, is_unwanted: Callable[[BBox], bool]) -> None:
+        self.horizontal = [rule for rule in self.horizontal if not is_unwanted(rule)]
+        self.vertical = [rule for rule in self.vertical if not is_unwanted(rule)]
+        self.fills = [fill for fill in self.fills if not is_unwanted(fill)]
+        self.shapes = [shape for shape in self.shapes if not is_unwanted(shape)]
 
 
 def drawing_of(
@@ -89,10 +96,8 @@ def _add_stroke(stroke: Stroke, drawing: Drawing, largest: float) -> None:
                 drawing.vertical.append(BBox(side.x, side.y0, side.x, side.y1))
     elif not stroke.sides and stroke.color != _WHITE and stroke.area < largest:
         drawing.shapes.append(BBox(*outer))
-    if (
-        is_rectangle and stroke.color != _WHITE and stroke.area < largest
-    ):  # a frame sets text off as a fill does
-        drawing.fills.append(Fill(*outer, stroke.color))
+    if is_rectangle and stroke.color != _WHITE and stroke.area < largest:
+        drawing.fills.append(Fill(*outer, stroke.color, True))
     if max(stroke.width, stroke.height) < 2 * _SMALLEST_CELL:
         drawing.marks.append(stroke)
 

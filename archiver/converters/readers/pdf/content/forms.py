@@ -3,6 +3,7 @@
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import Line, TextSpan, line_of, renumbered
+from archiver.converters.readers.pdf.content.tick_boxes import TICKED, UNTICKED
 from archiver.converters.readers.pdf.geometry import BBox
 from archiver.model.errors import ConversionError
 
@@ -36,7 +37,7 @@ def place_fields(page: pymupdf.Page, content: PageContent) -> None:
 def _tick_box(box: BBox, widget: pymupdf.Widget, pdf: pymupdf.Document) -> Line:
     state = pdf.xref_get_key(widget.xref, "AS")[1]
     is_on = widget.field_value not in (None, False, "", "Off") if state == "null" else state != "/Off"
-    return line_of([TextSpan("☑" if is_on else "☐", box.x0, box.x1, box.y + 3.5, 10, 0, "", 0)], 0)
+    return line_of([TextSpan(TICKED if is_on else UNTICKED, box.x0, box.x1, box.y + 3.5, 10, 0, "", 0)], 0)
 
 
 def _place_among(pieces: list[Line], box: BBox) -> int:

@@ -9,6 +9,7 @@ from archiver.converters.readers.pdf.backend import characters_between, pymupdf
 from archiver.converters.readers.pdf.content.fonts import readable
 from archiver.converters.readers.pdf.content.text import MONO, Line, TextSpan, with_spans
 from archiver.converters.readers.pdf.geometry import BBox
+from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
 
 _SPACE_WIDTH = 0.26  # ems
 
@@ -68,10 +69,11 @@ class Glyphs:
     def _trimmed_edges(self, span: TextSpan, rest: str) -> tuple[float, float]:
         """Where each side would be, if the spaces that `rest` lacks were taken from it."""
         spaces, average = len(span.text) - len(rest), (span.x1 - span.x0) / len(span.text)
+        # A guess would leave letters outside their span: with many spaces, or with the end on the left.
+        is_unsure = (spaces > 1 and not span.style & MONO) or RIGHT_TO_LEFT.search(rest)
+        if is_unsure and (visible := self._visible(span)):
+            return visible[0].x0, visible[-1].x1
         if not span.style & MONO:
-            # A guess at the width of many spaces would leave letters outside their span.
-            if spaces > 1 and (visible := self._visible(span)):
-                return visible[0].x0, visible[-1].x1
             average = min(average, _SPACE_WIDTH * span.size)
         return span.x0 + spaces * average, span.x1 - spaces * average
 

@@ -9,6 +9,7 @@ from archiver.converters.readers.pdf.backend import pymupdf, without_color_profi
 from archiver.converters.readers.pdf.content.drawing import Drawing, drawing_of
 from archiver.converters.readers.pdf.content.fonts import readable, style_of
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
+from archiver.converters.readers.pdf.content.hidden import INVISIBLE, without_hidden
 from archiver.converters.readers.pdf.content.pieces import WIDE_SPACE, fix_pieces
 from archiver.converters.readers.pdf.content.strokes import strokes_on
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, TextSpan, line_of
@@ -51,6 +52,7 @@ class _Collector:
     glyphs: Glyphs
     pieces: list[Line] = field(default_factory=list)
     vectors: list[dict[str, Any]] = field(default_factory=list)
+    colors: set[int] = field(default_factory=set)  # of the text
     turned: Counter[int] = field(default_factory=Counter)  # characters, by the turn that would right them
 
     def walk(self, blocks: list[dict[str, Any]], level: int = 0, row: tuple[int, int] | None = None) -> None:
@@ -60,6 +62,7 @@ class _Collector:
                 for raw in block["lines"]:
                     self._add_line(raw, level, row)
             elif kind == _VECTOR:
+                block["order"] = len(self.pieces)
                 self.vectors.append(block)
             elif kind == _STRUCTURE:
                 tag, number, inner = block["std"], block["number"], row
@@ -108,7 +111,7 @@ class _Collector:
                     continue
             elif len(text) <= 2 or not (text.isascii() and text.isprintable()):
                 text = readable(text, font)
-            baseline, color = raw["origin"][1], raw["color"]
+            baseline, color = raw["origin"][1], raw["color"] if raw["alpha"] else INVISIBLE
             if last and (font, size, baseline, color) == (last.font, last.size, last.baseline, last.color):
                 last.text += text
                 if x1 > last.x1:
@@ -118,6 +121,7 @@ class _Collector:
             elif text and size > 0.5:
                 if last and last.text[-1] >= "℀" and x0 - last.x1 > 0.2 * size and _lacks_space(last, text):
                     text, x0 = " " + text, last.x1
+                self.colors.add(color)
                 style = style_of(font, raw["flags"]) | (MONO if font in self.mono_fonts else 0)
                 spans.append(last := TextSpan(text, x0, x1, baseline, size, style, font, color))
         return spans
@@ -131,7 +135,8 @@ def read_content(page: pymupdf.Page, mono_fonts: Container[str] = ()) -> PageCon
             page.set_rotation((page.rotation + turn) % 360)
             found = _collect(page, mono_fonts)
     drawing = drawing_of(found.vectors, found.page, lambda: strokes_on(page))
-    return PageContent(found.page, fix_pieces(found.pieces, drawing, found.glyphs), drawing, found.glyphs)
+    pieces = without_hidden(found.pieces, found.vectors, found.colors, page, found.glyphs)
+    return PageContent(found.page, fix_pieces(pieces, drawing, found.glyphs), drawing, found.glyphs)
 
 
 def _collect(page: pymupdf.Page, mono_fonts: Container[str]) -> _Collector:

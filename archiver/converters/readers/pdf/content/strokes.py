@@ -22,6 +22,7 @@ class Stroke(BBox):
     color: int
     sides: list[BBox]  # its segments if all are horizontal or vertical, else none
     is_closed: bool
+    is_round: bool  # it has only curves
 
 
 def strokes_on(page: pymupdf.Page) -> Iterator[Stroke]:
@@ -37,7 +38,9 @@ def strokes_on(page: pymupdf.Page) -> Iterator[Stroke]:
             color = int.from_bytes(bytes(min(255, max(0, round(255 * part))) for part in path["color"] or ()))
             boxes = [_box(side, turn) for side in sides] if is_straight else []
             corners = _box(path["rect"], turn).corners
-            yield Stroke(*corners, path["width"] or 0, color, boxes, bool(is_closed) and len(sides) != 1)
+            yield Stroke(
+                *corners, path["width"] or 0, color, boxes, bool(is_closed) and len(sides) != 1, not sides
+            )
 
 
 def _sides(item: tuple[Any, ...]) -> list[tuple[float, ...]]:

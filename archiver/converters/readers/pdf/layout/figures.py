@@ -48,12 +48,10 @@ def _drawings(content: PageContent, body_size: float) -> list[BBox]:
     shapes = {shape for shape in drawing.shapes if not any(map(shape.contains, near_prose.touching(shape)))}
     if not shapes and not _differ_in_length(bars):
         return []
-    plain = [
-        part
-        for part in (*drawing.fills, *drawing.horizontal, *drawing.vertical)
-        if part.area < content.box.area / 4
-    ]
-    parts = [part for part in plain if not near_prose.touching(part)]
+    frames = [fill for fill in drawing.fills if fill.is_outline and near_prose.touching(fill)]
+    rules = [r for r in drawing.horizontal + drawing.vertical if not any(_is_side(r, f) for f in frames)]
+    plain = (*drawing.fills, *rules)
+    parts = [part for part in plain if part.area < content.box.area / 4 and not near_prose.touching(part)]
     found = []
     for group in clusters([*(shape for shape in drawing.shapes if shape in shapes), *parts], 14):
         box = around(group)
@@ -63,6 +61,10 @@ def _drawings(content: PageContent, body_size: float) -> list[BBox]:
         if is_drawn and min(box.width, box.height) > _SMALLEST and _has_little_text(box, content.pieces):
             found.append(_with_labels(box, content.pieces, body_size))
     return [around(group) for group in clusters(found, 0)]
+
+
+def _is_side(rule: BBox, frame: BBox) -> bool:
+    return frame.encloses(rule) and (rule.width > frame.width - 4 or rule.height > frame.height - 4)
 
 
 def _differ_in_length(bars: Iterable[BBox]) -> bool:

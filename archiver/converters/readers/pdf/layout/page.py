@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from archiver.converters.readers.pdf import outline, patterns, tables
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, LayoutBlock, RenderedImage, Run
+from archiver.converters.readers.pdf.content import bidi
 from archiver.converters.readers.pdf.content.page import PageContent
 from archiver.converters.readers.pdf.content.text import BOLD, ITALIC, MONO, Line, rows_of
+from archiver.converters.readers.pdf.content.tick_boxes import with_tick_boxes
 from archiver.converters.readers.pdf.geometry import BBox, bounds
 from archiver.converters.readers.pdf.layout import code, figures, footnotes, headings, titles
 from archiver.converters.readers.pdf.layout.alerts import mark_alerts
 from archiver.converters.readers.pdf.layout.formulas import with_formulas_joined
+from archiver.converters.readers.pdf.layout.line_numbers import without_margin_numbers
 from archiver.converters.readers.pdf.layout.lines import add_drawn_bullets, lines_of
 from archiver.converters.readers.pdf.layout.order import reading_order
 from archiver.converters.readers.pdf.layout.paragraphs import LineGroup, ParagraphSplitter, fills_line
@@ -31,7 +34,10 @@ class PageLayout:
 
     def blocks(self) -> list[LayoutBlock]:
         content, body = self.content, self.profile.body
-        self.profile.margins.strip(content)
+        is_typewritten = bool(body.style & MONO)
+        content.pieces = without_margin_numbers(content.pieces, content.glyphs, is_typewritten)
+        running = self.profile.margins.strip(content)
+        content.pieces = with_tick_boxes(content.pieces, content.drawing)
         add_drawn_bullets(content)
         content.pieces = [
             p for p in content.pieces if "ontinue" not in p.text or not patterns.CONTINUED.fullmatch(p.text)
@@ -42,13 +48,16 @@ class PageLayout:
             self._figure(box) for box in places if self.number == 1 or not is_letterhead(box, content)
         ]
         content.pieces = code.without_line_numbers(with_formulas_joined(content.pieces))
-        grids += tables.take_unruled(content, grids, bool(body.style & MONO), self.find_regions)
+        grids += tables.take_unruled(content, grids, is_typewritten, self.find_regions)
 
         lines = lines_of(content.pieces, content.glyphs)
         in_cells = [piece for grid in grids for piece in grid.pieces]
         notes = footnotes.find_footnotes(lines, in_cells, content.drawing.horizontal, body.size, self.number)
         in_notes = notes.lines
-        floats = [tables.block_of(grid, content.glyphs, self.profile.words) for grid in grids] + pictures
+        plain = MONO if is_typewritten else 0
+        floats = [
+            tables.block_of(grid, content.glyphs, self.profile.words, plain) for grid in grids
+        ] + pictures
         return [
             *mark_alerts(
                 self._text([line for line in lines if line not in in_notes], floats), content.drawing
@@ -58,6 +67,7 @@ class PageLayout:
                 for note in notes.loose
             ),
             *(self._note(key, note) for key, note in notes.cited.items()),
+            *(block for line in running if (block := self._running(line)).text),
         ]
 
     def _text(self, lines: list[Line], floats: list[LayoutBlock]) -> list[LayoutBlock]:
@@ -120,6 +130,18 @@ class PageLayout:
         self.content.pieces = [piece for piece in self.content.pieces if piece not in taken]
         labels = [line for row in rows_of(inside) for line in row]
         return LayoutBlock(*box.corners, "figure", self._runs(labels), picture=self.render(box))
+
+    def _running(self, line: Line) -> LayoutBlock:
+        """A header or footer. One that is larger than the text may be the heading of its page."""
+        is_header, body = line.y < self.content.box.y, self.profile.body
+        is_large = is_header and line.size > 1.08 * body.size
+        is_label = is_header and (is_large or line.text.count(" ") < 3)
+        is_heading = is_large and line.text not in self.profile.margins.constant
+        whole = bidi.logical(line, self.content.glyphs)
+        text = self.profile.margins.without_page_number(whole, self.number, is_label)
+        block = LayoutBlock(*line.corners, "header" if is_header else "footer", [(text, 0, "")], line.size)
+        block.heading_style = headings.style_of_heading(line) if is_heading else None
+        return block
 
     def _note(self, key: str, lines: list[Line]) -> LayoutBlock:
         mark = footnotes.opening_mark(lines[0])

@@ -1,7 +1,6 @@
 """Turns a grid's slots into cells, which may span several."""
 
 import re
-from collections.abc import Container
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.blocks import LINE_BREAK, LayoutBlock, Run, TableData
@@ -13,24 +12,31 @@ from archiver.converters.readers.pdf.runs import extend, line_runs, without_styl
 from archiver.converters.readers.pdf.tables.grid import Area, Grid
 from archiver.converters.readers.pdf.tables.headings import header_rows
 from archiver.converters.readers.pdf.tables.texts import is_value
+from archiver.converters.readers.pdf.vocabulary import Vocabulary
 
 _SLACK = 3.5
 _NUMBERED = re.compile(r"\d{1,2}[.)] +\w")
 
 
-def block_of(grid: Grid, glyphs: Glyphs, words: Container[str]) -> LayoutBlock:
+def block_of(grid: Grid, glyphs: Glyphs, words: Vocabulary, plain: int) -> LayoutBlock:
+    """`plain` has the style bits that mean nothing in this document."""
     header = header_rows(grid) if grid.has_header else []
     body = [_row_areas(grid, row) for row in range(grid.has_header, grid.shape[0])]
-    _join_downward(grid, body)
+    if not grid.vertical:
+        _span_centred_labels(body)
+    if all(row[0].rows == 1 for row in body):
+        _join_downward(grid, body)
     areas = header + [row for row in body if row]
     depth = len(header) or 1
     rows = [[(_runs(a.pieces, glyphs, words), a.end - a.start, a.rows) for a in row] for row in areas]
-    for row in rows[:depth]:
+    for index, row in enumerate(rows if plain else rows[:depth]):
         for runs, _, _ in row:
-            runs[:] = without_style(runs, BOLD)
+            runs[:] = without_style(runs, plain | BOLD * (index < depth))
     if bidi.is_right_to_left("".join(piece.text for piece in grid.sources)):
         rows = [row[::-1] for row in rows]
-    table = TableData(rows, depth, [x - grid.box.x0 for x in grid.xs], _is_bold(areas[0]))
+    left = grid.box.x0
+    texts = [(text.x0 - left, text.x1 - left) for text in grid.column_bounds([])]
+    table = TableData(rows, depth, [x - left for x in grid.xs], texts, _is_bold(areas[0]))
     return LayoutBlock(*grid.box.corners, "table", size=grid.sources[0].size, table=table)
 
 
@@ -117,11 +123,31 @@ def _is_one_cell(upper: Area, lower: Area, row: list[Area], has_verticals: bool)
     return not is_level or line.text[0].islower() or line.text[0] == "(" or last.text[-1] in "-,&/"
 
 
+def _span_centred_labels(body: list[list[Area]]) -> None:
+    """Where the first column's few labels are each centred on a run of rows, gives each to all its rows."""
+    if not all(row and row[0].end == row[0].rows == 1 and any(a.pieces for a in row[1:]) for row in body):
+        return
+    rests = [around([piece for area in row[1:] for piece in area.pieces]) for row in body]
+    groups, start = [], 0
+    for label in (row[0] for row in body if row[0].pieces):
+        middle, slack = around(label.pieces).y, 0.25 * label.pieces[0].size
+        ends = (
+            n for n in range(start, len(body)) if abs((rests[start].y0 + rests[n].y1) / 2 - middle) < slack
+        )
+        if (end := next(ends, None)) is None:
+            return
+        groups.append((label, start, start := end + 1))
+    for label, first, end in groups if start == len(body) else ():
+        label.rows, body[first][0] = end - first, label
+        for row in body[first + 1 : end]:
+            del row[0]
+
+
 def _is_bold(row: list[Area]) -> bool:
     return all(piece.style & BOLD for area in row for piece in area.pieces)
 
 
-def _runs(pieces: list[Line], glyphs: Glyphs, words: Container[str]) -> list[Run]:
+def _runs(pieces: list[Line], glyphs: Glyphs, words: Vocabulary) -> list[Run]:
     if len(pieces) == 1:
         return line_runs(bidi.logical(pieces[0], glyphs))
     runs: list[Run] = []

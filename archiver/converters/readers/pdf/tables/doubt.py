@@ -40,7 +40,11 @@ def _has_aligned_cells(rows: list[list[Line]], is_typewritten: bool) -> bool:
     for run in (run for run in runs if len(run) >= _FEWEST_ROWS):
         aligned = _aligned([piece for row in run for piece in row[1:]])
         cells = [[piece for piece in row[1:] if piece in aligned and _is_cell(piece)] for row in run]
-        full = [row for row, own in zip(run, cells, strict=True) if _is_row(row, own)]
+        counts = [int(row[-1].text[:9]) for row in run if row[-1].text.isdecimal()]
+        is_counting = (
+            5 * sum(a > b for a, b in pairwise(counts)) < len(counts) or counts == sorted(counts)[::-1]
+        )
+        full = [row for row, own in zip(run, cells, strict=True) if _is_row(row, own, is_counting)]
         if len(full) >= max(_FEWEST_ROWS, len(run) / 4) and (
             is_typewritten or not is_other_text([p for r in full for p in r])
         ):
@@ -57,12 +61,15 @@ def _aligned(pieces: list[Line]) -> set[Line]:
 
 
 def _is_cell(piece: Line) -> bool:
-    return piece.width < _LONGEST_CELL * piece.size and not patterns.LONE_MARKER.fullmatch(piece.text)
+    is_marker = patterns.LONE_MARKER.fullmatch(piece.text)
+    return piece.width < _LONGEST_CELL * piece.size and not (is_marker and piece.text[0] != "(")
 
 
-def _is_row(row: list[Line], cells: list[Line]) -> bool:
-    """Lists, indexes and tables of contents have a number or a short text beside each entry too."""
-    amounts = [piece for piece in cells if is_value(piece.text) and not piece.text.isdecimal()]
+def _is_row(row: list[Line], cells: list[Line], is_counting: bool) -> bool:
+    """Lists and tables of contents have numbers too, but theirs are counting up, as an axis counts down."""
+    amounts = [
+        piece for piece in cells if is_value(piece.text) and not (is_counting and piece.text.isdecimal())
+    ]
     if any(not patterns.SECTION_NUMBER.fullmatch(f"{p.text} ") or p is row[-1] for p in amounts):
         return True
     is_listed = patterns.LONE_MARKER.fullmatch(row[0].text) or patterns.SECTION_NUMBER.match(
@@ -78,7 +85,7 @@ def _has_loose_rows(grid: Grid, rows: list[list[Line]]) -> bool:
     box, size = grid.box, grid.sources[0].size
     near = BBox(box.x0 - size, box.y0 - 3 * size, box.x1 + size, box.y1 + 2 * size)
     for row in rows if not grid.vertical else ():
-        cells = [piece for piece in near.contained(row) if _is_cell(piece)]
+        cells = [piece for piece in near.contained(row) if _is_cell(piece) and piece.text[-1] != "."]
         if len(cells) > 1 and not patterns.CAPTION.match(row[0].text) and cells[-1].x0 > grid.xs[0]:
             return True
     return False

@@ -112,12 +112,9 @@ def _body_and_headings(pieces: list[Line], header_end: float | None) -> tuple[li
 
 def remove_from_page(grid: Grid, content: PageContent) -> None:
     """Take the grid's text and rules off the page."""
-    taken, drawing, box = set(grid.sources), content.drawing, grid.box
+    taken = set(grid.sources)
     content.pieces = [piece for piece in content.pieces if piece not in taken]
-    drawing.horizontal = [rule for rule in drawing.horizontal if not box.encloses(rule, 3)]
-    drawing.vertical = [rule for rule in drawing.vertical if not box.encloses(rule, 3)]
-    drawing.fills = [fill for fill in drawing.fills if not box.encloses(fill, 3)]
-    drawing.shapes = [shape for shape in drawing.shapes if not box.encloses(shape, 3)]
+    content.drawing.remove(lambda part: grid.box.encloses(part, 3))
 
 
 def _between_texts(cuts: list[float], positions: Iterable[float]) -> list[float]:

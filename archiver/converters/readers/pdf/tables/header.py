@@ -20,6 +20,9 @@ def header_end(pieces: list[Line], horizontal: list[BBox], first_cut: float) -> 
     data = [index for index, line in enumerate(lines[: _MOST_LINES + 3]) if _is_data(line, first_cut)]
     first_data = data[0] if data else None
     # One line of numbers may be headings, such as ages or sizes.
+    is_ruled_above = first_data in _ruled_off(horizontal, middles, 0.5)
+    if data and is_ruled_above and len(lines[data[0] - 1]) >= len(lines[data[0]]) - 2 > 0:
+        ruled = [index for index in ruled if index <= data[0]]
     ruled = [index for index in ruled if len(data) < 2 or index <= data[1]]
     if ruled and (first_data is None or ruled[0] <= first_data or ruled[0] <= len(lines) / 2):
         end = ruled[0]
@@ -32,15 +35,15 @@ def header_end(pieces: list[Line], horizontal: list[BBox], first_cut: float) -> 
     return (around(lines[end - 1]).y1 + around(lines[end]).y0) / 2
 
 
-def _ruled_off(horizontal: list[BBox], middles: list[float]) -> list[int]:
-    """The numbers of the lines that have one of the table's longest rules above them."""
+def _ruled_off(horizontal: list[BBox], middles: list[float], share: float = 0.96) -> list[int]:
+    """The numbers of the lines that have a rule above them, at least this share of the longest."""
     lengths: dict[int, float] = {}
     for level in bands(horizontal, 1):
         if 0 < (index := bisect(middles, level[0].y0)) < len(middles):
             length = sum(around(run).width for run in columns(level, 12))
             lengths[index] = max(lengths.get(index, 0), length)
     longest = max(lengths.values(), default=0)
-    return sorted(index for index, length in lengths.items() if length > 0.96 * longest)
+    return sorted(index for index, length in lengths.items() if length > share * longest)
 
 
 def _is_data(line: list[Line], first_cut: float) -> bool:

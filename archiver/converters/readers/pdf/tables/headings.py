@@ -113,7 +113,8 @@ class _Header:
             return None
         if any(side.y0 < piece.y < side.y1 for side in self.grid.vertical):
             return room
-        if not any(other.y > rule.y0 for other in inside) and rule.width > 0.9 * self.grid.box.width:
+        is_last = not any(other.y > rule.y0 for other in inside)
+        if not self._is_under(rule, piece) or (is_last and rule.width > 0.9 * self.grid.box.width):
             return None
         return range(max(room.start, min(1, self._own(piece).start)), room.stop)
 

@@ -12,6 +12,7 @@ from archiver.converters.readers.pdf.tables.doubt import is_in_doubt
 from archiver.converters.readers.pdf.tables.false_positives import is_contents, is_other_text, is_table
 from archiver.converters.readers.pdf.tables.grid import Grid, grid_of, remove_from_page
 from archiver.converters.readers.pdf.tables.ruled import cell_shades, shade_edges
+from archiver.converters.readers.pdf.tables.typed import take_typed
 
 
 def take_unruled(
@@ -20,7 +21,7 @@ def take_unruled(
     """Takes the tables off a page whose ruled ones are taken. `ask` runs the layout model."""
     vertical = sorted((rule for rule in content.drawing.vertical if rule.height > 8), key=LEFT)
     rules = content.drawing.horizontal + shade_edges(cell_shades(content.drawing))
-    grids = take_aligned(content, rules)
+    grids = (take_typed(content) if is_typewritten else []) + take_aligned(content, rules)
     if not is_in_doubt(content, ruled + grids, is_typewritten):
         return grids
     for kind, box in ask():

@@ -29,7 +29,7 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         column = bisect(xs, piece.x0 + 1)
         reach[column] = max(reach[column], piece.width)
     cuts = list(ruled)
-    strips_by_band = [[_strip(band, xs) for band in bands(groups[index], -1)] for index in sorted(groups)]
+    strips_by_band = [_strips(groups[index], xs) for index in sorted(groups)]
     is_by_cells = _is_drawn_by_cells(strips_by_band)
     for strips in strips_by_band:
         if len(strips) < 2:
@@ -43,6 +43,26 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         elif (len(groups) < 2 and not is_boxed) or _has_several_rows(strips, reach, len(groups)):
             cuts += _text_cuts(strips, reach)
     return sorted(cuts)
+
+
+def _strips(pieces: list[Line], xs: list[float]) -> list[_Strip]:
+    """A label that is centred between two rows of numbers overlaps both. It goes with the upper."""
+    strips = []
+    for band in bands(pieces, -1):
+        values = (
+            [piece for piece in band if piece.x0 > xs[0] and is_value(piece.text)]
+            if xs and len(band) > 2
+            else []
+        )
+        lines = [_strip(line, xs) for line in bands(values, -1)] if len(values) > 1 else []
+        if not any(above.values & below.values for above, below in pairwise(lines)):
+            strips.append(_strip(band, xs))
+            continue
+        cuts = [_between(above, below) + 1 for above, below in pairwise(lines)]
+        for index, line in enumerate(lines):
+            strips.append(_strip([piece for piece in band if bisect(cuts, piece.y) == index], xs))
+            strips[-1].y0, strips[-1].y1 = line.y0 + 1, line.y1 + 1
+    return strips
 
 
 def _strip(pieces: list[Line], xs: list[float]) -> _Strip:

@@ -26,31 +26,34 @@ def take_ruled(content: PageContent) -> list[Grid]:
     drawn = {*drawing.horizontal, *drawing.vertical}
     grids = []
     for frame in _frames(drawing.horizontal + shade_edges(shades), vertical):
-        box, verticals = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
-        is_parted = any(box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK for rule in verticals)
-        pieces = _without_caption(box.contained(content.pieces), box, verticals) if is_parted else []
-        if len(pieces) < 2 or (drawn.isdisjoint(verticals) and _is_shaded_text(pieces)):
-            continue
-        if not _is_chart(box, frame, pieces, drawing):
-            horizontal = [r for r in frame if r.width and (r in drawn or r.width > 0.9 * box.width)]
-            pieces = with_outer_header(pieces + outer_labels(pieces, box, content), box, content)
-            top, bottom = _extent(pieces, horizontal, box)
-            horizontal = [rule for rule in horizontal if top - 1 <= rule.y0 <= bottom + 1]
-            verticals = [
-                BBox(r.x0, max(r.y0, top), r.x1, min(r.y1, bottom))
-                for r in verticals
-                if r.y0 < bottom and r.y1 > top
-            ]
-            grid = grid_of(pieces, horizontal, verticals, content)
-            if _is_table(grid, drawn):
-                remove_from_page(grid, content)
-                grids.append(grid)
+        if grid := _grid_in(frame, drawn, content):
+            remove_from_page(grid, content)
+            grids.append(grid)
     return grids
 
 
-def _without_caption(pieces: list[Line], box: BBox, verticals: list[BBox]) -> list[Line]:
-    """A frame may also hold the table's caption, above its columns, and its notes, under them."""
-    inner = around([rule for rule in verticals if box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK])
+def _grid_in(frame: list[BBox], drawn: set[BBox], content: PageContent) -> Grid | None:
+    """The table that these rules make, if any. Those not `drawn` are the edges of fills."""
+    box, verticals = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
+    inner = [rule for rule in verticals if box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK]
+    pieces = _without_caption(box.contained(content.pieces), around(inner)) if inner else []
+    is_drawn = not drawn.isdisjoint(verticals)
+    if len(pieces) < 2 or (not is_drawn and _is_shaded_text(pieces)):
+        return None
+    if _is_chart(box, frame, pieces, content.drawing):
+        return None
+    horizontal = [rule for rule in frame if rule.width and (rule in drawn or rule.width > 0.9 * box.width)]
+    pieces = with_outer_header(pieces + outer_labels(pieces, box, content), box, content)
+    top, bottom = _extent(pieces, horizontal, box)
+    horizontal = [rule for rule in horizontal if top - 1 <= rule.y0 <= bottom + 1]
+    verticals = [BBox(rule.x0, max(rule.y0, top), rule.x1, min(rule.y1, bottom)) for rule in verticals]
+    grid = grid_of(pieces, horizontal, [rule for rule in verticals if rule.height > 0], content)
+    is_form = grid.shape[0] > 2 and len(drawn.intersection(horizontal)) > 2
+    return grid if _is_table(grid) and (is_drawn or is_form or grid.full_rows > 1) else None
+
+
+def _without_caption(pieces: list[Line], inner: BBox) -> list[Line]:
+    """A frame may also hold a caption above the `inner` rules, and notes under them."""
     above = [piece for piece in pieces if piece.y < inner.y0]
     below = [piece for piece in pieces if piece.y > inner.y1]
     left_out = set(above) if above and patterns.CAPTION.match(min(above, key=TOP).text) else set()
@@ -124,14 +127,11 @@ def _is_code(piece: Line) -> bool:
     return bool(piece.spans[0].style & MONO or patterns.CODE_MARK.fullmatch(piece.text))
 
 
-def _is_table(grid: Grid, drawn: set[BBox]) -> bool:
+def _is_table(grid: Grid) -> bool:
     rows, width = grid.shape
     if width < 2 or not grid.full_rows or (rows == 1 and patterns.CAPTION.match(grid.column(0)[0])):
         return False
     if rows < 3 and max(map(len, grid.slots.values())) > _LONGEST_CELL:
         return False  # columns of text in a frame
-    is_form = rows > 2 and len(drawn.intersection(grid.horizontal)) > 2
-    if drawn.isdisjoint(grid.vertical) and grid.full_rows < 2 and not is_form:
-        return False
     has_header = all((0, column) in grid.slots for column in range(1, width))
     return has_header or len(grid.slots) > 0.4 * rows * width
