@@ -20,7 +20,9 @@ WORDPRESS = Platform(
     "WordPress",
     generator="wordpress",
     evidence="link[rel*=api.w.org], link[href*=/wp-content/themes/], link[href*=/wp-includes/]",
-    chrome="#wpadminbar, .edit-link, .post-edit-link, .comment-edit-link, .comment-reply-link, #respond",
+    chrome="""#wpadminbar, .edit-link, .post-edit-link, .comment-edit-link, .comment-reply-link, #respond,
+        aside.widget-area, #secondary.widget-area, .wp-block-latest-comments, .widget_recent_comments,
+        .wp-block-calendar, .widget_calendar, .wp-block-loginout, .wp-block-comment-edit-link""",
     keep=".entry-content .wp-block-file, .wp-block-post-content .wp-block-file",
     author="article.hentry .byline a[rel=author], .wp-block-post-author__name, .wp-block-post-author-name",
     date="body.single time.entry-date.published, body.single .wp-block-post-date time",
@@ -28,7 +30,8 @@ WORDPRESS = Platform(
     login_required="body.single form.post-password-form, body.page form.post-password-form",
     tools=r"/(wp-(login|signup|activate|cron|trackback|comments-post)|xmlrpc)\.php|/wp-json/"
     r"|(?<!/\d{4}/\d\d/\d\d)/(feed(/(rss2?|atom|rdf))?|trackback)/?($|\?)"
-    r"|[?&](replytocom|feed|rest_route|s|share|like_comment|preview|embed|print|orderby|random|customize_\w+)(=|$)",
+    r"|[?&](replytocom|feed|rest_route|s|share|like_comment|preview|embed|print|orderby|random|customize_\w+)(=|$)"
+    r"|/\d{4}/\d\d/\d\d/?$|\?m=\d{8}$",  # a calendar's day lists only what its month does
     uploads=r"/wp-content/uploads/",
     articles=r"/\d{4}/\d\d/(\d\d/)?[^/?]+/?$|/(tag|category|author)/[^?]+$"
     r"|/(index\.php)?\?(p|page_id|attachment_id)=\d+(&c?page=\d+)?$",
