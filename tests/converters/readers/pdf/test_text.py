@@ -157,9 +157,10 @@ def test_no_word_is_lost_or_repeated_wherever_it_stands(seed):
             )
         if draw.random() < 0.3:
             pdf.rules([x - 5 for x in xs], [y - 11, y + 3], down=seed % 3 == 0)
-    # A heading over several columns is repeated in each.
-    text = " ".join(word for line in pdf.markdown().splitlines() for word in set(re.findall(r"w\d+w", line)))
-    assert [word for word in words if text.count(word) != 1] == []
+    lines = pdf.markdown().splitlines()
+    in_tables = set(re.findall(r"w\d+w", " ".join(line for line in lines if line.startswith("|"))))
+    elsewhere = re.findall(r"w\d+w", " ".join(line for line in lines if not line.startswith("|")))
+    assert sorted([*in_tables, *elsewhere]) == sorted(words)  # a cell that spans is repeated in each slot
 
 
 def test_authors_and_dates_under_a_title_are_not_headings():

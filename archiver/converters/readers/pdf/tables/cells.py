@@ -119,6 +119,8 @@ def _is_one_cell(upper: Area, lower: Area, row: list[Area], has_verticals: bool)
     last, line = upper.pieces[-1], lower.pieces[0]
     if not has_verticals or (is_value(last.text) and is_value(line.text)):
         return False
+    if line.baseline - last.baseline > 2.6 * line.size:
+        return False
     is_level = any(abs(other.baseline - line.baseline) < 1 for other in others)
     return not is_level or line.text[0].islower() or line.text[0] == "(" or last.text[-1] in "-,&/"
 
