@@ -20,9 +20,10 @@ MEDIA_TYPES = {"xhtml": "application/xhtml+xml", "png": "image/png", "css": "tex
 def book(files, spine=None, metadata="", more=None):
     """A file whose content is None is listed, but missing."""
     items = [
-        f'<item id="{name}" href="{name}" media-type="{MEDIA_TYPES[name.split(".")[1]]}"/>' for name in files
+        f'<item id="{name}" href="{name}" media-type="{MEDIA_TYPES[re.split("[.#]", name)[1]]}"/>'
+        for name in files
     ]
-    order = [f'<itemref idref="{name}"/>' for name in spine or files if name.endswith("xhtml")]
+    order = [f'<itemref idref="{name}"/>' for name in spine or files if ".xhtml" in name]
     members = {
         "META-INF/container.xml": CONTAINER,
         "book/package.opf": PACKAGE.format(metadata, "".join(items), "".join(order)),
@@ -42,8 +43,23 @@ def encryption(path):
 
 
 def test_chapters_come_in_the_order_of_the_spine():
-    files = {"b.xhtml": "<title/><p>Second</p>", "a%20a.xhtml": "<pre> First</pre>", "unused.xhtml": "No"}
+    files = {"b.xhtml": "<title/><p>Second</p>", "a%20a.xhtml": "<pre> First</pre>"}
     assert markdown_of(book(files, ["a%20a.xhtml", "b.xhtml"]), "epub") == "```\n First\n```\n\nSecond\n"
+
+
+def test_pages_outside_the_spine_and_the_details_of_the_book_come_last():
+    nav = '<nav epub:type="toc"><a href="a.xhtml">Start</a></nav>'
+    nav += '<nav epub:type="page-list"><a href="a.xhtml">1</a></nav>'
+    files = {"nav.xhtml": nav, "a.xhtml": "<h1>A</h1>", "lost.xhtml": None}
+    details = "<dc:publisher>Marsh Press</dc:publisher><dc:identifier>urn:isbn:1</dc:identifier>"
+    assert markdown_of(book(files, ["a.xhtml"], details), "epub") == (
+        "# A\n\n[Start](#a)\n\n---\n\n- Publisher: Marsh Press\n- Identifier: urn:isbn:1\n"
+    )
+
+
+def test_a_spine_that_lists_the_sections_of_a_file_gives_it_once():
+    data = book({"a.xhtml": "<p>One</p>", "a.xhtml#x": None})
+    assert (markdown_of(data, "epub"), draft_of(data, "epub").warnings) == ("One\n", [])
 
 
 def test_links_land_in_the_right_chapter_though_ids_repeat():

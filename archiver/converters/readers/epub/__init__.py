@@ -31,7 +31,11 @@ def read(source: Source) -> Document:
     page, body = Index(root), body_of(root)
     _show_title(body, document.metadata.title)
     discard(page.select("span[epub:type=pagebreak], span[role=doc-pagebreak], nav[hidden], epub:case"))
-    document.blocks = [normalise(page, body, Resolver(root, ""), document, source)]
+    discard(page.select("nav[epub:type=page-list], nav[epub:type=landmarks]"))
+    document.blocks = blocks = [normalise(page, body, Resolver(root, ""), document, source)]
+    if details := package.details():
+        entries = (element("li", f"{label}: {value}") for label, value in details.items())
+        blocks += element("hr"), element("ul", *entries)
     for link in body.iter("a"):
         if not (href := link.get("href", "")).startswith("#") and not _ABSOLUTE.match(href):
             link.tag = "span"
@@ -63,6 +67,8 @@ class _Chapters:
                 body.append(self._chapter(path))
             except ConversionError as error:
                 self._document.warnings.append(f"chapter {path} is left out: {error}")
+            if path == self._order[-1]:
+                self._add_pages_outside_spine()
         if not len(body):
             raise DamagedError("none of the book's chapters can be read")
         ids = {node.get("id") for node in body.iterfind(".//*[@id]")}
@@ -70,6 +76,12 @@ class _Chapters:
             if (href := link.get("href", "")).startswith("#") and href[1:] not in ids:
                 link.set("href", href.partition("-")[0])
         return root
+
+    def _add_pages_outside_spine(self) -> None:
+        """Such as the table of contents, which an e-reader shows in a menu."""
+        for path, media_type in self._package.media_types.items():
+            if media_type == _XHTML and self._package.has(path):
+                self._link_target("", path)
 
     def _chapter(self, path: str) -> Element:
         prefix, data = self._prefixes[path], self._package.read(path)

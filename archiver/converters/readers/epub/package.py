@@ -57,6 +57,8 @@ def _cleaned(data: bytes, name: str) -> bytes:
     etree.strip_attributes(root, "properties", "toc")  # they make ebooklib read navigation files
     for item in root.xpath("*/*[local-name() = 'item'][not(@href)]"):
         item.getparent().remove(item)
+    for item in root.iterfind("*/*[@href]"):  # some list each section of a file
+        item.set("href", item.get("href").partition("#")[0])
     if root.find(f"{_OPF}metadata") is None:
         etree.SubElement(root, f"{_OPF}metadata")
     etree.SubElement(root.find(f"{_OPF}metadata"), f"{{{NAMESPACES['DC']}}}type")  # it needs one such value
@@ -82,6 +84,9 @@ class Package:
         if self._locked.intersection(self.spine):
             raise ConversionError("the book is protected by DRM: its chapters are encrypted")
 
+    def has(self, path: str) -> bool:
+        return _comparable(path) in self._members
+
     def read(self, path: str) -> bytes:
         if path in self._locked:
             raise ConversionError(f"{path} is protected by DRM")
@@ -96,6 +101,11 @@ class Package:
             description=" ".join(re.sub(r"</?\w[^<>]*>", " ", " ".join(self._values("description"))).split()),
             language=next(iter(self._values("language")), ""),
         )
+
+    def details(self) -> dict[str, str]:
+        """What the package says of the book beyond its front matter, by label."""
+        names = ("contributor", "publisher", "subject", "rights", "source", "identifier")
+        return {name.title(): "; ".join(values) for name in names if (values := self._values(name))}
 
     def _values(self, name: str, qualifier: str = "", wanted: str = "") -> list[str]:
         """The Dublin Core values, less those that are qualified as something else."""
