@@ -15,7 +15,8 @@ from archiver.converters.readers.pdf.ocr.morphology import Array
 
 _PADDLE_HEIGHT, _PADDLE_INK, _PADDLE_STEP = 48, 36, 8  # pixels: a line, its letters, and one output's width
 _NARROWED = 0.78  # of its width: narrower text is read as well, and sooner
-_TESSERACT_PITCH, _TESSERACT_INK, _TESSERACT_LINES = 64, 30, 200
+_TESSERACT_HEIGHTS, _TESSERACT_LINES = (30, 40), 200  # pixels of a line, and lines in one image
+_ZOOM = 3  # pixels to a point in Tesseract's result
 _WIDEST = 4_000  # pixels
 _WELL_FORMED = re.compile(r"[(\[“‘\"'„«$€£§#]*(?:\w+(?:[-–—’'./,:@&]+\w+)*[-)\]”’\"'“».,;:!?%*]*|[-–—&=+•])")
 _MISREAD = re.compile(r"[a-z]\d+[a-z]|\b[OQ@]+\d|_\b|\b_")
@@ -64,38 +65,48 @@ def _paddle(model: Path) -> tuple[Any, list[str]]:
 
 
 def read_with_tesseract(lines: Sequence[Array], language: str, folder: str) -> list[Reading]:
-    """With the Tesseract inside MuPDF. It reads an image as one block, so the lines are stacked."""
-    readings = []
-    for start in range(0, len(lines), _TESSERACT_LINES):
-        batch = lines[start : start + _TESSERACT_LINES]
-        scaled = [_scaled(line, _TESSERACT_INK) for line in batch]
-        pitch, width = _TESSERACT_PITCH, max(line.shape[1] for line in scaled) + 2 * _TESSERACT_PITCH
-        stack = np.zeros((pitch * len(scaled), width), np.uint8)
-        for row, line in enumerate(scaled):
-            top = pitch * row + (pitch - _TESSERACT_INK) // 2
-            stack[top : top + _TESSERACT_INK, pitch : pitch + line.shape[1]] = line
-        pixmap = pymupdf.Pixmap(pymupdf.csRGB, width, len(stack), np.repeat(255 - stack, 3).tobytes(), False)
-        pixmap.set_dpi(216, 216)
-        rows: list[list[tuple[float, float, str]]] = [[] for _ in batch]
-        with pymupdf.Document(stream=pixmap.pdfocr_tobytes(False, language, folder)) as result:
-            for x0, y0, x1, y1, word in _words_on(result[0]):
-                row = min(int(1.5 * (y0 + y1) / pitch), len(rows) - 1)
-                scale = batch[row].shape[1] / scaled[row].shape[1]
-                rows[row].append(((3 * x0 - pitch) * scale, (3 * x1 - pitch) * scale, word))
-        readings += [_tesseract_reading(sorted(words)) for words in rows]
+    """With the Tesseract inside MuPDF. A line that it overlooks at one size is tried at another."""
+    readings = [Reading([], [], 0)] * len(lines)
+    for height in _TESSERACT_HEIGHTS:
+        unread = [number for number, reading in enumerate(readings) if not reading.words]
+        for start in range(0, len(unread), _TESSERACT_LINES):
+            numbers = unread[start : start + _TESSERACT_LINES]
+            read = _read_stack([lines[number] for number in numbers], height, language, folder)
+            for number, reading in zip(numbers, read, strict=True):
+                readings[number] = reading
     return readings
 
 
-def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, float, str]]:
-    """Each word as it was written. MuPDF's own word finder joins those that stand close."""
+def _read_stack(lines: list[Array], height: int, language: str, folder: str) -> list[Reading]:
+    """MuPDF has Tesseract read an image as one block of text, so the lines are put one under another."""
+    scaled, pitch = [_scaled(line, height) for line in lines], round(2.2 * height)
+    width = max(line.shape[1] for line in scaled) + 2 * pitch
+    stack = np.zeros((pitch * len(scaled), width), np.uint8)
+    for row, line in enumerate(scaled):
+        top = pitch * row + (pitch - height) // 2
+        stack[top : top + height, pitch : pitch + line.shape[1]] = line
+    pixmap = pymupdf.Pixmap(pymupdf.csRGB, width, len(stack), np.repeat(255 - stack, 3).tobytes(), False)
+    pixmap.set_dpi(72 * _ZOOM, 72 * _ZOOM)
+    rows: list[list[tuple[float, float, str]]] = [[] for _ in lines]
+    with pymupdf.Document(stream=pixmap.pdfocr_tobytes(False, language, folder)) as result:
+        for x0, x1, baseline, word in _words_on(result[0]):
+            row = min(int(_ZOOM * baseline / pitch - 0.2), len(rows) - 1)
+            scale = lines[row].shape[1] / scaled[row].shape[1]
+            rows[row].append(((_ZOOM * x0 - pitch) * scale, (_ZOOM * x1 - pitch) * scale, word))
+    return [_tesseract_reading(sorted(words)) for words in rows]
+
+
+def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, str]]:
+    """The sides, baseline and letters (from the left) of each word. MuPDF's word finder joins close ones."""
     for span in page.get_texttrace():
-        characters = [(chr(code), box) for code, _, _, box in span["chars"]]
-        starts = [
-            n for n in range(1, len(characters)) if abs(characters[n][1][0] - characters[n - 1][1][2]) > 0.2
-        ]
-        for start, end in pairwise([0, *starts, len(characters)]):
-            (_, (x0, y0, _, y1)), (_, (_, _, x1, _)) = characters[start], characters[end - 1]
-            yield x0, y0, x1, y1, "".join(character for character, _ in characters[start:end])
+        words: list[list[tuple[float, float, float, str]]] = []
+        for code, _, (_, y), (x0, _, x1, _) in span["chars"]:
+            last = words[-1][-1] if words else None
+            if not last or last[2] != y or min(abs(x0 - last[1]), abs(x1 - last[0])) > 0.2:
+                words.append([])
+            words[-1].append((x0, x1, y, chr(code)))
+        for word in map(sorted, words):
+            yield word[0][0], word[-1][1], word[0][2], "".join(letter for *_, letter in word)
 
 
 def _tesseract_reading(words: list[tuple[float, float, str]]) -> Reading:

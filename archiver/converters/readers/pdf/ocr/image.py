@@ -75,8 +75,13 @@ class PageImage:
                     0.3 * inner[area].sum(), 0.08 * inner[area].size
                 )
         mask = dilated(found.mask(is_photograph, small.shape), 3, 3).repeat(4, axis=0).repeat(4, axis=1)
-        flat, photographs = (boxes_of(4 * found.boxes[chosen]) for chosen in (~is_photograph, is_photograph))
-        return Shades(flat, photographs, mask[: self.gray.shape[0], : self.gray.shape[1]])
+        # A faint stripe shows only between its words.
+        flat = components(closed(found.mask(~is_photograph, small.shape), 1, self.pixels(48) // 4)).boxes
+        return Shades(
+            boxes_of(4 * flat),
+            boxes_of(4 * found.boxes[is_photograph]),
+            mask[: self.gray.shape[0], : self.gray.shape[1]],
+        )
 
     def _with_dark_text(self) -> Array:
         """The image with the light text on each dark panel made dark, and the panel white."""

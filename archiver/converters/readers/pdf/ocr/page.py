@@ -66,10 +66,10 @@ def _mark_headings(pieces: list[Line], regions: list[Region]) -> None:
     for kind, box in regions:
         inside = box.contained(pieces) if kind in _HEADINGS else []
         text = " ".join(piece.text for piece in inside)
-        if inside and not patterns.CAPTION.match(text) and {"=", "→"}.isdisjoint(text):
-            inside[0].starts_heading = True
+        is_sentence = text[:1].islower() and text.endswith(".")
+        if inside and not (is_sentence or patterns.CAPTION.match(text) or {"=", "→"} & set(text)):
             for piece in inside:
-                piece.level = 1
+                piece.level, piece.starts_heading = 1, piece.baseline == inside[0].baseline
 
 
 def _in_points(boxes: list[BBox], zoom: float) -> list[BBox]:

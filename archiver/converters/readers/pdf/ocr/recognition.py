@@ -59,7 +59,7 @@ class Recogniser:
         found = "".join(reading.text for reading in read_with_paddle(starts, self.model))
         if any(letter.isalpha() and not letter.isascii() for letter in set(found) - set(expected)):
             return False  # the page is in another language than Tesseract was told
-        return similarity(found, expected) > 0.97
+        return similarity(found, expected) > 0.985
 
     def is_upside_down(self, lines: Sequence[Array]) -> bool:
         widest = sorted(lines, key=lambda line: line.shape[0] / line.shape[1])

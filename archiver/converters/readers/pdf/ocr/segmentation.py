@@ -131,7 +131,7 @@ def _with_marks(lines: Array, marks: Array) -> tuple[Array, Array]:
         if not is_free[index]:
             continue
         size = y1 - y0
-        is_level = (middle > y0 - 0.25 * size) & (middle < y1 + 0.1 * size) & (height < 0.75 * size)
+        is_level = (middle > y0 - 0.25 * size) & (middle < y1 + 0.2 * size) & (height < 0.75 * size)
         is_level[: index + 1] = False
         is_small = (boxes[:, 2] - boxes[:, 0] < 1.6 * size) & is_level
         for reach in (0.6, 0.3):  # as for a comma and then a quotation mark

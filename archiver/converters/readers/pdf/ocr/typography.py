@@ -148,9 +148,9 @@ def add_bullets(lines: list[OcrLine], marks: list[BBox]) -> None:
     index = BoxIndex(marks)
     for line in lines:
         size = line.size
-        near = index.touching(BBox(line.x0 - 2.6 * size, line.y0, line.x0 - 0.2 * size, line.y1))
+        near = index.touching(BBox(line.x0 - 3.2 * size, line.y0, line.x0 - 0.2 * size, line.y1))
         if len(near) == 1 and 0.15 * size < line.baseline - (mark := near[0]).y < 0.55 * size:
-            is_dot = 0.17 * size < mark.height and abs(mark.width - mark.height) < 0.1 * size
+            is_dot = 0.13 * size < mark.height and abs(mark.width - mark.height) < 0.12 * size
             if is_dot or max(2 * mark.height, 0.2 * size) < mark.width < size:
                 line.words.insert(0, Word("•" if is_dot else "-", mark.x0, mark.x1, line.stroke))
                 line.x0 = mark.x0
