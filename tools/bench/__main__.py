@@ -10,7 +10,7 @@ import tempfile
 from functools import partial
 
 from tools.bench.commands import Missing
-from tools.bench.groups import convert, crawl, extremes, markup, scale, start, use
+from tools.bench.groups import convert, crawl, extremes, markup, scale, scans, start, use
 from tools.bench.report import Report, preface
 from tools.bench.timing import Failed
 
@@ -18,6 +18,7 @@ GROUPS = {
     "start": start,
     "crawl": crawl,
     "convert": convert,
+    "scans": scans,
     "markup": markup,
     "use": use,
     "extremes": extremes,

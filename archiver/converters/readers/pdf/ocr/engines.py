@@ -12,6 +12,7 @@ from PIL import Image
 
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.ocr.morphology import Array
+from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
 
 _PADDLE_HEIGHT, _PADDLE_INK, _PADDLE_STEP = 48, 36, 8  # pixels: a line, its letters, and one output's width
 _NARROWED = 0.78  # of its width: narrower text is read as well, and sooner
@@ -65,15 +66,15 @@ def _paddle(model: Path) -> tuple[Any, list[str]]:
 
 
 def read_with_tesseract(lines: Sequence[Array], language: str, folder: str) -> list[Reading]:
-    """With the Tesseract inside MuPDF. A line that it overlooks at one size is tried at another."""
+    """With the Tesseract inside MuPDF. A line that it fails on at one size is tried at another."""
     readings = [Reading([], [], 0)] * len(lines)
     for height in _TESSERACT_HEIGHTS:
-        unread = [number for number, reading in enumerate(readings) if not reading.words]
+        unread = [number for number, reading in enumerate(readings) if reading.confidence < 0.5]
         for start in range(0, len(unread), _TESSERACT_LINES):
             numbers = unread[start : start + _TESSERACT_LINES]
             read = _read_stack([lines[number] for number in numbers], height, language, folder)
             for number, reading in zip(numbers, read, strict=True):
-                readings[number] = reading
+                readings[number] = max(readings[number], reading, key=lambda each: each.confidence)
     return readings
 
 
@@ -93,7 +94,7 @@ def _read_stack(lines: list[Array], height: int, language: str, folder: str) -> 
             row = min(int(_ZOOM * baseline / pitch - 0.2), len(rows) - 1)
             scale = lines[row].shape[1] / scaled[row].shape[1]
             rows[row].append(((_ZOOM * x0 - pitch) * scale, (_ZOOM * x1 - pitch) * scale, word))
-    return [_tesseract_reading(sorted(words)) for words in rows]
+    return [_tesseract_reading(sorted(words), line) for words, line in zip(rows, lines, strict=True)]
 
 
 def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, str]]:
@@ -105,16 +106,22 @@ def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, str]]:
             if not last or last[2] != y or min(abs(x0 - last[1]), abs(x1 - last[0])) > 0.2:
                 words.append([])
             words[-1].append((x0, x1, y, chr(code)))
-        for word in map(sorted, words):
-            yield word[0][0], word[-1][1], word[0][2], "".join(letter for *_, letter in word)
+        for word in words:
+            lefts, rights, baselines, letters = zip(*word, strict=True)
+            text = "".join(letters)
+            yield min(lefts), max(rights), baselines[0], text[::-1] if RIGHT_TO_LEFT.search(text) else text
 
 
-def _tesseract_reading(words: list[tuple[float, float, str]]) -> Reading:
-    """MuPDF passes on no confidence, so the share of characters in well-formed words stands for it."""
-    texts = [text for _, _, text in words]
-    good = sum(len(text) for text in texts if _is_well_formed(text))
+def _tesseract_reading(words: list[tuple[float, float, str]], line: Array) -> Reading:
+    """MuPDF passes on no confidence, so the share of the ink that is in well-formed words stands for it."""
     spaces = [(left[1] + right[0]) / 2 for left, right in pairwise(words)]
-    return Reading(texts, spaces, good / max(1, sum(map(len, texts))))
+    ink, slack = line.sum(axis=0), len(line) / 2
+    is_good = np.zeros(len(ink), bool)
+    for x0, x1, text in words:
+        is_good[max(0, round(x0 - slack)) : round(x1 + slack)] = _is_well_formed(text)
+    for x0, x1, text in words:
+        is_good[max(0, round(x0)) : round(x1)] = _is_well_formed(text)
+    return Reading([text for *_, text in words], spaces, float(ink[is_good].sum() / max(1, ink.sum())))
 
 
 def _is_well_formed(word: str) -> bool:
