@@ -28,6 +28,7 @@ class SiteTemplate:
     slots: Mapping[int, FrameSlot] = field(default_factory=dict)
     texts: frozenset[int] = frozenset()  # the texts that the frame repeats
     containers: frozenset[int] = frozenset()  # the paths of the boxes that hold the content
+    cluttered: frozenset[int] = frozenset()  # the containers that hold much else too; 0 for unknown ones
     title_parts: frozenset[int] = frozenset()  # the site's name and slogan, as titles give them
     descriptions: frozenset[int] = frozenset()  # those that describe the site, and not a page
     start_page: int = 0
@@ -48,7 +49,7 @@ class SiteTemplate:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "SiteTemplate":
         """Raises KeyError, TypeError or ValueError for anything that `to_json` did not give."""
-        names = ("names", "texts", "containers", "title_parts", "descriptions")
+        names = ("names", "texts", "containers", "cluttered", "title_parts", "descriptions")
         sets: dict[str, Any] = {name: frozenset(map(int, data[name])) for name in names}
         slots = {
             int(key): FrameSlot(int(most), tuple(map(int, labels)), int(page))

@@ -52,8 +52,10 @@ def _cross_validate(examples: Sequence[LabelledPage], folds: int) -> None:
 
 
 def _score(example: LabelledPage, classifier: BlockClassifier) -> tuple[float, float, float, bool]:
-    kept = choose_boxes(example.boxes, lambda: classifier.choose(example.inputs))
-    found = Counter(word for box in example.boxes if kept[box.index] for word in words(box.text))
+    if (texts := example.by_layout) is None:
+        kept = choose_boxes(example.boxes, lambda: classifier.choose(example.inputs))
+        texts = [box.text for box in example.boxes if kept[box.index]]
+    found = Counter(word for text in texts for word in words(text))
     shared = (found & example.content).total()
     precision, recall = shared / max(found.total(), 1), shared / max(example.content.total(), 1)
     return precision, recall, 2 * precision * recall / (precision + recall or 1), recall < 0.5

@@ -9,11 +9,16 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
+from archiver.converters.document import Source
+from archiver.converters.readers.html.choice import narrow, recognise_layout
 from archiver.converters.readers.html.content.boxes import HtmlBox, split_boxes
 from archiver.converters.readers.html.content.inputs import ClassifierInput
 from archiver.converters.readers.html.content.terms import read_head
 from archiver.converters.readers.html.content.tree import Array
-from archiver.converters.readers.html.parsing import parse
+from archiver.converters.readers.html.loading import load_page
+from archiver.converters.readers.html.parsing import body_of
+from archiver.converters.readers.html.platform import detect_platform
+from archiver.model.blob import Blob
 from tools.train_content.labels import content_shares, words
 
 
@@ -26,18 +31,26 @@ class LabelledPage:
     boxes: list[HtmlBox]
     inputs: ClassifierInput
     shares: Array  # for each block, the share of it that is content
+    by_layout: list[str] | None  # the texts that are kept, if a known layout or platform chooses
 
 
 def read_corpus(folder: Path) -> Iterator[LabelledPage]:
-    """The pages that have text, with or without main content."""
+    """The pages that have text, as `--no-comments` leaves them: the labels have no readers' comments."""
     for name, truth in json.loads((folder / "truth.json").read_text("utf-8")).items():
-        root = parse((folder / "html" / name).read_bytes())
-        boxes = [box for body in root.iterfind("body") for box in split_boxes(body)]
+        source = Source(Blob(folder / "html" / name))
+        page = load_page(source)
+        by_layout = None
+        if narrow(page, body_of(page.root), detect_platform(page), recognise_layout(page)).has_layout:
+            by_layout = [box.text for box in split_boxes(body_of(page.root))]
+            page = load_page(source)  # the whole page is still worth training on
+        boxes = split_boxes(body_of(page.root))
         if texts := [box.text for box in boxes if box.text]:
             content = truth["main_content"] or ""
             shares = np.array(content_shares(texts, content))
-            site, inputs = _site(truth["url"]), ClassifierInput(boxes, read_head(root))
-            yield LabelledPage(name, site, truth["kind"], Counter(words(content)), boxes, inputs, shares)
+            site, inputs = _site(truth["url"]), ClassifierInput(boxes, read_head(page.root))
+            yield LabelledPage(
+                name, site, truth["kind"], Counter(words(content)), boxes, inputs, shares, by_layout
+            )
 
 
 def _site(url: str) -> str:

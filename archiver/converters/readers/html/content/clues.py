@@ -77,7 +77,7 @@ INSERTS = frozenset(
 FRAME = INSERTS | OUTSIDE_MAIN | {"<aside", "<footer", "<header", "<form", "widget", "cta"}
 WARNINGS = frozenset("warning caution danger admonition alert callout deprecated important".split())
 WARNING = re.compile(
-    r"\W*(?:warning|caution|danger|important|attention|note|warnung|achtung|hinweis|advertencia|注意|警告)\b",
+    r"\W*(?:warning|caution|danger|important|attention|note|warnung|achtung|hinweis|advertencia|注意|警告)\s*(?:[:!.：！–—-]|$)",
     re.IGNORECASE,
 )
 DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip|gz)(?:$|[?#])", re.IGNORECASE)

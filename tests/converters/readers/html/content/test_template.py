@@ -88,6 +88,23 @@ def test_a_text_of_the_pages_own_stays_even_in_the_frame(template):
     assert shown(page, template) == f"{markdown(9)}\n{sentence(99)}\n"
 
 
+def test_a_sidebar_between_the_headline_and_the_text_goes():
+    pages = [
+        f"<div class=a>{text(n)}</div>".replace("</h1>", f"</h1></div><div class=b>{MENU}</div><div class=c>")
+        for n in range(5)
+    ]
+    assert shown(pages[4], learned(pages[:4])) == markdown(4)
+
+
+def test_each_entry_of_a_list_of_posts_keeps_its_byline():
+    def post(n):
+        return f"<div class=p><h2>Visit {n}</h2><p>{sentence(n)}</p>{links('Ada', 'Birds')}</div>"
+
+    template = learned(templated(n, post(n)) for n in range(6))
+    posts = post(7) + post(8) + post(9)
+    assert shown(templated(9, posts), template) == markdown_of(posts, "html", full_page=True)
+
+
 def test_a_site_may_have_several_templates():
     other = FRAMES["a table"]
     template = learned([*map(templated, range(5)), *(other(n, text(n)) for n in range(5, 10))])

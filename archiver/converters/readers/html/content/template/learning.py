@@ -5,14 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import TypeAlias
 
 from archiver.converters.document import Source
 from archiver.converters.readers.html.content.boxes import HtmlBox
-from archiver.converters.readers.html.content.template.evidence import SamplePage, Sighting
+from archiver.converters.readers.html.content.template.evidence import FrameEvidence, Sighting
 from archiver.converters.readers.html.content.template.matching import TemplateMatch, statements_in
+from archiver.converters.readers.html.content.template.own_text import SamplePage
 from archiver.converters.readers.html.content.template.sample import ParsedPage, parse_sample
 from archiver.converters.readers.html.content.template.slots import PageSlots, link_labels, names_of, words_in
 from archiver.model.template import FEWEST_PAGES, FrameSlot, SiteTemplate, checksum
+
+Frames: TypeAlias = Mapping[SamplePage, Sequence[HtmlBox]]  # the outermost boxes of each page's frame
 
 _REPEATED = 0.25  # of the pages; low, because a site may have several languages or kinds of page
 _AGREED = 0.75  # of a slot's sightings
@@ -38,36 +42,55 @@ def learn_template(
 def _learn_frame(parsed: Sequence[ParsedPage]) -> SiteTemplate:
     names = _recurring((chain.from_iterable(map(names_of, page.boxes)) for page in parsed), len(parsed) // 10)
     pages = list(_compared(parsed, names))
-    found = Counter(page.slots.paths[box.index] for page in pages if (box := page.own_container()))
-    around = Counter(path for page in pages if page.own_container() for path in page.paths_to_headline())
-    containers = frozenset(path for path, count in found.items() if count >= max(2, around[path] / 3))
+    containers = _usual_containers(pages)
     by_slot = defaultdict(list)
     for page in pages:
-        for sighting in page.sightings(containers):
+        container = page.container(containers)
+        for sighting in FrameEvidence(page, container).sightings() if container else ():
             by_slot[page.slots.slots[sighting.box.index]].append(sighting)
     having_path = Counter(path for page in pages for path in set(page.slots.paths))
     slots = {key: slot for key, seen in by_slot.items() if (slot := _frame_slot(seen, having_path))}
-    frame = [(page, box) for page in pages for box in _outermost(page.slots, slots)]
-    if not _share_words(frame, len(pages)):
+    frames = {page: list(_outermost(page.slots, slots)) for page in pages}
+    if not _share_words(frames):
         return SiteTemplate()
+    parts = ((page, part) for page, frame in frames.items() for box in frame for part in page.boxes[box.span])
+    texts = frozenset(page.slots.texts[part.index] for page, part in parts if page.is_repeated[part.index])
+    return SiteTemplate(
+        names, _with_keepers(slots, frames), texts, containers, _cluttered(frames, containers)
+    )
 
+
+def _usual_containers(pages: Sequence[SamplePage]) -> frozenset[int]:
+    """The paths that hold the content on a good share of the pages whose headline lies within them."""
+    own = {page: box for page in pages if (box := page.own_container())}
+    found = Counter(page.slots.paths[box.index] for page, box in own.items())
+    around = Counter(path for page in own for path in page.paths_to_headline())
+    return frozenset(path for path, count in found.items() if count >= max(2, around[path] / 3))
+
+
+def _with_keepers(slots: Mapping[int, FrameSlot], frames: Frames) -> dict[int, FrameSlot]:
+    """The outermost slots. The first page that has a slot keeps what it says, unless another slot said it."""
     said: set[str] = set()
     used: dict[int, FrameSlot] = {}
-    for page, box in frame:
-        if (key := page.slots.slots[box.index]) not in used:
-            used[key] = slots[key]
-            repeated = {part.text for part in page.slots.boxes[box.span] if page.is_repeated[part.index]}
-            is_outside = any(sighting.is_outside for sighting in by_slot[key])
-            statements = {
-                part.text for part in statements_in(box) if any(part.text in text for text in repeated)
-            }
-            if is_outside and statements - said:
+    for page, frame in frames.items():
+        for box in frame:
+            if (key := page.slots.slots[box.index]) not in used:
+                repeated = " ".join(
+                    part.text for part in page.boxes[box.span] if page.is_repeated[part.index]
+                )
+                statements = {part.text for part in statements_in(box) if part.text in repeated}
+                used[key] = slots[key]._replace(kept_on=checksum(page.key) if statements - said else 0)
                 said |= statements
-                used[key] = slots[key]._replace(kept_on=checksum(page.key))
-    texts = (
-        page.slots.texts[i] for page, box in frame for i in range(box.index, box.end) if page.is_repeated[i]
-    )
-    return SiteTemplate(names, used, frozenset(texts), containers)
+    return used
+
+
+def _cluttered(frames: Frames, containers: frozenset[int]) -> frozenset[int]:
+    """The containers most of whose pages are cluttered, and 0 if most of all pages are."""
+    votes = defaultdict(list)
+    for page, frame in frames.items():
+        for path in {0, next((path for path in page.paths_to_headline() if path in containers), 0)}:
+            votes[path].append(page.is_cluttered(frame))
+    return frozenset(path for path, each in votes.items() if 2 * sum(each) >= len(each))
 
 
 def _recurring(pages: Iterable[Iterable[int]], fewest: float) -> frozenset[int]:
@@ -119,13 +142,15 @@ def _outermost(page: PageSlots, slots: Mapping[int, FrameSlot]) -> Iterator[Html
         index = page.boxes[index].end if page.slots[index] in slots else index + 1
 
 
-def _share_words(frame: Sequence[tuple[SamplePage, HtmlBox]], pages: int) -> bool:
+def _share_words(frames: Frames) -> bool:
     """Whether the frames have words in common. Pages of different sites may have only their markup alike."""
-    words: defaultdict[str, set[int]] = defaultdict(set)
-    for page, box in frame:
-        text = " ".join(part.text for part in page.slots.boxes[box.span])
-        words[page.key].update(checksum(word, page.slots.slots[box.index]) for word in words_in(text)[:50])
-    return bool(_recurring(words.values(), max(_REPEATED * pages, FEWEST_PAGES)))
+
+    def words(page: SamplePage) -> Iterator[int]:
+        for box in frames[page]:
+            text = " ".join(part.text for part in page.boxes[box.span])
+            yield from (checksum(word, page.slots.slots[box.index]) for word in words_in(text[:400]))
+
+    return bool(_recurring(map(words, frames), max(_REPEATED * len(frames), FEWEST_PAGES)))
 
 
 def _with_site_names(template: SiteTemplate, pages: Sequence[ParsedPage]) -> SiteTemplate:

@@ -31,12 +31,12 @@ class TemplateMatch:
         self._is_known = [text in template.texts for text in page.texts]
         self._known = Sums(box.words * self._is_known[box.index] for box in boxes)
         self._unknown = Sums(unlinked_words(box) * (not self._is_known[box.index]) for box in boxes)
-        self._headline = page.headline(self._is_known) or boxes[0]
+        headline = page.headline(self._is_known)
+        self._headline = headline or boxes[0]
         around = (box for box in page.above(self._headline) if page.paths[box.index] in template.containers)
         self.container = next(around, None)
         self.frame = [False] * len(boxes)
-        self._kept_once: list[HtmlBox] = []
-        if self._headline.index:  # or the page is nothing but frame, and a part of that is its content
+        if headline:  # or the page is nothing but frame, and a part of that is its content
             self._find_frame()
 
     def choose(self, choose_alone: Callable[[], list[bool]]) -> list[bool]:
@@ -44,6 +44,10 @@ class TemplateMatch:
         if not any(self.frame):
             return choose_alone()
         kept = [not is_frame for is_frame in self.frame]
+        if (self._page.paths[self.container.index] if self.container else 0) in self._template.cluttered:
+            alone = choose_alone()
+            rest = [one and other for one, other in zip(kept, alone, strict=True)]
+            return rest if any(rest[box.index] and box.text for box in self._boxes) else alone
         if doubtful := list(self._doubtful()):
             alone = choose_alone()
             for box in doubtful:
@@ -65,14 +69,20 @@ class TemplateMatch:
 
     def frame_text(self) -> list[Element]:
         """What only the frame says, such as an address, if this is the page that keeps it."""
-        found = {part.text: part for box in self._kept_once for part in statements_in(box)}
+        kept = {key for key, slot in self._template.slots.items() if slot.kept_on == self._template.page != 0}
+        boxes = (
+            box for box in self._boxes if self._page.slots[box.index] in kept and all(self.frame[box.span])
+        )
+        found = {part.text: part for box in boxes for part in statements_in(box)}
         return list(map(_copy_of, found.values()))
 
     def _find_frame(self) -> None:
-        index = 1
+        index, entries = 1, self._page.entries(self._headline, self._is_known)
         while index < len(self._boxes):
             box = self._boxes[index]
-            is_frame = not box.holds(self._headline) and (self._mark_slot(box) or self._mark_by_text(box))
+            is_frame = not (box.holds(self._headline) or index in entries) and (
+                self._mark_slot(box) or self._mark_by_text(box)
+            )
             index = box.end if is_frame else index + 1
 
     def _mark_slot(self, box: HtmlBox) -> bool:
@@ -85,13 +95,11 @@ class TemplateMatch:
         for part in self._boxes[box.span]:
             is_own = not self._is_known[part.index] and unlinked_words(part) >= _SENTENCE_WORDS
             self.frame[part.index] = not (has_own_text and (is_own or part.tag == "pre"))
-        if slot.kept_on and slot.kept_on == self._template.page:
-            self._kept_once.append(box)
         return True
 
     def _mark_by_text(self, box: HtmlBox) -> bool:
         """The frame's menus and texts are also known where another kind of page has put them."""
-        if self.container and self.container.holds(box):
+        if self.container and self.container.holds(box) and box.index > self._headline.index:
             return False
         known = self._known.within(box)
         if self._unknown.within(box) >= 1 or 2 * known <= self._page.words.within(box):

@@ -32,8 +32,12 @@ class PageSlots:
         self.texts = [_text_key(box) for box in boxes]  # 0 for a box that shows nothing of its own
         self.paths, self.slots = [0], [0]
         alike = defaultdict(list)
+        columns: Counter[int] = Counter()
         for box in boxes[1:]:
             names = [name for name in names_of(box) if name in recurring]
+            if box.tag == "td" and not names:  # in a layout table, the column tells the menu from the text
+                columns[box.parent] += 1
+                names = [columns[box.parent]]
             self.paths.append(checksum(f"{box.tag}{names[:1]}", self.paths[box.parent]))
             is_links = not names and box.end == box.index + 1 and 2 * box.linked > len(box.text)
             self.slots.append(checksum(f"{box.tag}{names}{is_links}", self.paths[box.parent]))
@@ -51,6 +55,18 @@ class PageSlots:
         if headings := [box for box in own if box.tag in HEADINGS and box.text]:
             return max(headings, key=lambda box: 2.5 * self._share_in_title(box) - int(box.tag[1]))
         return max(own, key=lambda box: (int(unlinked_words(box)), not box.links, box.words), default=None)
+
+    def entries(self, headline: HtmlBox, is_repeated: Sequence[bool]) -> range:
+        """The indexes that a list of posts spans, each with a heading like the headline; else its own."""
+        path = self.paths[headline.index]
+        alike = [box for box in self.boxes if self.paths[box.index] == path and not is_repeated[box.index]]
+        if headline.tag not in HEADINGS or len(alike) < 2:
+            return range(headline.index, headline.index + 1)
+        first, last = (
+            next(box for box in (end, *self.above(end)) if self.boxes[box.parent].holds(other))
+            for end, other in ((alike[0], alike[-1]), (alike[-1], alike[0]))
+        )
+        return range(first.index, last.end)
 
     def _share_in_title(self, box: HtmlBox) -> float:
         words = Counter(word in self.title_words for word in words_in(box.text))
@@ -88,7 +104,10 @@ def unlinked_words(box: HtmlBox) -> float:
 
 def link_labels(box: HtmlBox) -> set[int]:
     """The first word of each link, such as "Next" or "Edit"."""
-    texts = (" ".join(link.itertext()) for link in box.element.iter("a"))
+    texts = (
+        " ".join([*link.itertext(), *(img.get("alt", "") for img in link.iter("img"))])
+        for link in box.element.iter("a")
+    )
     return {checksum(word) for text in texts for word in words_in(text)[:1]}
 
 
