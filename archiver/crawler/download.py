@@ -48,11 +48,14 @@ def _revision(url: str, response: Response, known: Revision | None) -> Revision:
     kept = headers.kept(response.headers)
     original = response.body.sha256()
     if known and known.original == original and known.headers.get("content-type") == kept.get("content-type"):
-        return replace(known, headers=kept)
-    revision = Revision(original, "", "", now(), kept)
+        return replace(known, headers=kept, warning=response.warning)
+    revision = Revision(original, "", "", now(), kept, warning=response.warning)
     name = revision.given_name or urls.file_name(url)
     revision.type = sniff(response.body, kept.get("content-type", ""), name)
     extension = urls.extension(f"http://host/{quote(revision.given_name)}") or urls.extension(url)
+    if revision.type == "openapi":  # which is no extension
+        revision.extension = "json" if b"{" in response.body.read(4) else "yaml"
+        return revision
     is_apt = extension and revision.type in ("bin", "zip", type_of_extension(extension))
     revision.extension = extension if is_apt and extension not in SCRIPT_EXTENSIONS else revision.type
     return revision

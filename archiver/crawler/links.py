@@ -31,6 +31,11 @@ def score_by_words(words: tuple[str, ...]) -> Score:
     return lambda link: sum(word in f"{unquote(link.url)} {link.text}".casefold() for word in lowered)
 
 
+def page_url(url: str, settings: Settings) -> str:
+    """The URL to ask for. A route is of use only where there is a browser to go there."""
+    return urls.requestable(url) + (urls.route(url) if settings.render != "never" else "")
+
+
 class LinkFilter:
     def __init__(
         self,
@@ -47,6 +52,7 @@ class LinkFilter:
         self._traps = traps
         self._score = score
         self._errors = archive.errors
+        self._settings = settings
         self._follows_links = not settings.single
         self._follows_images = settings.images != "none" and any(map(settings.wants_type, IMAGE_TYPES))
         # Most links are a site's navigation, met again on every page.
@@ -54,8 +60,9 @@ class LinkFilter:
         self._new: list[str] = []  # the URLs that the latest page was the first to link to
 
     def add_start(self, url: str) -> None:
-        if not self._frontier.get(urls.key(url)):
-            self._frontier.put(_entry(url, "start", 0, rank=-math.inf))
+        entry = self._entry(url, "start", 0, rank=-math.inf)
+        if not self._frontier.get(entry.key):
+            self._frontier.put(entry)
 
     def follow_links(
         self,
@@ -96,7 +103,7 @@ class LinkFilter:
             return
         if len(self._met) > _REMEMBERED:
             self._met.clear()
-        entry = _entry(link.url, role, depth, referrer=referrer.url, rank=rank, tags=tags)
+        entry = self._entry(link.url, role, depth, referrer=referrer.url, rank=rank, tags=tags)
         if self._admit(entry, self._refusal(entry, link), referrer) != Skip.TRAP:
             self._met[memo] = (depth, rank)
 
@@ -116,7 +123,7 @@ class LinkFilter:
         if known and (known.state != State.SKIPPED or known.result):
             return
         link = Link(url, kind=LinkKind.COPY if copies.is_markdown(url) else LinkKind.ARTICLE)
-        entry = _entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
+        entry = self._entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
         self._admit(entry, self.scope.page_refusal(link, 0))
 
     def settle_copies(self) -> bool:
@@ -143,13 +150,13 @@ class LinkFilter:
 
     def add_saved(self, link: Link, role: Role, depth: int, tags: str) -> None:
         """A URL of the archive that no link has led to in this run."""
-        entry = _entry(link.url, role, depth, tags=tags)
+        entry = self._entry(link.url, role, depth, tags=tags)
         if not self._frontier.get(entry.key) and not self._refusal(entry, link):
             self._frontier.put(entry)
 
     def follow_redirect(self, source: Entry, url: str, redirected_page: str) -> Skip | None:
         """Follow a redirect, at the same depth. A start URL's may lead anywhere."""
-        entry = _entry(
+        entry = self._entry(
             url, source.role, source.depth, referrer=source.referrer, rank=source.rank, tags=source.tags
         )
         entry.hops, entry.first_hop = source.hops + 1, source.first_hop or source.url
@@ -192,7 +199,7 @@ class LinkFilter:
     def _refusal(self, entry: Entry, link: Link) -> Skip | None:
         if entry.role == "image":
             return self.scope.image_refusal(link.url)
-        refusal = self.scope.page_refusal(link, entry.depth, entry.referrer)
+        refusal = self.scope.page_refusal(link._replace(url=entry.url), entry.depth, entry.referrer)
         return refusal or (Skip.NOINDEX_FAMILY if self._is_in_closed_family(entry) else None)
 
     def _is_in_closed_family(self, entry: Entry) -> bool:
@@ -246,7 +253,8 @@ class LinkFilter:
         elif met.rank < known.rank and known.state != State.DONE:
             self._frontier.put(replace(known, rank=met.rank))
 
-
-def _entry(url: str, role: Role, depth: int, *, referrer: str = "", rank: float = 0, tags: str = "") -> Entry:
-    url = urls.requestable(url)
-    return Entry(urls.key(url), url, urls.site(url), role, depth, referrer, rank, tags=tags)
+    def _entry(
+        self, url: str, role: Role, depth: int, *, referrer: str = "", rank: float = 0, tags: str = ""
+    ) -> Entry:
+        url = urls.requestable(url) if role == "image" else page_url(url, self._settings)
+        return Entry(urls.key(url), url, urls.site(url), role, depth, referrer, rank, tags=tags)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from archiver.converters.registry import READERS
 from archiver.crawler import sitemaps
 from archiver.crawler.download import download
+from archiver.crawler.links import page_url
 from archiver.crawler.scope import Scope
 from archiver.fetch import statuses
 from archiver.fetch.network import Network
@@ -34,10 +35,11 @@ class Preview:
 def preview(settings: Settings, note: Callable[[str], object]) -> list[Preview]:
     """Raises ArchiverError for a start URL that gives no page."""
     scope = Scope(settings)
-    with closing(Network(settings, None, None, note)) as network:
+    with closing(Network(settings, None, None, note, scope.request_refusal)) as network:
         starts = [_read_start(network, scope, settings, url) for url in settings.urls]
         for start, links in starts:  # only now, since every start URL adds to the scope
-            for link in () if settings.single else links:
+            pages = {page_url(link.url, settings): link for link in links}
+            for link in () if settings.single else (link._replace(url=url) for url, link in pages.items()):
                 if refusal := scope.page_refusal(link, 1, start.url) or _robots_refusal(
                     network, settings, start, link
                 ):
@@ -48,7 +50,7 @@ def preview(settings: Settings, note: Callable[[str], object]) -> list[Preview]:
 
 
 def _read_start(network: Network, scope: Scope, settings: Settings, first: str) -> tuple[Preview, list[Link]]:
-    url, render = urls.requestable(first), settings.render == "always"
+    url, render = page_url(first, settings), settings.render == "always"
     for _ in range(limits.REDIRECTS):
         result, body = download(network.fetcher, url, None, render)
         url, target, info = result.url, result.redirect, DraftInfo()

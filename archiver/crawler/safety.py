@@ -27,15 +27,19 @@ _PAGE_NAME_PARAMETERS = frozenset("id title p page t f q".split())
 
 class Safety:
     def __init__(self, settings: Settings) -> None:
-        self._logged_in = any("@" in url.split("/")[2] for url in settings.urls) or any(
-            identity.headers or identity.cookies for identity in settings.identities
-        )
+        self._logged_in = settings.is_logged_in
         self._start_parameters = {pair for url in settings.urls for pair in _pairs(url)}
         self._admin_sites = {
-            urls.site(url) for url in settings.urls if self._action(Link(url)) == Action.ADMIN
+            urls.site(url)
+            for url in settings.urls
+            for form in (url, urls.route_as_path(url))
+            if self._action(Link(form)) == Action.ADMIN
         }
 
     def refusal(self, link: Link) -> Skip | None:
+        if urls.route(link.url):  # a script may act on it, as a server does on a path
+            parts = (urls.requestable(link.url), urls.route_as_path(link.url))
+            return next(filter(None, (self.refusal(link._replace(url=url)) for url in parts)), None)
         if skip := _SKIP_OF_KIND.get(link.kind):
             return skip
         action = self._action(link)
@@ -64,7 +68,7 @@ def spells_out(glob: str, url: str, skip: Skip, referrer: str) -> bool:
 
     `/wiki/*` and `/doku.php?id=birds:*` only narrow a crawl, and must not let an editor be opened.
     """
-    literal = unquote(glob).lower()
+    literal, url = unquote(glob).lower(), urls.route_as_path(url)
     return any(word.lower() in literal for word in _telling_words(url, skip, referrer))
 
 

@@ -8,11 +8,12 @@ from urllib.parse import unquote
 
 from archiver.crawler.error_pages import is_login_url
 from archiver.crawler.safety import Safety, spells_out
+from archiver.fetch import Purpose
 from archiver.model import urls
 from archiver.model.page import Link, LinkKind, Signals
 from archiver.model.saved import DraftInfo
 from archiver.model.settings import Settings
-from archiver.model.skips import Skip
+from archiver.model.skips import SKIP_TEXTS, Skip
 from archiver.platforms import WIKIS
 from archiver.platforms.actions import has_token, names_download
 
@@ -41,7 +42,11 @@ def folder_of(url: str, info: DraftInfo, first_hop: str = "") -> str:
         return home  # the wiki has chosen its main page
     own = path.removesuffix("/") + "/"
     parent = own[: own.rfind("/", 0, -1) + 1] or "/"
-    linked = {urls.key(link.url).partition("?")[0] for link in info.links if link.kind not in _NO_PAGES}
+    linked = {
+        urls.key(link.url).partition("?")[0].partition("#")[0]
+        for link in info.links
+        if link.kind not in _NO_PAGES
+    }
     beneath, beside = (urls.key(f"http://{site}{folder}") for folder in (own, parent))
     itself = {beneath, beneath + "index.html"} if path == own else set()
     if any(key.startswith(beneath) for key in linked - itself):
@@ -110,6 +115,15 @@ class Scope:
         unsafe = self._unsafe(candidate)
         return self._excluded(candidate) or (None if unsafe == Skip.ADMIN else unsafe)
 
+    def request_refusal(self, url: str, purpose: Purpose) -> str:
+        """Why a request that a page leads to by itself may not be made, or "". Any thread may ask."""
+        candidate = Candidate(Link(url, download=purpose != "interaction"), *_site_and_path(url), 0, "")
+        skip = self._unsafe(candidate)
+        if skip == Skip.ADMIN and purpose != "interaction":  # an app may well keep its scripts there
+            skip = None
+        skip = skip or (self._excluded(candidate) if purpose == "document" else None)
+        return SKIP_TEXTS[skip].reason if skip else ""
+
     def start_redirect_refusal(self, url: str) -> Skip | None:
         """A start URL's redirect may lead to any site, and through a login's tokens, but to no command."""
         link = Link(url, kind=LinkKind.ARTICLE)
@@ -155,7 +169,7 @@ class Scope:
         return site in self._paths or (self._settings.subdomains and self._is_subdomain(site))
 
     def _is_within(self, site: str, place: str) -> bool:
-        return (place.partition("?")[0] + "/").startswith(self._paths[site])
+        return (place.partition("?")[0].partition("#")[0] + "/").startswith(self._paths[site])
 
     def _is_subdomain(self, site: str) -> bool:
         labels = site.split(".")

@@ -98,7 +98,7 @@ def read_listing(url: str, body: Blob, content_type: str = "") -> Listing:
 
 def resolved(addresses: Iterable[str], base: str) -> list[str]:
     found = (urls.resolve(address.strip(), base) for address in addresses if address.strip())
-    return [urls.requestable(url) for url in found if url and urls.is_web(url)]
+    return [urls.requestable(url) + urls.route(url) for url in found if url and urls.is_web(url)]
 
 
 def _read_response(url: str, response: Response) -> Listing:

@@ -38,7 +38,13 @@ class SlashGuesser:
     def guess(self, entry: Entry, saved: StoredPage | None) -> SlashGuess | None:
         """Where the URL would be redirected, if its site has that habit."""
         is_bare = not (entry.url.endswith("/") or "?" in entry.url or urls.extension(entry.url))
-        if not is_bare or entry.role != "page" or entry.retries or entry.rank == PREFETCHED:
+        if (
+            not is_bare
+            or "#" in entry.url
+            or entry.role != "page"
+            or entry.retries
+            or entry.rank == PREFETCHED
+        ):
             return None
         url, key = entry.url + "/", entry.key + "/"
         # A site that links to both spellings may have two pages there.

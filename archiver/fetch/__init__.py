@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from archiver.model.blob import Blob
 
@@ -28,8 +28,9 @@ class Response:
     route: str = ""  # the "#/path" that a redirect leads to, which only a browser can go to
 
 
-# Why a URL may not be requested, or "". The flag says that it is a file, which may be signed.
-Refusal: TypeAlias = Callable[[str, bool], str]
+# What a page leads to by itself: a part of it, what follows our click or scroll, or an API's description.
+Purpose: TypeAlias = Literal["resource", "interaction", "document"]
+Refusal: TypeAlias = Callable[[str, Purpose], str]  # why such a URL may not be requested, or ""
 
 
 class Fetcher(Protocol):

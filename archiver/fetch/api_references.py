@@ -133,7 +133,7 @@ class _Files:
         is_subdomain = self._settings.subdomains and site.endswith(tuple(f".{each}" for each in own))
         if site not in own and not is_subdomain:
             return "it is on another site (give it as a start URL)"
-        return (cause := self._refusal(url, True)) and f"it is {cause}"
+        return (cause := self._refusal(url, "document")) and f"it is {cause}"
 
     def _text(self, url: str, refusal: Callable[[str], str]) -> str | None:
         """None for a file that cannot be had, whose cause is then noted."""

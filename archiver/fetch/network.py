@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeAlias
 
-from archiver.fetch import Fetcher, Refusal, Request, Response, statuses
+from archiver.fetch import Fetcher, Purpose, Refusal, Request, Response, statuses
 from archiver.fetch.api_references import ApiReferenceFetcher
 from archiver.fetch.polite import PoliteFetcher
 from archiver.fetch.redirects import follow_redirects
@@ -18,8 +18,9 @@ from archiver.platforms.actions import acts
 CustomFetcher: TypeAlias = Fetcher | Callable[[Fetcher], Fetcher]
 
 
-def refuse_actions(url: str, is_download: bool) -> str:
-    return "an action, which could change the site" if acts(url, is_download=is_download) else ""
+def refuse_actions(url: str, purpose: Purpose) -> str:
+    """The refusal outside a crawl, which has no scope to ask."""
+    return "an action, which could change the site" if acts(url, is_download=purpose != "interaction") else ""
 
 
 class Network:

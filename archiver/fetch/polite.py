@@ -84,6 +84,7 @@ class PoliteFetcher:
         host = self._host(request.url)
         with host.slots:
             started = self._await_turn(host)
+            request.on_send()
             response = self._fetcher.fetch(request)
             if response.status in statuses.OVERLOADED:
                 pause = retry_after(response.headers.get("retry-after", ""), time.time())

@@ -84,6 +84,10 @@ def may_have_viewer(content: bytes) -> bool:
     return any(word in lowered for word in _VIEWER_WORDS)
 
 
+def starts_viewer(script: str) -> bool:
+    return any(call in script for call in ("SwaggerUIBundle(", "Redoc.init(", "createApiReference("))
+
+
 def find_viewer(page: str) -> Viewer | None:
     """The viewer on a page of HTML. One that the page only shows as an example does not count."""
     scripts = _SCRIPT.findall(page)

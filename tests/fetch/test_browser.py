@@ -16,23 +16,9 @@ from archiver.fetch.browser import BrowserFetcher
 from archiver.fetch.browser.executable import find_chromium
 from archiver.model.errors import FetchError, UsageError
 from archiver.model.settings import Settings
+from tests.support.browsing import app, browsing, needs_browser
 from tests.support.fetching import failure, fetcher
 from tests.support.server import Reply, Site, hang, redirect
-
-
-def why_no_browser():
-    try:
-        BrowserFetcher(None, None, Settings())
-    except UsageError as error:
-        return str(error)
-    return ""
-
-
-needs_browser = pytest.mark.skipif(bool(why_no_browser()), reason=why_no_browser())
-
-
-def app(script, body=""):
-    return f"<!doctype html><body><main id=m></main>{body}<script type=module>{script}</script>"
 
 
 def javascript(source):
@@ -43,34 +29,10 @@ def main(response):
     return re.search('<main id="m">(.*)</main>', response.body.read().decode())[1]
 
 
-class Gate:
-    """Stands where the crawler checks robots.txt."""
-
-    def __init__(self, http):
-        self.http = http
-
-    def fetch(self, request):
-        if "/forbidden" in request.url:
-            raise FetchError("robots.txt forbids it", "robots")
-        request.on_send()
-        return self.http.fetch(request)
-
-
-@contextlib.contextmanager
-def browsing(start="http://127.0.0.1/", **settings):
-    with (
-        fetcher(start) as http,
-        contextlib.closing(BrowserFetcher(http, Gate(http), Settings(**settings))) as browser,
-    ):
-        yield browser
-
-
 @pytest.fixture(scope="module")
 def browser():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "*")
-        with browsing() as running:
-            yield running
+    with browsing() as running:
+        yield running
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import tempfile
 from functools import partial
 
 from tools.bench.commands import Missing
-from tools.bench.groups import convert, crawl, extremes, markup, scale, scans, start, use
+from tools.bench.groups import convert, crawl, extremes, javascript, markup, scale, scans, start, use
 from tools.bench.report import Report, preface
 from tools.bench.timing import Failed
 
@@ -21,6 +21,7 @@ GROUPS = {
     "scans": scans,
     "markup": markup,
     "use": use,
+    "javascript": javascript,
     "extremes": extremes,
     "scale": scale,
 }

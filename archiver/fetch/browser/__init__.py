@@ -32,7 +32,7 @@ class BrowserFetcher:
         resources: Fetcher,
         settings: Settings,
         identities: "Identities | None" = None,
-        refusal: Refusal = lambda url, is_download: "",
+        refusal: Refusal = lambda url, purpose: "",
     ) -> None:
         executable = find_chromium(settings.browser)
         from archiver.fetch.browser.pool import TabPool

@@ -20,9 +20,11 @@ class Resources:
     def fetch(self, request: Request, is_static: bool, is_repeat: bool, is_prompted: bool) -> Response:
         """A GET is made once in a run, unless the server forbids that or one page asks twice.
 
-        What a page loads unprompted by a click or scroll may be signed with a token, as a download is.
+        `is_prompted` says that our click or scroll has caused it.
         """
-        if cause := self._refusal(request.url, is_static or not is_prompted):
+        if cause := self._refusal(
+            request.url, "interaction" if is_prompted and not is_static else "resource"
+        ):
             raise FetchError(f"not requested, as it is {cause}", "blocked")
 
         def load() -> Response:

@@ -62,6 +62,14 @@ LAYOUTS = (
         div[class*=tableOfContents_], .theme-doc-version-badge, .theme-doc-footer, .theme-edit-this-page,
         .theme-last-updated, .theme-back-to-top-button""",
     ),
+    Layout(
+        "docsify",
+        "",
+        "section.content article.markdown-section",
+        ("body",),  # a cover page stands before `main`
+        """aside.sidebar, .sidebar-toggle, nav.app-nav, #skip-to-content, div.progress,
+        .docsify-pagination-container, .docsify-copy-code-button""",
+    ),
     Layout("VitePress", "vitepress", "div#VPContent", ("main .vp-doc", "div#VPContent")),
     Layout("VuePress", "vuepress", "", ("main.home, main.vp-home", ".theme-default-content", "[vp-content]")),
     Layout("Starlight", "starlight", "", ("main",), "main > footer, .sl-container > footer"),

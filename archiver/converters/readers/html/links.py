@@ -3,13 +3,15 @@
 import re
 from functools import lru_cache
 
+from lxml import etree
+
 from archiver.converters.document import Element
 from archiver.converters.readers.html.editing import words_of
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.resolver import Resolver
 from archiver.model import urls
 from archiver.model.page import Link, LinkKind
-from archiver.platforms import copies
+from archiver.platforms import copies, openapi
 
 _ANCHOR_TEXT_LENGTH = 100
 # As Rails, Turbo, htmx, Unpoly, Livewire and their imitators mark a link that a script handles.
@@ -40,7 +42,21 @@ def find_links(page: Index, resolver: Resolver, is_static: bool) -> list[Link]:
         known = found.get(url)
         link = Link(url, known.text if known and known.text else _label(element), is_download, kind, nofollow)
         found[url] = _merged(known, link) if known else link
+    for url in filter(None, map(resolver.page, _api_descriptions(page))):
+        found.setdefault(url, Link(url, download=True))
     return list(found.values())
+
+
+def _api_descriptions(page: Index) -> list[str]:
+    """The OpenAPI files that a viewer within the page would show."""
+    scripts = [script for script in page.by_tag("script") if openapi.starts_viewer(script.text or "")]
+    nodes = [
+        *page.by_tag("redoc", "rapi-doc", "elements-api"),
+        *page.select("script#api-reference"),
+        *scripts,
+    ]
+    markup = "".join(etree.tostring(node, method="html", encoding=str, with_tail=False) for node in nodes)
+    return viewer.urls if markup and (viewer := openapi.find_viewer(markup)) else []
 
 
 def _merged(first: Link, second: Link) -> Link:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from archiver.converters.document import Element
 from archiver.model import marks, urls
@@ -34,6 +34,7 @@ class Resolver:
         self._base = base if base and urls.is_web(base) else url
         self._folder = folder[0] if (folder := _FOLDER.match(self._base)) else self._base
         self._known = {"": ""}
+        self._root = root
 
     def target(self, href: str) -> str:
         """An absolute URL, "#id" or, without a base, the reference as written; "" if it leads nowhere."""
@@ -41,12 +42,27 @@ class Resolver:
         resolved = self._resolved(address)
         if "?" in resolved and self._holds_secret(resolved):
             return ""
+        if fragment.startswith(("/", "!/")) and (url := self._routed(address, fragment)):
+            return url
         return resolved + mark + fragment if resolved or not address else ""
 
     def page(self, href: str) -> str:
-        """The web page that a reference leads to, or ""."""
-        url = self._resolved(href.strip().partition("#")[0])
+        """The web page that a reference leads to, with any route, or ""."""
+        address, _, fragment = href.strip().partition("#")
+        if fragment.startswith(("/", "!/")) and (url := self._routed(address, fragment)):
+            return urls.split_anchor(url)[0]
+        url = self._resolved(address)
         return url if urls.is_web(url) else ""
+
+    def _routed(self, address: str, fragment: str) -> str:
+        """The URL of a route, or "" where the fragment is only an anchor within this page."""
+        is_anchor = unquote(fragment) in self._ids or not (fragment.strip("!/") or urls.route(self.url))
+        shell = self._resolved(address) if address else "" if is_anchor else self._base
+        return (urls.resolve(f"#{fragment}", shell) or "") if urls.is_web(shell) else ""
+
+    @cached_property
+    def _ids(self) -> set[str | None]:
+        return {node.get("id") for node in self._root.iterfind(".//*[@id]")}
 
     def _resolved(self, address: str) -> str:
         if (resolved := self._known.get(address)) is None:

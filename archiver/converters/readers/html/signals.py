@@ -17,6 +17,7 @@ from archiver.model.page import LinkKind, Signals
 from archiver.platforms.site import SiteRules
 
 _INVISIBLE = frozenset({"script", "style", "template", "svg"})
+_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, app-root, router-view"
 _AROUND_THE_CONTENT = ("nav", "header", "footer", "aside", "dialog")
 _SCRIPT_TYPE = re.compile(r"|module|.*(java|ecma)script.*", re.IGNORECASE)
 _SHELL = re.compile(markup.SHELL_PHRASES, re.IGNORECASE)
@@ -113,15 +114,18 @@ def _refresh_url(page: Index, body: Element, resolver: Resolver) -> str:
 def _is_shell(page: Index, body: Element) -> bool:
     if not any(_SCRIPT_TYPE.fullmatch(script.get("type", "")) for script in page.by_tag("script")):
         return False
-    if not _text_is_within(_SHELL_NOTICE, body):
+    # An app's frame may come from the server, around the empty element that its script fills.
+    is_framed = any(not len(node) and not words_of(node) for node in page.select(_MOUNT_POINTS))
+    frame = _AROUND_THE_CONTENT if is_framed else ()
+    if not _text_is_within(_SHELL_NOTICE, body, *frame):
         return False
-    for text in _texts(body, _INVISIBLE | {"noscript"}):
+    for text in _texts(body, _INVISIBLE | {"noscript", *frame}):
         # A notice is the phrase and little else; a short page about JavaScript is no notice.
         is_notice = "enable" in text.lower() or len(_SHELL.sub("", text)) < 12
         if not (is_notice and _SHELL.search(text)):
             return False
     shown = body.iter("img", "video", "audio", "iframe", "object", "embed", "math", "input")
-    return all(is_in(node, "noscript") or _SHELL.search(" ".join(node.values())) for node in shown)
+    return all(is_in(node, "noscript", *frame) or _SHELL.search(" ".join(node.values())) for node in shown)
 
 
 def _asks_for_password(page: Index, body: Element) -> bool:

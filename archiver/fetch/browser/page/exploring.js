@@ -58,12 +58,16 @@ function* explore(area) {
 }
 
 function* useControls(area) {
+  const used = new Set();
   for (let found = true; found && !hasLeftPage; ) {
     found = false;
     for (const control of area.elements()) {
       const kind = !control.isUsed && !control.isKept && kindOf(control.live);
       if (!kind || !isShown(control.live) || isWithinOmitted(control.live, area.live)) continue;
       if (counts.clicks > BOUNDS.clicks) return;
+      // Two controls that close each other must not take turns for ever.
+      if (kind !== "more" && used.has(control.live)) continue;
+      used.add(control.live);
       found = true;
       yield* kind === "tab" ? useTabs(control) : useDisclosure(control, kind);
     }
@@ -83,7 +87,7 @@ function* useDisclosure(control, kind) {
   yield* press(control.live);
   if (kind !== "more") return;
   // The same button may have more to give, or have become "Show less".
-  const goesOn = addedText > added + 1 && kindOf(control.live) === "more" && within("loads of more content");
+  const goesOn = addedText > added && kindOf(control.live) === "more" && within("loads of more content");
   control.isUsed = !goesOn;
   omitted[goesOn ? "delete" : "add"](control.live);
 }
@@ -273,7 +277,7 @@ function* scrollThrough(scroller, area) {
     updateSnapshot(scroll);
     if (addedText > added) yield* useControls(area);
     const hasRoom = box().scrollTop + box().clientHeight < box().scrollHeight - 2 && moved >= 1 && !isPast;
-    const grew = addedText > added + 1 && (atEnd || box().scrollHeight > scrollHeight + scroll.height / 2);
+    const grew = addedText > added && (atEnd || box().scrollHeight > scrollHeight + scroll.height / 2);
     goesOn = grew ? within("loads of more content") : !atEnd || hasRoom;
   }
 }

@@ -38,7 +38,9 @@ function serialize({ url, base, title }) {
   for (const href of otherPages) add("link", { rel: "next", href });
   // docsify writes a section's anchor as a parameter of the route.
   for (const link of window.$docsify ? root.querySelectorAll("a[href*='?id=']") : []) {
-    link.setAttribute("href", link.getAttribute("href").replace(/^((?:[^#]*#)?\/[^?#]*)\?id=([^&#]*)$/, "$1#$2"));
+    const [, page, anchor] = link.getAttribute("href").match(/^((?:[^#]*#)?\/[^?#]*)\?id=([^&#]*)$/) ?? [];
+    const isOwn = page && pathOf(new URL(page, base)) === pathOf(new URL(url));
+    if (page) link.setAttribute("href", `${isOwn ? "" : page}#${anchor}`);
   }
   // A router may have moved the page to another folder, and its relative links with it.
   if (new URL(".", base).href !== new URL(".", url).href) add("base", { href: base });

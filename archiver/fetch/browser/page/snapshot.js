@@ -5,6 +5,8 @@ const inert = document.implementation.createHTMLDocument("");
 const copies = new WeakMap(); // live node -> its Copy
 const omitted = new WeakSet(); // live nodes that are left out of the result
 const POP_UPS = "dialog, [role=dialog], [role=alertdialog], [role=tooltip], [role=menu], [role=listbox]";
+const CONTAINERS = ":not(p, li, tr, pre, dd)";
+const BLOCKS = "body, main, article, section, div, p, ul, ol, dl, li, table, tbody, tr, h1, h2, h3, h4, button, summary";
 const PLACEHOLDER = /^\W*((loading|please wait|fetching|one moment)\b.{0,30})?$/is;
 
 // The children as they are shown: a component's shadow tree, and in a slot what was put there.
@@ -208,8 +210,9 @@ const CLICK = {
       const text = successorText(copy);
       if (copy.appended || !hasContent(copy) || isCode(copy.node)) return Boolean(copy.appended) && text == null;
       if (text == null) return !copy.texts().every((part) => liveText(parent.live).includes(part));
+      if (copy.node.matches?.(CONTAINERS) && copy.children.some((child) => child.node.matches?.(BLOCKS))) return false;
       const isCounter = text.length < 60 && shape(text) === shape(copy.text);
-      return !isCounter && !copy.texts().some((part) => part.length > 1 && text.includes(part));
+      return !isCounter && !copy.texts().every((part) => text.includes(part));
     });
   },
 };
