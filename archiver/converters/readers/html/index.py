@@ -55,6 +55,7 @@ class Index:
         self.tags: set[str] = set(places)
         self._places, self._having = places, having
         self._values: dict[str, dict[str, list[int]]] = {}
+        self._all_values: dict[str, str] = {}  # for each attribute, joined, to rule a part out in one search
         for name in _NAMING:
             for value, alike in self._by_value(name).items():
                 for word in value.split():
@@ -87,12 +88,12 @@ class Index:
         if key in self._places:
             return self._places[key]
         name, _, part = step.conditions[0]
-        if (
-            step.tag
-            and 4 * len(self._places[step.tag]) < len(self._having[name])
-            and name not in self._values
-        ):
-            return self._places[step.tag]
+        if name not in self._all_values:
+            if step.tag and 4 * len(self._places[step.tag]) < len(self._having[name]):
+                return self._places[step.tag]
+            self._all_values[name] = "\0".join(self._by_value(name))
+        if part not in self._all_values[name]:
+            return []
         return [place for value, alike in self._by_value(name).items() if part in value for place in alike]
 
     def had(self, *tags: str) -> bool:

@@ -19,9 +19,9 @@ _MENU_LINK = re.compile(r'<a href="([^"#][^"]*)"[^>]*>(?:\s++|<(?!/?a\b)[^>]*>)*
 
 
 def trim(text: str) -> str:
-    if "<textarea" in text or "<xmp" in text:  # tags are text in these
-        return text
-    return _without_tokens("".join(_LITERAL.split(_with_bare_menu(text))))
+    trimmed = _without_tokens("".join(_LITERAL.split(_with_bare_menu(text))))
+    # Within these two elements, what looks like a tag is text.
+    return text if len(trimmed) == len(text) or "<textarea" in trimmed or "<xmp" in trimmed else trimmed
 
 
 def _with_bare_menu(text: str) -> str:

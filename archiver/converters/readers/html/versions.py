@@ -33,12 +33,18 @@ def _stated(page: Index, url: str) -> Iterator[str]:
     for label in page.select(markup.VERSION_LABELS):
         if number := _IN_LABEL.fullmatch(words_of(label)[:200]):
             yield number[1]
-    homes = (link.get("title", "") for link in page.select("link[rel=home], div.navheader a[accesskey=h]"))
-    for title in (*(title.text or "" for title in page.by_tag("title")[:1]), *homes):
+    for title in _titles(page):
         if number := _IN_TITLE.search(title.strip()[-100:]):
             yield number[1]
     yield from names
     yield _mike_version(page, url)
+
+
+def _titles(page: Index) -> Iterator[str]:
+    """The page's title, and that of the manual where DocBook gives it with a link."""
+    yield page.root.findtext("head/title", "")
+    for link in page.select("a[accesskey=h]")[:1] or page.select("link[rel=home]"):
+        yield link.get("title", "")
 
 
 def _mike_version(page: Index, url: str) -> str:

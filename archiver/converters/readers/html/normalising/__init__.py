@@ -40,7 +40,7 @@ def normalise(page: Index, body: Element, resolver: Resolver, document: Document
     attach_signs(signs)
     normalise_media(page, body, keep)
     sheets = [style.text or "" for style in page.by_tag("style") if style.get("media") != "print"]
-    restyled = list(apply_style_sheets(sheets, body.iter("span", "p", "li", "td")))
+    restyled = list(apply_style_sheets(sheets, body.iter("span", "p", "li", "td"))) if sheets else []
     normalise_exports(page, body)
     normalise_code(page, body)
     normalise_signatures(page, body)

@@ -37,13 +37,15 @@ def normalise_code(page: Index, body: Element) -> None:
     for area in page.select("textarea"):
         area.tag = "pre" if text_of(area).strip() else "span"
     lines = {line for line in page.select(markup.CODE_LINES) if "token" not in classes_of(line)}
+    has_file_names = bool(page.select("[data-filename], [data-title]"))
     for pre in [pre for pre in body.iter("pre") if not is_in(pre, "pre")]:
-        _flatten(pre, lines)
+        _flatten(pre, lines, has_file_names)
 
 
-def _flatten(pre: Element, lines: set[Element]) -> None:
+def _flatten(pre: Element, lines: set[Element], has_file_names: bool) -> None:
     language = _language(pre)
-    _show_file_name(pre, language)
+    if has_file_names:
+        _show_file_name(pre, language)
     if len(pre):
         put_before(pre, anchors_in(pre))
         _lift_images(pre)
