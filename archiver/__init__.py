@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from archiver.api.crawling import Summary as Summary
     from archiver.api.crawling import archive as archive
     from archiver.api.crawling import crawl as crawl
+    from archiver.api.history import Diff as Diff
+    from archiver.api.history import Restored as Restored
+    from archiver.api.history import Run as Run
+    from archiver.api.history import diff as diff
+    from archiver.api.history import restore as restore
+    from archiver.api.history import runs as runs
     from archiver.api.reading import export as export
     from archiver.api.reading import search as search
     from archiver.api.reading import status as status
@@ -30,6 +36,7 @@ if TYPE_CHECKING:
     from archiver.model.errors import ArchiverError as ArchiverError
     from archiver.model.errors import ConversionError as ConversionError
     from archiver.model.errors import FetchError as FetchError
+    from archiver.model.errors import RefreshHeld as RefreshHeld
     from archiver.model.errors import UsageError as UsageError
     from archiver.model.page import Link as Link
     from archiver.records.fields import Field as Field
@@ -40,6 +47,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api.converting": ("Converted", "convert", "rebuild"),
     "api.crawling": ("Summary", "archive", "crawl"),
+    "api.history": ("Diff", "Restored", "Run", "diff", "restore", "runs"),
     "api.reading": ("export", "search", "status"),
     "api.records": ("extract", "learn"),
     "fetch": ("Fetcher", "Request", "Response"),
@@ -47,7 +55,7 @@ _EXPORTS = {
     "library.search": ("Hit",),
     "library.status": ("Status",),
     "model.blob": ("Blob",),
-    "model.errors": ("ArchiverError", "ConversionError", "FetchError", "UsageError"),
+    "model.errors": ("ArchiverError", "ConversionError", "FetchError", "RefreshHeld", "UsageError"),
     "model.page": ("Link",),
     "records.fields": ("Field",),
     "records.page": ("Page",),

@@ -12,6 +12,7 @@ from archiver.crawler.engine import CrawlEngine
 from archiver.crawler.hooks import Hooks, Score
 from archiver.crawler.observer import Observer as Observer
 from archiver.fetch.network import CustomFetcher
+from archiver.jobs import remembering
 from archiver.library.summary import Summary as Summary
 from archiver.library.summary import summarize
 from archiver.model import urls
@@ -19,6 +20,7 @@ from archiver.model.errors import UsageError
 from archiver.model.options import Options, settings_of
 from archiver.model.settings import Settings
 from archiver.store.archive import Archive, open_archive
+from archiver.store.blobs import DamagedBlobError
 from archiver.store.error_log import Logged as Logged
 from archiver.store.printing import printed_pages
 
@@ -94,10 +96,21 @@ def _run(archive: Archive, settings: Settings, hooks: Hooks, router: "Router | N
         types=tuple(map(type_of_extension, settings.types)),
         exclude_types=tuple(map(type_of_extension, settings.exclude_types)),
     )
+    settings, recalled = remembering.for_crawl(archive, settings)
+    if recalled:
+        hooks.observer.note(f"Remembered: {recalled} (--reset-options forgets that)")
     if router or settings.recipe:
         from archiver.records.collecting import RecordCollector
 
         hooks = replace(hooks, handlers=RecordCollector(archive, settings, router))
+    try:
+        yield from _run_engine(archive, settings, hooks)
+    except DamagedBlobError:
+        archive.repair()
+        yield from _run_engine(archive, settings, hooks)
+
+
+def _run_engine(archive: Archive, settings: Settings, hooks: Hooks) -> Iterator[Any]:
     with closing(CrawlEngine(archive, settings, hooks)) as engine:
         yield from engine.run()
 

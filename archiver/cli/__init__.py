@@ -2,12 +2,13 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from archiver.model.errors import ArchiverError, UsageError, one_line
+from archiver.model.errors import ArchiverError, RefreshHeld, UsageError, one_line
 from archiver.version import VERSION
 
 # Each command, and the module under `cli` that holds it.
@@ -16,12 +17,16 @@ COMMANDS = {
     "convert": "convert",
     "rebuild": "rebuild",
     "status": "status",
+    "diff": "history",
+    "restore": "history",
     "search": "search",
     "export": "export",
     "learn": "records",
     "extract": "records",
 }
+WRITES_FILES = "writes files"  # set in the context's `meta`
 _INTERRUPTED = 130
+_CLOSED_PIPE = 141
 
 
 class _Archiver(click.Group):
@@ -57,20 +62,25 @@ class _Archiver(click.Group):
             return super().invoke(ctx)
         except click.UsageError as error:
             _fail(error.format_message(), 2)
+        except RefreshHeld as error:
+            _fail(str(error), 1, error.details)
         except ArchiverError as error:
             _fail(str(error), 2 if isinstance(error, UsageError) else 1)
         except BrokenPipeError:
-            # The reader, such as `head`, has all that it wants. Python would complain when it flushes.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+            for stream in (sys.stdout, sys.stderr):  # or else Python would complain when it flushes
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            # A reader such as `head` has all that it wants, but a command that writes files was cut short.
+            ctx.exit(_CLOSED_PIPE if ctx.meta.get(WRITES_FILES) else 0)
         except OSError as error:
             _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
 
 
-def _fail(message: str, status: int) -> NoReturn:
+def _fail(message: str, status: int, details: Iterable[str] = ()) -> NoReturn:
     click.echo(f"archiver: {one_line(message)}", err=True)
+    for line in details:
+        click.echo(" " * (len(line) - len(line.lstrip())) + one_line(line), err=True)
     sys.exit(status)
 
 

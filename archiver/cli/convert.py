@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from archiver.cli import WRITES_FILES
 from archiver.cli.flags import expand_wildcards, options_of
 from archiver.model.errors import one_line
 
@@ -33,6 +34,7 @@ def convert(paths: tuple[str, ...], output: str | None, **options: Any) -> None:
     from archiver.model.options import settings_of
 
     settings = settings_of((), options | {"output": None if output == "-" else output})
+    click.get_current_context().meta[WRITES_FILES] = bool(settings.output)
     claim_process()
     limit_process()
     failed = False

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from archiver.cli import COMMANDS
+from archiver.cli import COMMANDS, WRITES_FILES
 from archiver.cli.flags import options_of
-from archiver.model.errors import UsageError
+from archiver.model.errors import UsageError, one_line
 
 
 @click.command(short_help="Mirror a site; the default command.")
@@ -33,12 +33,15 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
     _refuse_likely_mistakes(urls)
     settings = settings_of(urls, options)
     to_stream = str(settings.output) == "-"
+    click.get_current_context().meta[WRITES_FILES] = not to_stream
     claim_process()
     _allow_many_connections()
     with reporter(settings, brief=to_stream) as observer:
         summary = run_command(settings, observer, sys.stdout.buffer if to_stream else None)
     if not (settings.quiet or to_stream):
         click.echo("\n".join(summary_lines(summary)), err=True)
+    for warning in summary.warnings:
+        click.echo(one_line(f"Warning: {warning}"), err=True)
     summary.checked(settings.strict)
 
 

@@ -149,6 +149,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield f"Records: {count} in {summary.output / 'data' / dataset}.jsonl"
     if summary.output.exists():
         yield f"Archive: {summary.output} (start at {summary.output / 'index.md'})"
+    if summary.run and summary.run > 1:
+        yield f"Run {summary.run}: `archiver diff {summary.output}` shows what it changed"
     if summary.errors:
         yield f"Errors: {summary.errors} in {summary.error_log}"
     for hint in summary.hints:

@@ -19,7 +19,8 @@ from archiver.model.errors import one_line
 def rebuild(archive: str, main_only: bool, comments: bool, **options: Any) -> None:
     """Convert again from the stored originals, with no network.
 
-    It starts from the last run's options; --select '' and --drop '' undo those.
+    It starts from the last run's options; --select '' and --drop '' undo those. Later crawls keep to
+    the options that it is given.
 
     \b
     Examples:
@@ -35,12 +36,12 @@ def rebuild(archive: str, main_only: bool, comments: bool, **options: Any) -> No
     if comments:
         options["no_comments"] = False
     report = rebuild(archive, **options)
+    for warning in report.warnings:
+        click.echo(one_line(f"Warning: {warning}"), err=True)
     for failure in report.failures:
         click.echo(one_line(f"conversion: {failure}"), err=True)
     click.echo(
         f"{report.converted} converted, {report.changed} changed, {len(report.failures)} failed", err=True
     )
     if report.without_original:
-        click.echo(
-            f"{report.without_original} came from a clone and have no original: crawl to get them", err=True
-        )
+        click.echo(f"{report.without_original} have no original, as in a clone: crawl to get them", err=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from archiver.cli.history import describe_run
 from archiver.cli.output import print_json, print_lines
 from archiver.model.errors import one_line
 
@@ -19,6 +20,7 @@ _STOPS = {
     "max-time": "it stopped at --max-time",
     "handler": "a handler stopped it",
     "login": "saved pages led to a login form",
+    "held": "it was held, since the site seemed to be broken (--force applies it)",
     "no-start": "no start URL answered",
 }
 
@@ -58,6 +60,9 @@ def _lines(archive: str, status: "Status", most: int | None) -> Iterator[str]:
         yield from _run_lines(status.last_run, most)
     else:
         yield "Last run: unknown, since there is no state in .archiver/, as in a git clone"
+    if status.runs:
+        yield f"\nRuns that changed files: {len(status.runs)}"
+        yield from _listed([describe_run(run) for run in reversed(status.runs)], most, "  ")
     for errors in status.errors:
         yield from _error_lines(errors, most)
     for skips in status.skips:

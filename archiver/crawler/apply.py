@@ -4,19 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from archiver.crawler import decide, headers
+from archiver.crawler.brake import Brake
 from archiver.crawler.decide import Action, Copy, Verdict, Visit
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter
+from archiver.crawler.moves import StartMoves
 from archiver.crawler.scope import Scope
 from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
+from archiver.model.checking import Finding
 from archiver.model.crawl import Entry, HandlerRequests, RunState, State, Stop
 from archiver.model.page import IMAGE_TYPES, Link
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
 from archiver.model.skips import SKIP_TEXTS, Skip
+from archiver.model.url_parameters import differ_in_cache_busters
 from archiver.store.archive import Archive
+from archiver.store.linker import without_links
 
 _LISTING_TYPES = ("xml", "gz", "txt", "md", "html")
 
@@ -30,6 +35,8 @@ class VerdictApplier:
         hooks: Hooks,
         links: LinkFilter,
         learner: TemplateLearner,
+        brake: Brake,
+        moves: StartMoves,
         stop: Callable[[Stop], None],
     ) -> None:
         self._archive = archive
@@ -37,7 +44,7 @@ class VerdictApplier:
         self._run = run
         self._settings = settings
         self._observer, self._handlers = hooks.observer, hooks.handlers
-        self._links, self._learner = links, learner
+        self._links, self._learner, self._brake, self._moves = links, learner, brake, moves
         self._scope: Scope = links.scope
         self._stop = stop
         self._logins_in_a_row = 0
@@ -48,7 +55,10 @@ class VerdictApplier:
         visit = self._load(entry)
         self._frontier.move(entry, State.DONE)
         self._archive.errors.withdraw(entry.key)
-        self._apply_verdict(visit, decide.decide(visit, self._settings))
+        verdict = decide.decide(visit, self._settings)
+        if verdict.action == Action.ACCEPT and entry.role == "start":
+            verdict = self._moves.judge(visit) or verdict
+        self._apply_verdict(visit, verdict)
 
     def _load(self, entry: Entry) -> Visit:
         result = self._frontier.result(entry)
@@ -64,12 +74,13 @@ class VerdictApplier:
             self._copy(self._catalog.get_or_new(entry.url)),
             self._copy(redirected) if redirected else None,
             info,
-            lambda: self._blobs.opening(draft),
+            lambda: without_links(self._blobs.opening(draft)),
+            lambda: next(self._blobs.original_chunks(result.revision.original)) if result.revision else b"",
         )
 
     def _copy(self, page: StoredPage) -> Copy:
         draft = page.revision.draft if page.revision else ""
-        return Copy(page, lambda: self._blobs.info(draft), lambda: self._blobs.opening(draft))
+        return Copy(page, lambda: self._blobs.info(draft), lambda: self._archive.text_of(page))
 
     def _apply_verdict(self, visit: Visit, verdict: Verdict) -> None:
         entry, revision = visit.entry, visit.result.revision
@@ -90,6 +101,7 @@ class VerdictApplier:
                 self._frontier.fetch_again(replace(entry, retries=entry.retries + 1))
             case Action.GONE:
                 for copy in filter(None, (visit.saved, visit.redirected)):
+                    self._brake.note(copy.page.key, Finding.GONE)
                     self._lose(copy.page)
             case Action.KEEP if revision and verdict.page is visit.saved.page:
                 self._blobs.supersede(revision.original, visit.saved.page.url, revision.fetched_at)
@@ -103,8 +115,10 @@ class VerdictApplier:
             self._frontier.move(entry, State.SKIPPED, Skip.LISTING)
             return
         content_key = decide.content_key(revision, visit.info)
-        if owner := "" if page.file else self._catalog.key_with_content(content_key):
-            page.revision, page.content_key = revision, content_key
+        if owner := self._owner_of(page, revision, content_key):
+            page.revision, page.content_key = (
+                (page.revision, page.content_key) if page.file else (revision, content_key)
+            )
             self._save_duplicate(visit, owner)
             return
         requests = HandlerRequests()
@@ -131,6 +145,21 @@ class VerdictApplier:
             self._recheck_duplicates(page.key)
         if is_sample:
             self._learner.learn_if_enough(entry.site)
+
+    def _owner_of(self, page: StoredPage, revision: Revision, content_key: str) -> str:
+        """The key of another saved page that stands for this content, or ""."""
+        if not page.file and (owner := self._catalog.key_with_content(content_key)):
+            return owner
+        others = self._catalog.with_other_query(page.key)
+        if page.file:  # it gives way only to the same file under the cache-buster that the site now uses
+            others = [other for other in others if other.run == self._run.number != page.run]
+            others = others if self._run.phase == "saved" else []
+        found = (
+            other
+            for other in others
+            if (other.revision.original if other.revision else other.sha256) == revision.original
+        )
+        return next((other.key for other in found if not other.gone), "")
 
     def _is_start_listing(self, entry: Entry, revision: Revision) -> bool:
         """Whether a start URL has given a sitemap or the like. The seeder then reads it."""
@@ -164,6 +193,8 @@ class VerdictApplier:
             self._logins_in_a_row = 0
         if page.run != self._run.number or not page.file:
             self._observer.visited(page.url)
+        self._brake.note_content(page, revision)
+        revision.needs_secret = "?" in entry.url and urls.without_secrets(entry.url) != entry.url
         page.url, page.leads_to, page.gone = urls.clean(entry.url), "", False
         self._catalog.stage_content(self._reached(page, entry), revision, visit.info)
         self._settle_redirects(entry, entry.key)
@@ -174,7 +205,14 @@ class VerdictApplier:
         """The URL gives the same as a saved page, which stands for it: its links, tags and depth too."""
         entry, page = visit.entry, visit.saved.page
         page.leads_to = owner
-        self._catalog.stage(self._reached(page, entry))
+        if page.file:
+            self._lose(page)
+        else:
+            self._catalog.stage(self._reached(page, entry))
+        saved = self._catalog.get(owner) if differ_in_cache_busters(page.key, owner) else None
+        if saved and saved.revision and saved.run != self._run.number:  # so it needs no request of its own
+            self._brake.note(owner, Finding.SOUND)
+            self._catalog.stage(self._reached(saved, entry))
         self._settle_redirects(entry, owner)
         known = self._frontier.get(owner)
         if self._handlers and known and known.state != State.SKIPPED:
@@ -206,8 +244,10 @@ class VerdictApplier:
             if not page.file:
                 self._save_redirect(page, hop, result.redirect)
             elif page.key == destination:  # the same content under a new URL: the first keeps the file
+                self._brake.note(page.key, Finding.SOUND)
                 self._catalog.stage(self._reached(page, hop))
-            elif result.permanent:
+            elif result.permanent or page.gone or (self._settings.force and hop.role == "start"):
+                self._brake.note_move(page.key, self._catalog.get(destination))
                 page.leads_to = urls.key(result.redirect)
                 self._catalog.stage(page)
                 self._lose(page)
@@ -233,6 +273,7 @@ class VerdictApplier:
         assert verdict.failure
         url, kind, message, status = verdict.failure
         self._archive.errors.add(url, kind, message, status, entry.referrer)
+        self._brake.note(page.key, verdict.finding)
         if entry.role == "page" and verdict.action != Action.GONE:
             self._follow_saved(replace(entry, url=url), page)
         elif entry.role == "start":
@@ -256,9 +297,11 @@ class VerdictApplier:
     def _open_scope(self, entry: Entry, info: DraftInfo, directives: set[str]) -> None:
         if entry.role != "start":
             return
-        if (root := self._scope.add_start(entry.url, info, entry.first_hop)) and not self._settings.single:
-            self._observer.note(f"Scope: {root}")
-        self._run.scope_roots += [root] if root else []
+        self._moves.remember_root(entry, root := self._moves.root_of(entry, info))
+        for added in filter(self._scope.add_root, (*self._run.kept_roots, root)):
+            self._run.scope_roots.append(added)
+            if not self._settings.single:
+                self._observer.note(f"Scope: {added}")
         self._run.start_directives = sorted({*self._run.start_directives, *directives})
         self._run.starts_answered += 1
         self._archive.save_run(self._run)

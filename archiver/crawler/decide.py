@@ -11,6 +11,7 @@ from archiver.converters.registry import READERS
 from archiver.crawler import error_pages, headers
 from archiver.fetch import statuses
 from archiver.model import limits, urls
+from archiver.model.checking import Finding
 from archiver.model.crawl import Entry, FetchResult, HandlerRequests
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
@@ -18,6 +19,9 @@ from archiver.model.skips import Skip
 from archiver.store.names import ASSET_FOLDER
 
 _RANDOM_PAGE = re.compile(r"random|zuf[aä]ll|hasard|aleatori", re.IGNORECASE)
+_LOGIN_FORM = "leads to a login form (--cookies or --header give a login)"
+_BOT_CHECK = "leads to a bot check (--cookies from a browser that has passed it may help)"
+_MOST_LINKS_OF_BOT_CHECK = 5
 _EMPTY = hashlib.sha256().hexdigest()
 
 
@@ -50,6 +54,7 @@ class Verdict:
     follows_images: bool = False
     opens_scope: bool = False  # a start URL counts as answered
     needs_login: bool = False
+    finding: Finding = Finding.FAILED  # what a failure says of the saved page
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class Visit:
     redirected: Copy | None = None  # the saved page or alias whose redirect has led here
     info: DraftInfo = field(default_factory=DraftInfo)  # of the content that came
     text: Callable[[], str] = str
+    source: Callable[[], bytes] = bytes  # the opening of its original
 
 
 def decide(visit: Visit, settings: Settings) -> Verdict:
@@ -79,6 +85,8 @@ def decide(visit: Visit, settings: Settings) -> Verdict:
         return _decide_content(visit, result.revision, settings)
     if result.redirect:
         return _decide_redirect(visit)
+    if result.kind == "robots" and entry.role == "page" and visit.saved.page.file.endswith(".md"):
+        return replace(keep(visit.saved.page, "robots", result.message), skip=Skip.ROBOTS)
     if result.skip or (result.kind == "robots" and entry.role != "start"):
         return Verdict(Action.SKIP, skip=result.skip or Skip.ROBOTS, opens_scope=True)
     action = Action.GONE if result.kind == "http" and result.status in statuses.GONE else Action.FAIL
@@ -128,7 +136,9 @@ def redirected_page(visit: Visit) -> StoredPage | None:
 
 
 def keep(page: StoredPage, kind: str, cause: str, status: int | None = None) -> Verdict:
-    return Verdict(Action.KEEP, page, Failure(page.url, kind, f"{cause}; the saved copy is kept", status))
+    failure = Failure(page.url, kind, f"{cause}; the saved copy is kept", status)
+    finding = {"http": Finding.NOTICE, "redirect": Finding.REDIRECTED}.get(kind, Finding.FAILED)
+    return Verdict(Action.KEEP, page, failure, finding=finding)
 
 
 def robots_directives(revision: Revision, info: DraftInfo) -> set[str]:
@@ -163,6 +173,9 @@ def _decide_content(visit: Visit, revision: Revision, settings: Settings) -> Ver
     entry, page, signals = visit.entry, visit.saved.page, visit.info.signals
     if entry.role == "image" and revision.type in READERS and not page.file:
         return Verdict(Action.SKIP, skip=Skip.NO_IMAGE)
+    if revision.type == "html" and _is_bot_check(visit):
+        verdict = _blocked(visit.redirected.page if visit.redirected else page, _BOT_CHECK)
+        return replace(verdict, needs_login=False, finding=Finding.NOTICE)
     if signals.needs_render:
         remedy = "use --render auto" if settings.render == "never" else "and in a browser too"
         cause = f", {visit.result.message}" if visit.result.message else ""
@@ -183,9 +196,9 @@ def _decide_content(visit: Visit, revision: Revision, settings: Settings) -> Ver
             keep(visit.redirected.page, "http", "redirects to an error page"), skip=Skip.ERROR_PAGE
         )
     if page.file:
-        return _decide_replacement(visit, revision)
+        return _decide_replacement(visit, revision, settings.force)
     title = visit.info.metadata.title
-    if revision.type == "html" and error_pages.is_bare_error_page(title, entry.url, visit.text):
+    if revision.type == "html" and error_pages.is_error_page(title, entry.url, visit.text):
         return _fail(visit, "http", f"the reply is an error page, {title!r}")
     return Verdict(Action.ACCEPT)
 
@@ -201,7 +214,7 @@ def _decide_login_redirect(visit: Visit) -> Verdict:
     return replace(verdict, skip=Skip.LOGIN)
 
 
-def _decide_replacement(visit: Visit, revision: Revision) -> Verdict:
+def _decide_replacement(visit: Visit, revision: Revision, is_forced: bool) -> Verdict:
     """Whether the new content is worse than the saved copy."""
     page = visit.saved.page
     if page.revision and page.revision.original == revision.original and not revision.failure:
@@ -219,7 +232,7 @@ def _decide_replacement(visit: Visit, revision: Revision) -> Verdict:
         return keep(page, "http", "the reply is empty")
     if revision.type == "html" and page.type != "html":
         return keep(page, "http", f"a web page now stands in place of the {page.type} file")
-    if _is_error_page(visit, revision, visit.saved):
+    if not is_forced and _is_error_page(visit, revision, visit.saved):
         return keep(page, "http", "the reply is an error page")
     return Verdict(Action.ACCEPT)
 
@@ -237,17 +250,29 @@ def _is_error_page(visit: Visit, revision: Revision, copy: Copy) -> bool:
     before, after = copy.text(), visit.text()
     if before.strip() and not after.strip():
         return True
-    return error_pages.has_become_notice(
-        f"{copy.page.title}\n{before}", f"{visit.info.metadata.title}\n{after}"
-    )
+    title = visit.info.metadata.title
+    if title != copy.page.title and error_pages.is_error_page(title, visit.entry.url, visit.text):
+        return True
+    return error_pages.has_become_notice(f"{copy.page.title}\n{before}", f"{title}\n{after}")
 
 
 def _fail(visit: Visit, kind: str, message: str) -> Verdict:
     return Verdict(Action.FAIL, failure=Failure(visit.entry.url, kind, message))
 
 
-def _blocked(page: StoredPage) -> Verdict:
-    cause = "leads to a login form (--cookies or --header give a login)"
+def _is_bot_check(visit: Visit) -> bool:
+    site, saved = visit.entry.site, visit.saved.page
+    if len(visit.info.links) > _MOST_LINKS_OF_BOT_CHECK or (
+        saved.file and saved.title == visit.info.metadata.title
+    ):
+        return False
+    has_own_links = any(urls.site(link.url) == site and "?" not in link.url for link in visit.info.links)
+    return not has_own_links and error_pages.is_bot_check(
+        visit.info.metadata.title, visit.text(), visit.source
+    )
+
+
+def _blocked(page: StoredPage, cause: str = _LOGIN_FORM) -> Verdict:
     if page.file:
         return replace(keep(page, "blocked", cause), needs_login=True)
     return Verdict(Action.FAIL, page, Failure(page.url, "blocked", cause), needs_login=True)

@@ -55,6 +55,7 @@ class Dispatcher:
         self._scratch = archive.scratch
         self._fetcher = fetcher
         self._service = service
+        self._login = settings.login_digest()
         self._settings = settings
         self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads: dict[str, ThreadPoolExecutor] = {}
@@ -140,6 +141,8 @@ class Dispatcher:
         self._fetching[entry.site] += 1
         known = self._catalog.get(entry.key)
         revision = known.revision if known and not entry.retries else None
+        if revision and revision.login != self._login:  # a site may answer 304 whoever asks
+            revision = replace(revision, headers={"content-type": revision.headers.get("content-type", "")})
         ask = partial(download, self._fetcher, render=task.render)
         if guess := task.may_guess and self._slashes.guess(entry, known):
             future = self._threads[entry.site].submit(self._slashes.fetch, entry, revision, guess, ask)
@@ -156,7 +159,8 @@ class Dispatcher:
         if not self._fetching[task.entry.site]:
             del self._fetching[task.entry.site]
         result, body = future.result()
-        revision = result.revision
+        if revision := result.revision:
+            revision.login = self._login
         # Any page may have links, and a start URL may be a sitemap.
         is_needed = task.entry.role == "start" or (revision and revision.type == "html")
         if revision and not is_needed and not self._settings.wants_type(revision.type):

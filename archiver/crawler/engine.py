@@ -9,11 +9,14 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from archiver.crawler.apply import VerdictApplier
+from archiver.crawler.brake import Brake
 from archiver.crawler.dispatcher import Dispatcher
 from archiver.crawler.early_publication import EarlyPublication
 from archiver.crawler.families import NoindexFamilies
+from archiver.crawler.finishing import Finisher
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter, score_by_words
+from archiver.crawler.moves import StartMoves
 from archiver.crawler.prefetch import Prefetcher
 from archiver.crawler.resume import next_run
 from archiver.crawler.scope import Scope
@@ -36,7 +39,6 @@ T = TypeVar("T")
 _APPLIED_AT_ONCE = 16  # before the connections get new work
 _PROGRESS_SECONDS = 0.25
 _STOP_CHECK_SECONDS = 0.1
-_LONG_PUBLICATION = 5000  # pages
 _WARMED_WORKERS = 4
 
 
@@ -52,7 +54,9 @@ class CrawlEngine:
         self._is_holding_pages = False  # beyond the budget
         with ExitStack() as resources:
             service = self._start_workers(resources)
-            self._network = Network(settings, archive.scratch, hooks.fetcher, self._observer.note)
+            self._network = Network(
+                settings, archive.scratch, hooks.fetcher, self._observer.note, Scope(settings).request_refusal
+            )
             resources.callback(self._network.close)
             self._resources = resources.pop_all()
         latest = archive.latest_run()
@@ -67,7 +71,14 @@ class CrawlEngine:
         families = NoindexFamilies(archive.counters, self._run.closed_families)
         links = LinkFilter(archive, scope, traps, families, settings, score)
         self._learner = TemplateLearner(archive, self._run, service, links)
-        self._applier = VerdictApplier(archive, self._run, settings, hooks, links, self._learner, self.stop)
+        self._scope, self._brake, self._moves = (
+            scope,
+            Brake(archive, self._run),
+            StartMoves(archive, self._run, settings),
+        )
+        self._applier = VerdictApplier(
+            archive, self._run, settings, hooks, links, self._learner, self._brake, self._moves, self.stop
+        )
         polite, note = self._network.polite, self._observer.note
         self._seeder = Seeder(archive, self._run, settings, links, polite, self._unless_stopped, note)
         slashes = SlashGuesser(archive, scope, settings.delay_ms / 1000)
@@ -85,7 +96,7 @@ class CrawlEngine:
         self._fetches_only_head = bool(score and (settings.delay_ms or settings.max_pages))
 
     def run(self) -> Iterator[Any]:
-        """Yields what the handlers yield. Raises ArchiverError if no start URL could be archived."""
+        """Yields what the handlers yield. Raises ArchiverError if the run is held, or has no start page."""
         with on_first_signal(lambda: self.stop("interrupt")):
             self._begin()
             try:
@@ -93,7 +104,7 @@ class CrawlEngine:
             except GeneratorExit:  # the caller has left its loop over the records
                 self.stop("handler")
             self.close()
-            self._finish()
+            Finisher(self._archive, self._run, self._settings, self._hooks, self._brake, self._moves).finish()
 
     def stop(self, reason: Stop) -> None:
         """End the run after the current URL. The first reason stands. Safe in a signal handler."""
@@ -115,7 +126,8 @@ class CrawlEngine:
     def _begin(self) -> None:
         archive = self._archive
         if not self._is_resumed:
-            archive.apply_staged()
+            archive.discard_staged()
+            archive.checks.clear()
             self._frontier.clear()
             archive.errors.clear()
             archive.templates.load()
@@ -129,6 +141,7 @@ class CrawlEngine:
 
     def _resume(self) -> None:
         self._frontier.resume()
+        self._brake.resume()
         roots = self._run.scope
         self._observer.note(f"Resuming, with {self._frontier.count_pending()} URLs to go")
         for root in roots:
@@ -149,6 +162,9 @@ class CrawlEngine:
             yield from self._hooks.handlers.take_new_values() if self._hooks.handlers else ()
             if not head or self._run.stopped:
                 break
+            if self._has_seen_collapse():
+                self.stop("held")
+                break
             self._dispatch(head)
             is_publishing = self._early_publication.step()
             self._dispatcher.take_arrivals(wait=head.state != State.COMPLETE and not is_publishing)
@@ -157,6 +173,11 @@ class CrawlEngine:
         self._observer.progress(self._done, self._frontier.count_pending())
         if self._run.stopped == "max-time" and not self._done:
             self._count_try_of_head()
+
+    def _has_seen_collapse(self) -> bool:
+        if self._settings.force or self._settings.single or self._archive.catalog.applies_at_once:
+            return False
+        return self._brake.has_seen_collapse(self._done, self._scope.is_wanted, self._dispatcher.start)
 
     def _apply_complete(self) -> Entry | None:
         """Apply results in order, and return the entry whose turn is next."""
@@ -183,7 +204,10 @@ class CrawlEngine:
             if not self._run.starts_answered:
                 self.stop("no-start")
             else:
+                was_following_links = self._run.phase == "links"
                 self._seeder.advance()
+                if was_following_links and self._run.phase == "saved":
+                    self._seeder.add_moved(self._moves.moved_pages())
 
     def _pages_left(self) -> float:
         return (self._settings.max_pages or math.inf) - len(self._applier.counted)
@@ -228,27 +252,3 @@ class CrawlEngine:
             if head.retries >= self._settings.retries:
                 result = FetchResult(head.url, kind="timeout", message="no answer within --max-time")
                 self._frontier.complete(head, result)
-
-    def _finish(self) -> None:
-        archive, run, handlers = self._archive, self._run, self._hooks.handlers
-        archive.apply_staged()
-        if run.finished and self._settings.prune and not run.starts_failed:
-            run.gone_and_pruned += archive.catalog.count_changes(run.number).get("gone", 0)
-            run.pruned = archive.catalog.prune()
-            if handlers:
-                archive.records.remove_pageless(run.number)
-        if (count := archive.count_stale()) > _LONG_PUBLICATION:
-            self._observer.note(f"Writing {count} pages with their links")
-        # Saved as unfinished first, so that a kill while it publishes resumes and does not refresh.
-        archive.save_run(replace(run, finished=False))
-        archive.publish()
-        archive.templates.publish()
-        if handlers:
-            handlers.publish()
-        if run.finished or run.stopped == "no-start":
-            archive.free_space()
-        archive.save_run(replace(run, stopped="") if run.finished else run)
-        archive.commit()
-        if run.stopped == "no-start":
-            several = "no start URL could be archived; " if run.starts_failed > 1 else ""
-            raise ArchiverError(several + run.first_failure)

@@ -10,10 +10,31 @@ _LOGIN_PATH = re.compile(
     r"|/sessions?/new|Special:UserLogin",
     re.IGNORECASE,
 )
+_NOT_FOUND = (
+    r"(page |file )?(not found|(can ?not|can.t|could ?not|couldn.t) be found|does ?n.t exist)|nothing found"
+    r"|(seite )?(wurde )?nicht gefunden|page (introuvable|non trouvée)|p[aá]gina (no|não) encontrada"
+    r"|pagina (non trovata|niet gevonden)|sidan (hittades inte|kunde inte hittas)|siden \w+ ikke fun[nd]et"
+    r"|nie znaleziono strony|stránka nenalezena|sayfa bulunamadı|страница не найдена"
+    r"|ページが見つかりません(でした)?|(页面|网页)(未找到|不存在)|找不到(页面|网页|頁面|網頁)"
+    r"|페이지를 찾을 수 없습니다"
+)
 _STOCK_TITLE = re.compile(
-    r"(error )?(404|50[023])?\W*"
-    r"((page |file )?not found|internal server error|bad gateway|service unavailable)\W*",
+    r"\W*(oops|sorry)?\W*(that |this |the )?((error|fehler|erreur|errore) )?(404|50[023])?\W*"
+    rf"({_NOT_FOUND}|internal server error|bad gateway|service unavailable|(?<=404)( error)?)\W*(404\W*)?",
     re.IGNORECASE,
+)
+_TITLE_SEPARATOR = re.compile(r" [-–—|·»:/]+ |[|｜]")
+_BOT_CHECK_TEXT = re.compile(
+    r"(verify(ing)?|confirm|prove|checking|making sure)( that)? you(.re| are)( not)?( a)? (human|(ro)?bot)"
+    r"|are you (a )?(human|robot)|checking your browser|just a moment\.\.\.|and cookies to continue"
+    r"|ein mensch sind|kein roboter|(êtes|être) (un )?humain|(eres|es|é) (u[nm] )?(ser )?humano"
+    r"|un essere umano|не робот|人間であること|ロボットではありません|人机验证|您是真人",
+    re.IGNORECASE,
+)
+# What the common bot checks load.
+_BOT_CHECK_SOURCE = re.compile(
+    rb"_cf_chl_opt|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(SWUDNSAI|CWUDNSAI)|anubis_challenge"
+    rb"|awsWafCookieDomainList|ddos-guard/js-challenge|sucuri_cloudproxy_js|\.well-known/sgcaptcha"
 )
 _ABOUT_ERRORS = re.compile(r"[45]0\d|error|found|status|unavailable|gateway", re.IGNORECASE)
 _SURE_PHRASES = re.compile(
@@ -26,19 +47,27 @@ _SURE_PHRASES = re.compile(
 _LIKELY_WORDS = re.compile(
     r"\b(404|50[0234]|not found|maintenance|unavailable|error|oops|sorry)\b", re.IGNORECASE
 )
-# In characters of Markdown.
-_LONGEST_NOTICE = 1000
-_LONGEST_BARE_ERROR = 300
+_LONGEST_NOTICE = 1000  # characters of Markdown
 
 
 def is_login_url(url: str) -> bool:
     return bool(_LOGIN_PATH.search(urls.key(url)))
 
 
-def is_bare_error_page(title: str, url: str, text: Callable[[], str]) -> bool:
-    """Whether a short page has a server's stock phrase as its title, at a URL that is not about errors."""
-    is_suspect = _STOCK_TITLE.fullmatch(title) and not _ABOUT_ERRORS.search(urls.split(url).path)
-    return bool(is_suspect) and len(text()) < _LONGEST_BARE_ERROR
+def is_error_page(title: str, url: str, text: Callable[[], str]) -> bool:
+    """Whether a short page has a stock phrase of failure as its title, at a URL that is not about errors."""
+    if _ABOUT_ERRORS.search(urls.split(url).path) or not any(
+        map(_STOCK_TITLE.fullmatch, _TITLE_SEPARATOR.split(title))
+    ):
+        return False
+    return len(text()) < _LONGEST_NOTICE
+
+
+def is_bot_check(title: str, text: str, source: Callable[[], bytes]) -> bool:
+    """For a page with next to no links."""
+    return len(text) <= _LONGEST_NOTICE and bool(
+        _BOT_CHECK_TEXT.search(f"{title} {text}") or _BOT_CHECK_SOURCE.search(source())
+    )
 
 
 def may_be_notice(text: str) -> bool:

@@ -15,7 +15,11 @@ def next_run(latest: RunState, settings: Settings, *also_defining: str) -> RunSt
     starts = _digest(sorted(map(urls.key, settings.urls)))
     options = (getattr(settings, option.name) for option in OPTIONS if option.affects_resume)
     signature = _digest([starts, *options, *also_defining])
-    if signature == latest.signature and not latest.finished and latest.stopped not in ("login", "no-start"):
+    if (
+        signature == latest.signature
+        and not latest.finished
+        and latest.stopped not in ("login", "no-start", "held")
+    ):
         return replace(latest, stopped="")
     return RunState(latest.number + 1, signature, starts, settings.single, renders=settings.render != "never")
 

@@ -10,8 +10,10 @@ from archiver.model import urls
 from archiver.model.crawl import Entry, Role, RunState
 from archiver.model.errors import FetchError
 from archiver.model.page import IMAGE_TYPES, Link
+from archiver.model.saved import StoredPage
 from archiver.model.settings import Settings
 from archiver.model.skips import SKIP_TEXTS, Skip
+from archiver.model.url_parameters import differ_in_cache_busters
 from archiver.store.archive import Archive
 
 if TYPE_CHECKING:
@@ -144,6 +146,23 @@ class Seeder:
             return
         for page in self._archive.catalog.not_reached(self._run.number):
             role: Role = "image" if page.type in IMAGE_TYPES else "page"
-            if role == "page" or (self._settings.images != "none" and page.starts in ("", self._run.starts)):
+            if self._is_asked_again(page, role):
                 link = Link(page.url, download=page.type not in ("html", ""))
                 self._links.add_saved(link, role, page.depth, " ".join(page.tags))
+
+    def add_moved(self, pages: Iterable[tuple[StoredPage, str]]) -> None:
+        """Ask for the saved pages of a site that has moved at their new URLs, if no link has led there."""
+        for page, url in pages:
+            if page.type not in IMAGE_TYPES:
+                self._links.add_saved(
+                    Link(url, download=page.type != "html"), "page", page.depth, " ".join(page.tags)
+                )
+
+    def _is_asked_again(self, page: StoredPage, role: Role) -> bool:
+        """Not what only a link can lead to, nor an image that no page shows any more."""
+        if (page.revision and page.revision.needs_secret) or differ_in_cache_busters(page.key, page.leads_to):
+            return False
+        if role == "page":
+            return True
+        is_own = self._settings.images != "none" and page.starts in ("", self._run.starts)
+        return is_own and self._archive.is_still_linked(page.key)

@@ -1,5 +1,6 @@
 """Conversion on a Dask cluster. Bytes travel with each task, so no disk is shared."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from archiver.version import VERSION
 
 T = TypeVar("T")
 _CONNECT_SECONDS = 5
-_WORKER_SECONDS = 30
+_WORKER_SECONDS = 20
 
 
 class ClusterWorkers:
@@ -31,6 +32,24 @@ class ClusterWorkers:
             raise
         self.count: int = sum(self._client.nthreads().values())
         self._executor = self._client.get_executor(pure=False)
+        self._closed = threading.Event()
+        self._failure = "the connection to the Dask scheduler was lost"
+        threading.Thread(target=self._watch_workers, daemon=True).start()
+
+    def _watch_workers(self) -> None:
+        """Dask keeps a task for ever when no worker is left. Closing the client cancels it."""
+        seconds_without = 0
+        while seconds_without < _WORKER_SECONDS:
+            if self._closed.wait(1):
+                return
+            try:
+                seconds_without = 0 if self._client.nthreads() else seconds_without + 1
+            except Exception:  # the client is closing, or has lost the scheduler, and cancels its tasks
+                return
+        self._failure = (
+            f"the Dask scheduler has had no workers for {_WORKER_SECONDS} s: start one, and run again"
+        )
+        self._client.close()
 
     def _check_workers(self, address: str) -> None:
         try:
@@ -48,6 +67,8 @@ class ClusterWorkers:
             )
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._client.status != "running":
+            raise ArchiverError(self._failure)
         future: Future[T] = self._executor.submit(function, *arguments)
         return future
 
@@ -59,7 +80,8 @@ class ClusterWorkers:
         except KilledWorker as error:
             raise ConversionError("the process that was converting it crashed") from error
         except CancelledError:
-            raise ArchiverError("the connection to the Dask scheduler was lost") from None
+            raise ArchiverError(self._failure) from None
 
     def close(self) -> None:
+        self._closed.set()
         self._client.close()

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from archiver.jobs import remembering
 from archiver.jobs.service import OPTIONS_FACT, ConversionService
 from archiver.jobs.workers import open_workers
 from archiver.model import urls
-from archiver.model.options import settings_of
 from archiver.model.saved import Revision, StoredPage
+from archiver.model.settings import Settings
 from archiver.model.template import FEWEST_PAGES, SAMPLE_PAGES
 from archiver.store.archive import Archive, open_archive, require_state
+from archiver.store.blobs import DamagedBlobError
 from archiver.store.names import ASSET_FOLDER
 
 _PAGES_IN_COMMIT = 12
@@ -25,6 +27,7 @@ class Rebuilt:
     changed: int = 0  # files whose bytes differ now
     without_original: int = 0  # pages from a clone that have not been fetched since
     failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def rebuild(root: Path, options: Mapping[str, Any]) -> Rebuilt:
@@ -32,20 +35,32 @@ def rebuild(root: Path, options: Mapping[str, Any]) -> Rebuilt:
     require_state(root)
     with open_archive(root) as archive:
         given = {name: value for name, value in options.items() if value is not None}
-        settings = settings_of((), (archive.facts[OPTIONS_FACT] or {}) | given)
-        report = Rebuilt()
-        archive.apply_staged()
-        with closing(open_workers(settings.workers, settings.cluster)) as workers:
-            service = ConversionService(archive, settings, workers)
-            if service.uses_templates:
-                _learn_templates(archive, service)
-            _convert_all(archive, service, report)
-        archive.apply_staged()
-        report.changed = archive.publish()
+        settings = remembering.for_rebuild(archive, archive.facts[OPTIONS_FACT] or {}, given)
+        if archive.has_staged:  # by a refresh that has not been judged
+            archive.abandon_run()
+        try:
+            report = _rebuild(archive, settings)
+        except DamagedBlobError:
+            archive.repair()
+            report = _rebuild(archive, settings)
         archive.templates.publish()
+        archive.end_run("rebuild")
         if archive.latest_run().finished:
             archive.free_space()
+        report.warnings = archive.warnings
         return report
+
+
+def _rebuild(archive: Archive, settings: Settings) -> Rebuilt:
+    report = Rebuilt()
+    with closing(open_workers(settings.workers, settings.cluster)) as workers:
+        service = ConversionService(archive, settings, workers)
+        if service.uses_templates:
+            _learn_templates(archive, service)
+        _convert_all(archive, service, report)
+    archive.apply_staged()
+    report.changed = archive.publish()
+    return report
 
 
 def _learn_templates(archive: Archive, service: ConversionService) -> None:

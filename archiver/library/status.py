@@ -12,9 +12,10 @@ from archiver.library.readback.pages import is_page
 from archiver.library.summary import summarize
 from archiver.model import urls
 from archiver.model.crawl import Stop
+from archiver.model.history import Run
 from archiver.model.skips import SKIP_TEXTS, SkipText
 from archiver.store import error_log, index
-from archiver.store.archive import STATE_FILE, STATE_FOLDER, Archive, logs_folder, read_archive
+from archiver.store.archive import STATE_FOLDER, Archive, has_state, logs_folder, read_archive
 from archiver.store.error_log import Logged
 
 
@@ -72,17 +73,24 @@ class Status:
     last_run: LastRun | None = None  # only the state knows this and the skips, so a git clone does not
     errors: list[Errors] = field(default_factory=list)
     skips: list[Skips] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)  # those that changed a visible file, oldest first
 
 
 def status(root: Path) -> Status:
-    if not (root / STATE_FILE).is_file():
+    if not has_state(root):
         index.require(root)
     totals = _totals(root)
     with read_archive(root) as archive:
         if not archive or not archive.latest_run().number:
             return replace(totals, errors=_errors(error_log.read(logs_folder(root)), None))
         errors = _errors(archive.errors, archive)
-        return replace(totals, last_run=_last_run(archive), errors=errors, skips=_skips(archive))
+        return replace(
+            totals,
+            last_run=_last_run(archive),
+            errors=errors,
+            skips=_skips(archive),
+            runs=archive.history.runs(),
+        )
 
 
 def _totals(root: Path) -> Status:

@@ -32,6 +32,8 @@ class Summary:
     pruned: int = 0
     records: dict[str, int] = field(default_factory=dict)
     hints: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what even a quiet run says
+    run: int | None = None  # its number in the history, if it changed a visible file
 
     @property
     def saved(self) -> int:
@@ -57,6 +59,9 @@ class Summary:
 def summarize(archive: Archive) -> Summary:
     run = archive.latest_run()
     changes, skips = archive.catalog.count_changes(run.number), archive.frontier.count_skips()
+    failed = archive.errors.count_failed(run.number)
+    tried = failed + sum(count for change, count in changes.items() if change != "gone")
+    most_failed = f"{failed} of {tried} URLs failed: see {archive.errors.path}"
     return Summary(
         output=archive.root,
         error_log=archive.errors.path,
@@ -68,12 +73,14 @@ def summarize(archive: Archive) -> Summary:
         unchanged=changes.get("unchanged", 0),
         gone=changes.get("gone", 0) + run.gone_and_pruned,
         skipped=sum(skips.values()),
-        failed=archive.errors.count_failed(run.number),
+        failed=failed,
         errors=sum(archive.errors.count_by_kind().values()),
         pending=archive.frontier.count_left(),
         pruned=run.pruned,
         records=archive.records.counts(),
         hints=list(_hints(archive, run, skips, has_files=bool(changes))),
+        warnings=archive.warnings + [most_failed] * (2 * failed > tried),
+        run=archive.ended_run.number if archive.ended_run else None,
     )
 
 

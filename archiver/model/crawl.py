@@ -10,7 +10,7 @@ from archiver.model.saved import Revision
 
 Role = Literal["start", "page", "image"]
 Phase = Literal["starts", "links", "saved"]  # "saved": asking for the saved URLs that no link led to
-Stop = Literal["", "interrupt", "max-pages", "max-time", "handler", "login", "no-start"]
+Stop = Literal["", "interrupt", "max-pages", "max-time", "handler", "login", "no-start", "held"]
 
 PREFETCHED = math.inf  # the rank of a URL that is fetched on a guess, and that no applied page links to yet
 
@@ -87,6 +87,9 @@ class RunState:
     start_listings: list[str] = field(default_factory=list)  # the start URLs that gave a sitemap or the like
     page_lists: dict[str, bool] = field(default_factory=dict)  # of the platforms, and whether each was read
     closed_families: list[str] = field(default_factory=list)  # of URLs that gave only `noindex` pages
+    start_roots: dict[str, list[str]] = field(default_factory=dict)  # see `crawler.moves`
+    moves: list[list[str]] = field(default_factory=list)  # the old and the new root of a site that has moved
+    kept_roots: list[str] = field(default_factory=list)  # of start URLs that now lead deeper into them
 
     @property
     def scope(self) -> list[str]:

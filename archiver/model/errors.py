@@ -64,6 +64,14 @@ class ConversionError(ArchiverError):
     kind = "conversion"
 
 
+class RefreshHeld(ArchiverError):
+    """The site has collapsed, so a refresh has changed no visible file. `details` say what it saw."""
+
+    def __init__(self, details: list[str]) -> None:
+        super().__init__("the refresh is held, since the site seems to be broken; no file was changed")
+        self.details = details
+
+
 def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -1,7 +1,7 @@
 """Every option of `crawl`, and which commands share it. Flags, config keys and keywords come from here."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from archiver.model import checks
 from archiver.model.checks import as_number, as_path, as_selector, as_switch, as_text, as_texts, as_words
@@ -21,6 +21,7 @@ class Option(NamedTuple):
     flags: tuple[str, ...] = ()  # other than the one made of its name
     repeatable: bool = False
     affects_resume: bool = False  # a run resumes only if this is as it was
+    remembered: Literal["", "scope", "conversion"] = ""  # by the archive, for later runs
 
 
 def _selecting(name: str, help: str, *rest: Any, **more: Any) -> Option:
@@ -50,9 +51,11 @@ OPTIONS = (
         commands=_FETCHING,
     ),
     _selecting("single", "Only the given URLs and their images."),
-    _selecting("subdomains", "Also the host's subdomains."),
-    _selecting("no_scope", "Any path on the host."),
-    _selecting("attachments", "Also linked documents outside the path, on the same host."),
+    _selecting("subdomains", "Also the host's subdomains.", remembered="scope"),
+    _selecting("no_scope", "Any path on the host.", remembered="scope"),
+    _selecting(
+        "attachments", "Also linked documents outside the path, on the same host.", remembered="scope"
+    ),
     _selecting("sitemap", "Also start from sitemaps and llms.txt."),
     _selecting("max_depth", "At most N links from a start URL.", "N", _COUNT),
     _selecting(
@@ -61,8 +64,16 @@ OPTIONS = (
         "GLOB",
         as_texts,
         repeatable=True,
+        remembered="scope",
     ),
-    _selecting("exclude", "No paths and queries that match; repeatable.", "GLOB", as_texts, repeatable=True),
+    _selecting(
+        "exclude",
+        "No paths and queries that match; repeatable.",
+        "GLOB",
+        as_texts,
+        repeatable=True,
+        remembered="scope",
+    ),
     _selecting(
         "types",
         "Save only these types, such as html,pdf.",
@@ -120,9 +131,14 @@ OPTIONS = (
         commands=_FETCHING,
     ),
     Option("browser", "Chromium, if it is not on PATH.", "PATH", as_text, commands=_FETCHING),
-    Option("no_doc_conversion", "Save documents as they are."),
-    Option("full_page", "Keep the whole of each web page, navigation too.", commands=_ALL),
-    Option("no_comments", "Leave readers' comments and reviews out.", commands=_ALL),
+    Option("no_doc_conversion", "Save documents as they are.", remembered="conversion"),
+    Option(
+        "full_page",
+        "Keep the whole of each web page, navigation too.",
+        commands=_ALL,
+        remembered="conversion",
+    ),
+    Option("no_comments", "Leave readers' comments and reviews out.", commands=_ALL, remembered="conversion"),
     Option(
         "select",
         "Take these elements as a page's content.",
@@ -130,16 +146,36 @@ OPTIONS = (
         as_selector,
         commands=_ALL,
         repeatable=True,
+        remembered="conversion",
     ),
-    Option("drop", "Leave these elements out.", "CSS", as_selector, commands=_ALL, repeatable=True),
-    Option("ocr_language", "Tesseract language of scanned PDFs.", "L", as_text, "eng", _ALL),
+    Option(
+        "drop",
+        "Leave these elements out.",
+        "CSS",
+        as_selector,
+        commands=_ALL,
+        repeatable=True,
+        remembered="conversion",
+    ),
+    Option(
+        "ocr_language",
+        "Tesseract language of scanned PDFs.",
+        "L",
+        as_text,
+        "eng",
+        _ALL,
+        remembered="conversion",
+    ),
     Option("workers", "Converting processes.  [default: the cores]", "N", _POSITIVE_COUNT, commands=_ALL),
     Option("cluster", "Convert on this Dask cluster.", "ADDRESS", as_text, commands=_ALL),
     Option("recipe", "Also collect records into data/.", "FILE", as_path),
     Option("model_url", "An OpenAI-style endpoint for a recipe's `ask` fields.", "URL", as_text),
     Option("model", "The model at that endpoint.", "NAME", as_text),
     Option("max_model_calls", "At most N calls to it in a run.", "N", _COUNT),
-    Option("prune", "Remove pages that are gone, and superseded originals."),
+    Option("prune", "Remove gone pages, images that no page shows, and old runs."),
+    Option("keep_runs", "The last runs that --prune keeps for diff and restore.", "N", _POSITIVE_COUNT, 5),
+    Option("force", "Apply a refresh even if the site seems to be broken."),
+    Option("reset_options", "Forget the options that the archive remembers.", commands=("crawl", "rebuild")),
     Option("strict", "Exit with status 1 if any error is logged."),
     Option("verbose", "Print each URL.", flags=("-v",)),
     Option("quiet", "Print nothing unless the run fails.", flags=("-q",)),

@@ -27,6 +27,7 @@ class ContentOptions(TypedDict, total=False):
 
 class RebuildOptions(ContentOptions, total=False):
     no_doc_conversion: bool
+    reset_options: bool
     workers: int
     cluster: str
 
@@ -60,6 +61,8 @@ class Options(RebuildOptions, IdentityOptions, total=False):
     prefer: Strings
     ignore_robots: bool
     prune: bool
+    keep_runs: int
+    force: bool
     delay_ms: float
     concurrency: int
     retries: int
@@ -95,6 +98,7 @@ def settings_of(start_urls: Iterable[str], options: Mapping[str, Any]) -> Settin
     for first, second in _OPPOSITES:
         if values.get(first) and values.get(second):
             raise UsageError(f"{flag(first)} and {flag(second)} cannot be used together")
+    values["given"] = frozenset(values)
     conversion = {
         field.name: values.pop(field.name) for field in fields(ConvertOptions) if field.name in values
     }
@@ -110,7 +114,7 @@ def start_url(text: str) -> str:
     url = urls.resolve(text if scheme else f"https://{text}", "")
     if not url or not urls.is_web(url) or (not scheme and text.startswith((".", "/", "\\"))):
         hint = "; `archiver convert` reads local files" if text.startswith((".", "/", "file:")) else ""
-        raise UsageError(f"{urls.without_credentials(text)!r} is not an http or https URL{hint}")
+        raise UsageError(f"{urls.redacted_input(text)!r} is not an http or https URL{hint}")
     return url
 
 

@@ -10,7 +10,8 @@ from archiver.model.errors import one_line
 from archiver.model.page import Link, Metadata, Signals
 
 # "revised": its draft differs, and whether its file does is known once that is written.
-Change = Literal["", "added", "changed", "unchanged", "gone", "revised"]
+# "refetched": the same for a page that was known only from its file.
+Change = Literal["", "added", "changed", "unchanged", "gone", "revised", "refetched"]
 
 
 @dataclass
@@ -26,6 +27,8 @@ class Revision:
     converter: str = ""  # the product's version and the options that made the draft
     failure: list[str] = field(default_factory=list)  # the kind and message of a failed conversion
     warning: str = ""  # why a rendered page may be incomplete
+    needs_secret: bool = False  # its URL had a token or a signature, which the catalogue does not keep
+    login: str = ""  # a digest of the login that it was fetched with
 
     @property
     def content(self) -> str:

@@ -1,5 +1,6 @@
 """Every option's value, filled by flags, TOML and the Python API alike (see `options`)."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,7 +54,15 @@ class Settings:
     sitemap: bool = False
     prefer: tuple[str, ...] = ()
     ignore_robots: bool = False
+
+    # How the archive is kept
     prune: bool = False
+    keep_runs: int = DEFAULTS["keep_runs"]
+    force: bool = False
+    reset_options: bool = False
+    given: frozenset[str] = field(
+        default=frozenset(), compare=False
+    )  # the names of the options that were set
 
     # Pace and budgets
     delay_ms: float = DEFAULTS["delay_ms"]
@@ -91,6 +100,16 @@ class Settings:
         """Whether any request may carry a secret of the user's."""
         secrets = (each.headers or each.cookies or each.storage_state for each in self.identities)
         return any("@" in url.split("/")[2] for url in self.urls) or any(secrets)
+
+    def login_digest(self) -> str:
+        """Changes with the user's secrets, and is too short to reveal them. It is "" without any."""
+        if not self.is_logged_in:
+            return ""
+        files = (path for each in self.identities for path in (each.cookies, each.storage_state) if path)
+        passwords = [url.split("/")[2].rpartition("@")[0] for url in self.urls]
+        secrets = repr([sorted(set(passwords)), [each.headers for each in self.identities]]).encode()
+        content = b"".join(path.read_bytes() for path in files if path.is_file())
+        return hashlib.sha256(secrets + content).hexdigest()[:4]
 
     def wants_type(self, type: str) -> bool:
         return type in self.types if self.types else type not in self.exclude_types

@@ -7,11 +7,15 @@ from urllib.parse import unquote
 
 import ada_url
 
+from archiver.model import url_parameters
+
 _PARTS = re.compile(r"(https?)://(?:[^/@]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_IN_TEXT = re.compile(r"https?://[^\s'\"]+\?[^\s'\"]+")
 _NOISE = re.compile(
     r"(utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|mc_cid|mc_eid"
-    r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|sessionid|cfid|cftoken|oscsid)(=|$)"
+    r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|nocache|cache_?bust(er)?)(=|$)"
+    r"|(_|_?cb)=\d{10,}$|sessionid=(\d{10,}|\W.*|.*[a-z].*|)$"
     # These names also number stories and conference sessions, so the value must look drawn at random.
     r"|(sid|sess|session|sess(ion)?[-_]?id)=((?=.*\d)(?=.*[a-f])[0-9a-f]{6,}|(?=.*\d)[\w-]{20,})$"
     r"|sess(ion)?[-_]?id=(?=.*\d)(?=.*[a-z])\w+$",
@@ -91,6 +95,23 @@ def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text) if "@" in text else text
 
 
+def without_secrets(url: str) -> str:
+    """A URL less its password, and less the tokens and signatures in its query."""
+    address, _, query = without_credentials(url).partition("?")
+    kept = "&".join(url_parameters.without_secrets(address, query.split("&"))) if query else ""
+    return f"{address}?{kept}" if kept else address
+
+
+def redacted(message: str) -> str:
+    """A message, with no secret left in the URLs that it names."""
+    return _IN_TEXT.sub(lambda found: without_secrets(found[0]), without_credentials(message))
+
+
+def redacted_input(text: str) -> str:
+    """What was typed as a URL but is none. A password in it may hold any character."""
+    return without_secrets(re.sub(r"(?s)^(\w+:/+)?.*@", r"\1", text))
+
+
 def requestable(url: str) -> str:
     """A resolved URL as the site wrote it, less its fragment and credentials."""
     url = url.partition("#")[0]
@@ -116,20 +137,21 @@ def route_as_path(url: str) -> str:
 
 
 def clean(url: str) -> str:
-    """A resolved URL less its anchor, credentials, tracking parameters and session ids. A route stays."""
+    """A resolved URL less its anchor, secrets, tracking parameters and session ids. A route stays."""
     scheme, host, path, query = split(url)
     if ";" in path:
         path = _PATH_SESSION.sub("", path)
-    address = f"{scheme}://{host}{path}{query and _without_noise(query)}"
+    address = f"{scheme}://{host}{path}{query and _without_noise(path, query)}"
     if "#" not in url:
         return address
     route_path, _, route_query = route(url).partition("?")
-    return address + route(f"{address}{route_path}{route_query and _without_noise(route_query)}")
+    return address + route(f"{address}{route_path}{route_query and _without_noise(route_path, route_query)}")
 
 
-def _without_noise(query: str) -> str:
+def _without_noise(path: str, query: str) -> str:
     """What is left of a query, with its "?", or ""."""
-    kept = "&".join(pair for pair in query.split("&") if not _NOISE.match(pair))
+    pairs = [pair for pair in query.split("&") if not _NOISE.match(pair)]
+    kept = "&".join(url_parameters.without_secrets(path, pairs))
     return kept and f"?{kept}"
 
 

@@ -11,7 +11,6 @@ from archiver.records.recipe import load_recipe
 from archiver.records.router import Router
 from archiver.records.writers import write_csv, write_jsonl
 from archiver.store.archive import ANSWERS_FILE, Archive
-from archiver.store.files import write_atomically
 
 FOLDER = "data"
 _WRITERS = {"jsonl": write_jsonl, "csv": write_csv}
@@ -46,7 +45,7 @@ def publish_datasets(archive: Archive) -> None:
         for path, write in zip(_paths(archive, dataset), _WRITERS.values(), strict=True):
             with staged.open("w", encoding="utf-8", newline="") as file:
                 write(archive.records.of(dataset), file)
-            write_atomically(path, Blob(staged).chunks(), archive.scratch)
+            archive.files.write(f"{FOLDER}/{path.name}", archive.files.spool(Blob(staged).chunks()))
 
 
 def _paths(archive: Archive, dataset: str) -> Iterator[Path]:

@@ -1,65 +1,69 @@
-"""Taking over pages that only index.jsonl knows of, as after a git clone or pull."""
+"""Taking in what git has done to the visible files: a clone, a pull, or the checkout of an older commit.
 
-import hashlib
+A page whose file is not the one that we wrote is known only from that file until it is fetched again.
+"""
+
 import re
+from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
 
 from archiver.model import urls
-from archiver.model.blob import Blob
 from archiver.model.saved import StoredPage
 from archiver.store import index, names, page_rows
 from archiver.store.catalog import Catalog
 from archiver.store.references import References
+from archiver.store.visible_files import VisibleFiles
 
-_ANCHORED_LINK = re.compile(rf"""[("]({names.PATTERN})#([^\s)"]+)""")
+_LINK = re.compile(rf"""[("]({names.PATTERN})(?:#([^\s)"]+))?""")
 
 
-def adopt(root: Path, database: Connection, catalog: Catalog, references: References) -> None:
-    keys = {}
+def adopt(root: Path, database: Connection, catalog: Catalog, files: VisibleFiles) -> None:
+    unlisted: dict[str, str] = dict(database.execute("SELECT file, key FROM pages WHERE file != ''"))
+    keys = set()
     for row in index.read(root):
-        key = keys[row.file] = urls.key(row.url)
-        page = catalog.applied(key)
-        if page and page.file:
-            continue
-        path = root / row.file
-        catalog.put(
-            StoredPage(
-                page.id if page else None,
-                key,
-                row.url,
-                row.file,
-                row.assets,
-                alias_of=page.alias_of if page else "",
-                type=row.type,
-                title=row.title,
-                depth=row.depth,
-                gone=row.gone,
-                sha256=row.sha256,
-                fetched_at=row.fetched_at,
-                written=_as_written(path) if path.exists() else "",
-            )
-        )
+        # An earlier release may have kept apart URLs that differ only in a signature.
+        if is_repeat := (key := urls.key(row.url)) in keys:
+            key += f"#{row.file}"
+        keys.add(key)
+        known = catalog.applied(old_key := unlisted.pop(row.file, key))
+        if known and old_key != key:
+            known = catalog.rename(known, key)
+        found = files.sha256(row.file)
+        if known and known.revision and known.file == row.file and found in ("", known.written):
+            page = known
+        else:
+            page = StoredPage(known.id if known else None, key, row.url, row.file, row.assets)
+            page.type, page.title, page.written = row.type, row.title, found
+            page.content_key = row.sha256 + row.type if row.file.startswith(names.ASSET_FOLDER) else ""
+        page = replace(page, depth=row.depth, sha256=row.sha256, fetched_at=row.fetched_at)
+        if (page := replace(page, gone=row.gone or is_repeat)) != known:
+            catalog.put(page)
+    for file, key in unlisted.items():
+        stored = catalog.applied(key)
+        if stored and stored.file == file and stored.written and not files.has_content(file):
+            catalog.remove(stored)
+    _adopt_aliases(root, database, catalog)
+
+
+def _adopt_aliases(root: Path, database: Connection, catalog: Catalog) -> None:
+    for alias in page_rows.where(database, "pages", "file = ''"):
+        if alias.key != urls.key(alias.url):
+            catalog.remove(alias)
     for row in index.read(root):
+        target = urls.key(row.url)
         for url in row.aliases:
-            alias = catalog.applied(urls.key(url)) or StoredPage(None, urls.key(url), url, depth=row.depth)
-            if not alias.run:
-                alias.leads_to = urls.key(row.url)
-                catalog.put(alias)
+            key = urls.key(url)
+            alias = catalog.applied(key) or StoredPage(None, key, urls.clean(url), depth=row.depth)
+            if target not in (key, alias.alias_of):
+                catalog.put(replace(alias, leads_to=target, alias_of=target))
+
+
+def read_links(root: Path, database: Connection, references: References) -> None:
+    """Note what each page without a draft links to, so that those links keep landing."""
+    keys: dict[str, str] = {}
     for page in page_rows.where(database, "pages", "file LIKE '%.md' AND version = ''"):
-        # Its links must keep landing, even if the page is never fetched again.
+        keys = keys or dict(database.execute("SELECT file, key FROM pages WHERE file != ''"))
         if page.id and (root / page.file).exists():
-            links = _ANCHORED_LINK.findall((root / page.file).read_text("utf-8", "replace"))
+            links = _LINK.findall((root / page.file).read_text("utf-8", "replace"))
             references.add(page.id, ((keys[file], anchor) for file, anchor in links if file in keys))
-    database.execute("UPDATE pages SET stale = 1 WHERE file != '' AND version != ''")
-
-
-def _as_written(path: Path) -> str:
-    """The file's SHA-256, less the line ends that git gives text on Windows."""
-    if path.parent.name == names.ASSET_FOLDER.rstrip("/"):
-        return Blob(path).sha256()
-    digest = hashlib.sha256()
-    with path.open("rb") as lines:
-        for line in lines:
-            digest.update(line.replace(b"\r\n", b"\n"))
-    return digest.hexdigest()

@@ -1,5 +1,6 @@
 """Originals and drafts, compressed, and named by their content."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -10,11 +11,31 @@ import zstandard
 
 from archiver.model import marks
 from archiver.model.blob import Blob, spool
+from archiver.model.errors import ArchiverError
 from archiver.model.page import Draft, Signals
 from archiver.model.saved import DraftInfo
 from archiver.store.encoding import decode_info, encode_info
 
 _ORIGINAL, _INFO, _ANCHORS, _TEXT = "original", "outline", "anchors", "text"
+_USED = " UNION ALL ".join(
+    (
+        "SELECT sha256 FROM superseded UNION ALL SELECT before FROM file_history",
+        "SELECT after FROM file_history UNION ALL SELECT written FROM page_history WHERE id",
+        *(f"SELECT sha256 FROM {table} WHERE id" for table in ("pages", "page_history")),
+        *(
+            f"SELECT json_extract(version, '$.{part}') FROM {table} WHERE version != ''"
+            for table in ("pages", "page_history")
+            for part in ("original", "draft")
+        ),
+    )
+)
+
+
+class DamagedBlobError(ArchiverError):
+    """What was read back is not what was stored. `Archive.repair` deals with it."""
+
+    def __init__(self) -> None:
+        super().__init__("a stored original or draft is damaged: run the crawl again to fetch it anew")
 
 
 @dataclass
@@ -40,16 +61,25 @@ class Blobs:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._compressor = zstandard.ZstdCompressor(level=1)
+        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self._decompressor = zstandard.ZstdDecompressor()
         self._latest_info = ("", DraftInfo())
 
     def put_original(self, sha256: str, body: Blob) -> None:
-        if not self._has(sha256, _ORIGINAL):
-            self._put(sha256, _ORIGINAL, body.chunks())
+        if not self.has_original(sha256):
+            self._put(sha256, _ORIGINAL, body.chunks() if body.size else [b""])
 
     def original_chunks(self, sha256: str) -> Iterator[bytes]:
-        return self._pieces(sha256, _ORIGINAL)
+        """Raises DamagedBlobError after the last chunk if the bytes are not those of the name."""
+        digest = hashlib.sha256()
+        for piece in self._pieces(sha256, _ORIGINAL):
+            digest.update(piece)
+            yield piece
+        if digest.hexdigest() != sha256:
+            raise DamagedBlobError
+
+    def has_original(self, sha256: str) -> bool:
+        return self._has(sha256, _ORIGINAL)
 
     def original(self, sha256: str, scratch: Path | None) -> Blob:
         return spool(self.original_chunks(sha256), scratch)
@@ -97,13 +127,23 @@ class Blobs:
         return not self._database.execute("SELECT 1 FROM blobs").fetchone()
 
     def remove_unused(self) -> None:
-        """Only for a finished run: what an unfinished one has fetched may have no page yet."""
+        """Not while a run can be resumed: what it has fetched may have no page yet."""
         self._database.execute(
-            """DELETE FROM blobs WHERE rowid IN (SELECT rowid FROM blobs WHERE owner NOT IN (
-                SELECT sha256 FROM pages UNION ALL SELECT sha256 FROM superseded
-                UNION ALL SELECT json_extract(version, '$.original') FROM pages WHERE version != ''
-                UNION ALL SELECT json_extract(version, '$.draft') FROM pages WHERE version != ''))"""
+            f"DELETE FROM blobs WHERE rowid IN (SELECT rowid FROM blobs WHERE owner NOT IN ({_USED}))"
         )
+
+    def remove_damaged(self) -> set[str]:
+        """Check every blob, and return the names of those that are dropped."""
+        damaged = set()
+        for owner, name in self._database.execute("SELECT DISTINCT owner, name FROM blobs"):
+            try:
+                for _ in self.original_chunks(owner) if name == _ORIGINAL else self._pieces(owner, name):
+                    pass
+            except DamagedBlobError:
+                damaged.add(owner)
+        self._database.executemany("DELETE FROM blobs WHERE owner = ?", ((owner,) for owner in damaged))
+        self._latest_info = ("", DraftInfo())
+        return damaged
 
     def _has(self, owner: str, name: str) -> bool:
         query = "SELECT 1 FROM blobs WHERE owner = ? AND name = ?"
@@ -115,6 +155,9 @@ class Blobs:
 
     def _pieces(self, owner: str, name: str) -> Iterator[bytes]:
         query = "SELECT data FROM blobs WHERE owner = ? AND name = ? ORDER BY part"
-        return (
-            self._decompressor.decompress(data) for (data,) in self._database.execute(query, (owner, name))
-        )
+        for (data,) in self._database.execute(query, (owner, name)):
+            try:
+                piece = self._decompressor.decompress(data)
+            except (zstandard.ZstdError, MemoryError, OverflowError):  # a damaged header can claim any size
+                raise DamagedBlobError from None
+            yield piece

@@ -3,16 +3,20 @@
 A change is first staged. The crawl sees it, but readers and the visible files do not until `apply`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
 
 from archiver.model import limits, urls
+from archiver.model.crawl import RunState
+from archiver.model.page import IMAGE_TYPES
 from archiver.model.saved import DraftInfo, Revision, StoredPage
+from archiver.model.url_parameters import differ_in_cache_busters, without_cache_busters
 from archiver.store import names, page_rows
 from archiver.store.blobs import Blobs
 from archiver.store.database import count
+from archiver.store.history import History
 from archiver.store.references import Extent, References
 
 _CURRENT = """(SELECT * FROM staged_pages UNION ALL SELECT * FROM pages
@@ -28,10 +32,11 @@ _APPLY_UNSHOWN = f"""INSERT INTO pages SELECT * FROM staged_pages WHERE {_SHOWS_
 
 
 class Catalog:
-    def __init__(self, database: Connection, blobs: Blobs, references: References) -> None:
+    def __init__(self, database: Connection, blobs: Blobs, references: References, history: History) -> None:
         self._database = database
         self._blobs = blobs
         self._references = references
+        self._history = history
         self._last_id = 0
         self.applies_at_once = False  # an archive with no pages yet has nothing to protect
 
@@ -47,6 +52,35 @@ class Catalog:
         """The page as it was before any staged change."""
         return page_rows.get(self._database, "pages", key)
 
+    def find(self, name: str) -> StoredPage | None:
+        """The saved page that a URL, one of its aliases, or a file's name stands for."""
+        if not urls.is_web(name):
+            return next(self._where("file = ? AND file != ''", names.as_typed(name)), None)
+        page = self.applied(urls.key(name))
+        page = page if not page or page.file else self.applied(page.alias_of)
+        return page if page and page.file else None
+
+    def content_at(self, key: str) -> StoredPage | None:
+        """The current page that a URL leads to, staged changes included."""
+        page = self.get(key)
+        for _ in range(limits.REDIRECTS):
+            if not (page and page.leads_to):
+                break
+            page = self.get(page.leads_to)
+        return page if page and page.file and not page.gone else None
+
+    def with_other_query(self, key: str) -> list[StoredPage]:
+        """The other saved pages whose URLs differ from this one only in cache-busters."""
+        path, plain = key.partition("?")[0], without_cache_busters(key)
+        if "?" not in key:
+            return []
+        rows = self._database.execute(
+            f"SELECT key FROM {_CURRENT} WHERE key >= ? AND key < ? AND file != '' LIMIT 100",
+            (path, path + "@"),
+        )
+        others = [other for (other,) in rows if other != key and without_cache_busters(other) == plain]
+        return list(filter(None, map(self.get, others)))
+
     def key_with_content(self, content_key: str) -> str:
         """The key of the first saved page that has this content, or ""."""
         query = f"SELECT id, key FROM {_CURRENT} WHERE twin = ? AND file != '' AND NOT gone"
@@ -58,6 +92,16 @@ class Catalog:
 
     def not_reached(self, run: int) -> Iterator[StoredPage]:
         return page_rows.where(self._database, _CURRENT, "run != ?", run)
+
+    def spread(self, size: int, run: int) -> Iterator[StoredPage]:
+        """Pages from all over the archive that the run has not reached."""
+        rows = f"{_CURRENT} WHERE file LIKE '%.md' AND NOT gone AND run != ?"
+        ids = [id for (id,) in self._database.execute(f"SELECT id FROM {rows} ORDER BY id", (run,))]
+        return self._where(f"id IN ({', '.join(map(str, ids[:: len(ids) // size + 1]))})")
+
+    def staged_additions(self) -> Iterator[StoredPage]:
+        is_new = "file != '' AND key NOT IN (SELECT key FROM pages WHERE file != '')"
+        return page_rows.where(self._database, "staged_pages", is_new)
 
     def saved(self) -> Iterator[StoredPage]:
         return self._where("file != ''")
@@ -85,9 +129,7 @@ class Catalog:
 
     def stage(self, page: StoredPage) -> None:
         if not page.id:
-            query = "SELECT max(id) FROM pages UNION ALL SELECT max(id) FROM staged_pages"
-            self._last_id = self._last_id or max(id or 0 for (id,) in self._database.execute(query))
-            page.id = self._last_id = self._last_id + 1
+            page.id = self._new_id()
         if self.applies_at_once:
             self._apply_page(replace(page))
         else:
@@ -100,7 +142,7 @@ class Catalog:
             page.file = names.page_file(page.key) if revision.draft else raw
             page.assets = [names.asset_file(page.key, asset) for asset in info.assets]
             page.assets += [raw] if info.warnings else []
-            page.type, page.title = revision.type, info.metadata.title
+            page.type, page.title = revision.type, info.metadata.title or revision.given_name
         page.revision = revision
         self.stage(page)
 
@@ -111,17 +153,23 @@ class Catalog:
         elif not page.gone:
             self.stage(replace(page, gone=True, run=run))
 
-    def apply(self) -> None:
+    def unstage(self, key: str) -> None:
+        self._database.execute("DELETE FROM staged_pages WHERE key = ?", (key,))
+
+    def apply(self, withheld: str = "") -> None:
+        """`withheld` is a query for the keys that stay staged, with the duplicates of those pages."""
+        is_due = f"key NOT IN ({withheld}) AND (file != '' OR leads_to NOT IN ({withheld}))"
+        self._history.record_depths("staged_pages")
         self._database.execute(_APPLY_UNSHOWN)
-        for page in page_rows.where(self._database, "staged_pages", f"NOT {_SHOWS_THE_SAME}"):
+        for page in page_rows.where(self._database, "staged_pages", f"{is_due} AND NOT {_SHOWS_THE_SAME}"):
             self._apply_page(page)
-        self.discard()
+        self._database.execute(f"DELETE FROM staged_pages WHERE {is_due}")
 
     def discard(self) -> None:
         self._database.execute("DELETE FROM staged_pages")
 
-    def prune(self) -> int:
-        """Remove gone pages and superseded originals, and return the number of pages."""
+    def prune(self, images_of: RunState | None) -> int:
+        """Remove gone pages, and a run's images that no page shows any more. Returns the number of files."""
         pruned = 0
         for page in self._where("gone"):
             self._apply_page(
@@ -129,10 +177,67 @@ class Catalog:
             )
             pruned += 1
         self.resolve_aliases()
+        unreached = (
+            f"type IN {tuple(IMAGE_TYPES)} AND file != '' AND depth AND run != ? AND starts IN ('', ?)"
+        )
+        for page in self._where(unreached, images_of.number, images_of.starts) if images_of else ():
+            if not self._references.is_linked(page.key):
+                self.remove(page)
+                pruned += 1
         for page in self._where("file = '' AND alias_of NOT IN (SELECT key FROM pages WHERE file != '')"):
-            self._apply_page(StoredPage(page.id, page.key, page.url))
+            self.remove(page)
         self._blobs.forget_superseded()
         return pruned
+
+    def remove_outdated_aliases(self, run: int) -> None:
+        """Those with a cache-buster that the site no longer uses."""
+        for page in self._where("file = '' AND leads_to != '' AND run != ?", run):
+            if differ_in_cache_busters(page.key, page.leads_to) and not self._references.is_linked(page.key):
+                self.remove(page)
+
+    def remove(self, page: StoredPage) -> None:
+        self._apply_page(StoredPage(page.id, page.key, page.url))
+
+    def rename(self, page: StoredPage, key: str) -> StoredPage:
+        """Give a page the key that its URL has by today's rules. Its file keeps its name."""
+        self._history.record_row(page.key)
+        self._references.retarget(page.key, key)
+        self.put(page := replace(page, key=key, url=urls.clean(page.url), stale=bool(page.revision)))
+        return page
+
+    def restore(self, key: str, row: StoredPage | None) -> None:
+        """Put a row back as it was, and have its file written with the bytes that it had."""
+        old = self.applied(key)
+        if old and old.file:
+            self._database.execute("DELETE FROM restored WHERE file = ?", (old.file,))
+        if not row:
+            if old:
+                self.remove(old)
+            return
+        page = replace(
+            row, id=old.id if old else self._new_id(), run=0, stale=bool(row.file and row.revision)
+        )
+        self._apply_page(page)
+        if row.file:
+            self.restore_file(row.file, row.written, row.url, page.written)
+            written = page.written if row.revision else row.written
+            self.put(replace(page, sha256=row.sha256, fetched_at=row.fetched_at, written=written, change=""))
+
+    def restore_file(self, file: str, sha256: str, url: str = "", expected: str = "") -> None:
+        """Have the next publication give a file this content; "" removes one that is no URL's own."""
+        if sha256 or not url:
+            self._database.execute("REPLACE INTO restored VALUES (?, ?, ?, ?)", (file, url, expected, sha256))
+
+    def forget_content(self, blobs: Collection[str]) -> list[str]:
+        """Make the pages that depend on these blobs known only from their files, and return their URLs."""
+        lost = []
+        for page in self._where("version != ''"):
+            if page.revision and (page.revision.original in blobs or page.revision.draft in blobs):
+                self.put(replace(page, revision=None, stale=False))
+                lost.append(page.url)
+        query = "UPDATE page_history SET version = '' WHERE version != '' AND instr(version, ?)"
+        self._database.executemany(query, ((blob,) for blob in blobs))
+        return lost
 
     def resolve_aliases(self) -> None:
         """Follow each redirect to its end. Until then they may be recorded in any order."""
@@ -144,15 +249,24 @@ class Catalog:
 
     def put(self, page: StoredPage) -> None:
         """Store a row as it is, for what describes the visible files and needs no staging."""
+        self._history.record_row(page.key)
         page_rows.put(self._database, "pages", page)
 
-    def accept_revision(self, page: StoredPage) -> None:
-        """The page's new content has changed its file, so the index names the new original."""
-        assert page.revision
-        page.change = "added" if page.change == "added" else "changed"
-        if page.sha256 != page.revision.original:
-            self._blobs.supersede(page.sha256, page.url, page.fetched_at)
+    def note_rewritten(self, page: StoredPage) -> None:
+        """The page's file has changed. If that is for its new content, the index names the new original."""
+        self._history.record_row(page.key)
+        if (
+            page.revision
+            and page.change in ("revised", "refetched", "added")
+            and page.sha256 != page.revision.original
+        ):
             page.sha256, page.fetched_at = page.revision.original, page.revision.fetched_at
+        page.change = page.change if page.change in ("added", "gone") else "changed"
+
+    def _new_id(self) -> int:
+        query = "SELECT max(id) FROM pages UNION ALL SELECT max(id) FROM staged_pages"
+        self._last_id = 1 + max(self._last_id, *(id or 0 for (id,) in self._database.execute(query)))
+        return self._last_id
 
     def _apply_page(self, new: StoredPage) -> None:
         """Replace a row, and note which files that affects. A row with no file that leads nowhere goes."""
@@ -166,30 +280,31 @@ class Catalog:
             self._references.replace(old, self._info(old), DraftInfo())
             new.sha256 = new.fetched_at = new.written = ""
         if obsolete := {old.file, *old.assets} - {new.file, *new.assets, ""}:
-            self._database.executemany("REPLACE INTO trash VALUES (?)", ((file,) for file in obsolete))
+            rows = ((file, *((old.url, old.written) if file == old.file else ("", ""))) for file in obsolete)
+            self._database.executemany("REPLACE INTO trash VALUES (?, ?, ?)", rows)
+            new.written = "" if old.file in obsolete else new.written
         if not new.file and (old.file or not new.leads_to):
             self._references.touch_place(old)
         if new.file or new.leads_to:
             self.put(replace(new, stale=new.stale and bool(new.file)))
         else:
+            self._history.record_row(new.key)
             self._database.execute("DELETE FROM pages WHERE key = ?", (new.key,))
 
     def _apply_content(self, old: StoredPage, new: StoredPage) -> None:
         if new.gone != old.gone:
             new.change = "gone" if new.gone else "changed"
-        if not new.revision:
+        new.stale |= new.url != old.url and bool(new.revision)
+        if old.file and _content(old) == _content(new):
             return
-        new.stale |= new.url != old.url
-        if not old.file:
-            new.change, new.sha256, new.fetched_at = "added", new.revision.original, new.revision.fetched_at
-        elif old.revision and old.revision.content == new.revision.content:
-            return
-        elif new.change == "changed":
-            self.accept_revision(new)
-        elif new.change == "unchanged":
-            new.change = "revised"
-        new.stale = True
-        self._references.replace(new, self._info(old), self._blobs.info(new.revision.draft))
+        if new.revision and (not old.file or (new.file, new.gone) != (old.file, old.gone)):
+            new.change = "changed" if old.file else "added"
+            if new.sha256 != new.revision.original:
+                new.sha256, new.fetched_at = new.revision.original, new.revision.fetched_at
+        elif new.change != "added":
+            new.change = "revised" if old.revision else "refetched"
+        new.stale = bool(new.revision)
+        self._references.replace(new, self._info(old), self._info(new) or DraftInfo())
         self._references.touch(new.key, Extent.ANCHORS if new.file == old.file else Extent.PLACE)
 
     def _info(self, page: StoredPage) -> DraftInfo | None:
@@ -209,3 +324,7 @@ class Catalog:
 
     def _where(self, condition: str, *values: Any) -> Iterator[StoredPage]:
         return page_rows.where(self._database, "pages", condition, *values)
+
+
+def _content(page: StoredPage) -> str:
+    return page.revision.content if page.revision else ""

@@ -28,11 +28,14 @@ class Codec(Generic[T]):
         return self._kind(**{self._fields[key]: value for key, value in stored.items()})
 
 
-REVISION = Codec(Revision, "original type extension fetched_at headers draft converter failure warning")
+REVISION = Codec(
+    Revision, "original type extension fetched_at headers draft converter failure warning needs_secret login"
+)
 RUN = Codec(
     RunState,
     "number signature starts is_single phase finished stopped starts_answered starts_failed first_failure"
-    " areas start_marks renders pruned gone_and_pruned start_listings page_lists closed_families",
+    " areas start_marks renders pruned gone_and_pruned start_listings page_lists closed_families"
+    " start_roots moves kept_roots",
 )
 _RESULT = Codec(FetchResult, "url version redirect permanent skip kind message status")
 _METADATA = Codec(Metadata, "title author date description language version")

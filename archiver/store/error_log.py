@@ -31,9 +31,10 @@ def now() -> str:
 class ErrorLog:
     """The state holds the errors, so that they outlast a kill. The file follows it."""
 
-    def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
+    def __init__(self, database: sqlite3.Connection, folder: Path, fallback: Path) -> None:
+        """`fallback` is a folder within the archive, for where nothing can be written beside it."""
         self._database = database
-        self.path = folder / NAME
+        self.path, self._fallback = folder / NAME, fallback / NAME
         self.listener: Callable[[Logged], None] | None = None
 
     def add(
@@ -45,12 +46,13 @@ class ErrorLog:
         referrer: str = "",
         is_defect: bool = False,
     ) -> None:
-        message = one_line(urls.without_credentials(message))
-        error = Logged(now(), urls.clean(url), kind, message, status, referrer or None)
+        message = one_line(urls.redacted(message))
+        error = Logged(
+            now(), urls.clean(url), kind, message, status, urls.clean(referrer) if referrer else None
+        )
         row = (urls.key(url), *error, is_defect)
         self._database.execute("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-        with self.path.open("ab") as file:
-            file.write(_line(error))
+        self._write("ab", [error])
         if self.listener:
             self.listener(error)
 
@@ -83,9 +85,17 @@ class ErrorLog:
         return (Logged(*row[1:7]) for row in self._database.execute("SELECT * FROM errors ORDER BY rowid"))
 
     def rewrite(self) -> None:
-        self.path.parent.mkdir(exist_ok=True)
-        with self.path.open("wb") as file:
-            file.writelines(map(_line, self))
+        self._write("wb", self)
+
+    def _write(self, mode: str, errors: Iterable[Logged]) -> None:
+        try:
+            self.path.parent.mkdir(exist_ok=True)
+            file = self.path.open(mode)
+        except OSError:
+            self.path = self._fallback
+            file = self.path.open(mode)
+        with file:
+            file.writelines(map(_line, errors))
 
 
 def read(folder: Path) -> Iterator[Logged]:

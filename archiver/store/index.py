@@ -9,6 +9,7 @@ from pathlib import Path
 
 from archiver.model import urls
 from archiver.model.errors import ArchiverError
+from archiver.model.url_parameters import differ_in_cache_busters
 from archiver.store import names
 
 NAME = "index.jsonl"
@@ -37,7 +38,9 @@ _KEYS = [known.name for known in fields(Row)]  # a later version, or another too
 
 def lines(database: sqlite3.Connection) -> Iterator[bytes]:
     for *plain, aliases, gone, assets in database.execute(_ROWS):
-        row = dict(zip(_KEYS, plain, strict=False), aliases=sorted((aliases or "").split()), gone=bool(gone))
+        # A cache-buster would change the line with each deployment.
+        lasting = (url for url in (aliases or "").split() if not differ_in_cache_busters(url, plain[0]))
+        row = dict(zip(_KEYS, plain, strict=False), aliases=sorted(lasting), gone=bool(gone))
         if assets:
             row["assets"] = json.loads(assets)
         yield json.dumps(row, ensure_ascii=False).encode() + b"\n"

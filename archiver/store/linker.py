@@ -8,6 +8,7 @@ from sqlite3 import Connection
 
 from archiver.model import marks, urls
 from archiver.model.saved import DraftInfo, StoredPage
+from archiver.model.url_parameters import without_cache_busters
 from archiver.store import front_matter, names
 from archiver.store.blobs import Blobs
 from archiver.store.references import References
@@ -16,7 +17,17 @@ _ANCHOR = re.compile(r'<a id="([^"]+)">')
 # A page that has moved has both a file and an alias; links lead to where it went.
 _PLACE = """SELECT file, CASE version WHEN '' THEN '' ELSE json_extract(version, '$.draft') END FROM pages
     WHERE key IN (?1, (SELECT alias_of FROM pages WHERE key = ?1)) AND file != '' ORDER BY key = ?1"""
+# A link's target or an anchor, as a draft's mark or as it is written to a file.
+_LINK_MARKUP = re.compile(
+    rf"[{marks.LINK}{marks.IMAGE}{marks.ANCHOR}][^{marks.TARGET_END}{marks.ANCHOR_END}]*."
+    r'|(?<=\]\()[^\s)]+|<a id="[^"]*"></a>'
+)
 _HAS_ROUTES = "SELECT 1 FROM pages WHERE key > ?1 || '#' AND key < ?1 || '$' AND file != ''"
+
+
+def without_links(markdown: str) -> str:
+    """The text of a draft or of a page's file, less its links' targets and its anchors."""
+    return _LINK_MARKUP.sub("", markdown)
 
 
 class Linker:
@@ -56,8 +67,7 @@ class Linker:
                 mark = "#" * bool(fragment)
             file, draft = self._place(urls.key(url))
             if not file or (kind == marks.IMAGE and draft):
-                # The site's session ids would change the file with each refresh.
-                return urls.clean(url) + mark + fragment if urls.site(url) == urls.site(page.url) else target
+                return _unsaved_target(page, kind, url) + mark + fragment
         landing = fragment and marks.fragment(marks.anchor_of(f"#{fragment}"), self._anchors(file, draft))
         return landing if landing and file == page.file else file + landing
 
@@ -74,3 +84,9 @@ class Linker:
         # A page from a clone has no draft, and only its explicit anchors are known.
         path = self._root / file
         return dict.fromkeys(_ANCHOR.findall(path.read_text("utf-8", "replace")) if path.exists() else (), "")
+
+
+def _unsaved_target(page: StoredPage, kind: str, url: str) -> str:
+    """Session ids, signatures and an image's cache-busters would change the file with each refresh."""
+    url = urls.clean(url) if urls.site(url) == urls.site(page.url) else urls.without_secrets(url)
+    return without_cache_busters(url) if kind == marks.IMAGE else url

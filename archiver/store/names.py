@@ -6,6 +6,7 @@ import unicodedata
 from itertools import filterfalse
 from urllib.parse import unquote
 
+STATE_FOLDER = ".archiver"
 ASSET_FOLDER = "files/"
 _SLUG_BYTES = 80
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,7}$")
@@ -23,6 +24,12 @@ def raw_file(key: str, extension: str) -> str:
 def asset_file(key: str, asset: str) -> str:
     """Where an image that is embedded in the page goes."""
     return f"{ASSET_FOLDER}{_slug(key)}-{_hash(f'{key}#{asset}')}.{asset.rpartition('.')[2]}"
+
+
+def as_typed(path: str) -> str:
+    """The name within the archive of a file that is given with any folders before it, or ""."""
+    found = re.search(rf"(?:^|/)({PATTERN})(?:#.*)?$", path.replace("\\", "/"))
+    return found[1] if found else ""
 
 
 def _slug(key: str) -> str:

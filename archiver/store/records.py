@@ -24,12 +24,17 @@ class Records:
         )
         return [record not in earlier for record in encoded]
 
-    def apply(self) -> None:
-        for key, run, records in self._database.execute("SELECT * FROM staged_records"):
+    def apply(self, withheld: str = "") -> None:
+        """`withheld` is a query for the keys that stay staged."""
+        staged = f"staged_records WHERE key NOT IN ({withheld})"
+        for key, run, records in self._database.execute(f"SELECT * FROM {staged}"):
             self._database.execute("DELETE FROM records WHERE key = ?", (key,))
             rows = ((key, number, run, *record) for number, record in enumerate(json.loads(records)))
             self._database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
-        self.discard()
+        self._database.execute(f"DELETE FROM {staged}")
+
+    def unstage(self, key: str) -> None:
+        self._database.execute("DELETE FROM staged_records WHERE key = ?", (key,))
 
     def discard(self) -> None:
         self._database.execute("DELETE FROM staged_records")

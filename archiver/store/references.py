@@ -64,6 +64,14 @@ class References:
         rows = ((*reference, source) for reference in references)
         self._database.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", rows)
 
+    def retarget(self, old_key: str, new_key: str) -> None:
+        self._database.execute("UPDATE OR REPLACE refs SET target = ? WHERE target = ?", (new_key, old_key))
+        self.touch(new_key, Extent.PLACE)
+
+    def is_linked(self, key: str) -> bool:
+        """Whether a page's content links to the URL, or shows it."""
+        return bool(self._database.execute(f"SELECT 1 FROM refs WHERE {_TO_PAGE}", (key,)).fetchone())
+
     def linked_anchors(self, key: str) -> set[str]:
         query = f"SELECT DISTINCT anchor FROM refs WHERE anchor > '' AND {_TO_PAGE}"
         return {anchor for (anchor,) in self._database.execute(query, (key,))}

@@ -9,9 +9,10 @@ from archiver.model.skips import SKIP_TEXTS
 
 FORMAT_VERSION = 2
 
-PAGE_COLUMNS = """id INTEGER PRIMARY KEY, key TEXT UNIQUE, url TEXT, file TEXT, assets TEXT, leads_to TEXT,
+_PAGE_COLUMNS = """id INTEGER, key TEXT, url TEXT, file TEXT, assets TEXT, leads_to TEXT,
     alias_of TEXT, type TEXT, title TEXT, depth INT, starts TEXT, tags TEXT, gone INT, sha256 TEXT,
     fetched_at TEXT, version TEXT, twin TEXT, written TEXT, stale INT, run INT, change TEXT"""
+_PAGES = f"{_PAGE_COLUMNS}, PRIMARY KEY (id), UNIQUE (key)"
 
 _VERSION_1 = f"""
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -33,7 +34,7 @@ CREATE TABLE errors (
 CREATE INDEX errors_key ON errors (key);
 
 -- What the archive holds: see catalog, blobs, references and records.
-CREATE TABLE pages ({PAGE_COLUMNS});
+CREATE TABLE pages ({_PAGES});
 CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of != '';
 CREATE INDEX pages_onward ON pages (leads_to) WHERE leads_to != '';
 CREATE INDEX pages_twin ON pages (twin);
@@ -48,8 +49,16 @@ CREATE TABLE records (key TEXT, number INT, run INT, dataset TEXT, data TEXT, PR
 
 # The tables that version 2 adds. A reader of version 1 makes them as empty temporary ones.
 _TABLES_2 = {
-    "staged_pages": PAGE_COLUMNS,
+    "staged_pages": _PAGES,
     "staged_records": "key TEXT PRIMARY KEY, run INT, records TEXT",
+    "checks": """key TEXT PRIMARY KEY, url TEXT, finding TEXT, family TEXT, differed INT, least INT,
+        sketches TEXT""",
+    "runs": """number INTEGER PRIMARY KEY, time TEXT, command TEXT, added INT, changed INT, gone INT,
+        removed INT, kept INT""",
+    "page_history": f"number INT, {_PAGE_COLUMNS}, PRIMARY KEY (key, number)",
+    "file_history": """number INT, file TEXT, url TEXT, change TEXT, before TEXT, after TEXT, edited INT,
+        PRIMARY KEY (number, file)""",
+    "restored": "file TEXT PRIMARY KEY, url TEXT, expected TEXT, sha256 TEXT",
     "templates": "site TEXT PRIMARY KEY, current TEXT, settled TEXT",
     "template_samples": "site TEXT PRIMARY KEY, run INT, keys TEXT, is_complete INT, learned_from TEXT",
 }
@@ -58,7 +67,13 @@ _VERSION_2 = f"""
 {"".join(f"CREATE TABLE {name} ({columns});" for name, columns in _TABLES_2.items())}
 CREATE INDEX staged_onward ON staged_pages (leads_to) WHERE leads_to != '';
 CREATE INDEX staged_twin ON staged_pages (twin);
+CREATE INDEX page_history_number ON page_history (number);
+CREATE INDEX checks_family ON checks (family) WHERE family != '';
 DROP TABLE areas;
+ALTER TABLE trash ADD COLUMN url TEXT DEFAULT '';
+ALTER TABLE trash ADD COLUMN written TEXT DEFAULT '';
+-- The index is then taken in as a clone's is, which starts the history and gives URLs today's keys.
+UPDATE facts SET value = '"begun"' WHERE name = 'index';
 ALTER TABLE errors ADD COLUMN is_defect INT DEFAULT 0;
 UPDATE errors SET is_defect = 1 WHERE error_type = 'partial' OR message LIKE '%; saved as it is';
 """

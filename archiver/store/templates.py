@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from archiver.model.template import SiteTemplate
-from archiver.store.files import write_atomically
+from archiver.store.visible_files import VisibleFiles
 
 NAME = ".templates.jsonl"
 
@@ -29,9 +29,9 @@ class SiteSample:
 class Templates:
     """A site's `settled` template comes from a complete sample. Its `current` one may come from less."""
 
-    def __init__(self, database: Connection, root: Path, scratch: Path) -> None:
+    def __init__(self, database: Connection, root: Path, files: VisibleFiles) -> None:
         self._database = database
-        self._path, self._scratch = root / NAME, scratch
+        self._path, self._files = root / NAME, files
 
     def current(self, site: str) -> SiteTemplate | None:
         return self._template("current", site)
@@ -68,8 +68,8 @@ class Templates:
     def publish(self) -> None:
         rows = self._database.execute("SELECT site, settled FROM templates WHERE settled != '' ORDER BY site")
         lines = [f'{{"site":{json.dumps(site)},"template":{template}}}'.encode() for site, template in rows]
-        if lines and lines != self._published().splitlines():  # git may have changed the line ends
-            write_atomically(self._path, (line + b"\n" for line in lines), self._scratch)
+        if lines:
+            self._files.write(NAME, self._files.spool(line + b"\n" for line in lines))
 
     def _published(self) -> bytes:
         return self._path.read_bytes() if self._path.is_file() else b""

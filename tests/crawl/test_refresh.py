@@ -70,7 +70,7 @@ def test_bytes_that_differ_with_each_request_change_nothing(serve):
 def test_a_change_touches_only_the_pages_that_it_affects(mirror):
     before = mirror.stamps()
     mirror.site.pages |= {"/hub": page("Hub", "a", "b", "c"), "/c": page("C")}
-    assert counts(mirror.crawl()) == {"added": 1, "changed": 1}
+    assert counts(mirror.crawl()) == {"added": 1, "changed": 2}
     assert touched(mirror, before) == ["/a", "/c", "/hub", "index.jsonl", "index.md"]
     assert mirror.text("/a") == "# A\n\nOne two\n"
 
@@ -155,7 +155,7 @@ def test_a_start_url_that_leads_to_a_login_form_is_blocked(serve):
 
 def test_a_page_that_has_moved_for_good_is_gone_and_its_links_follow_it(mirror):
     mirror.site.pages |= {"/a": redirect("/new", 301), "/new": page("New", body='<p id="spot">Here')}
-    assert counts(mirror.crawl()) == {"added": 1, "gone": 1}
+    assert counts(mirror.crawl()) == {"added": 1, "changed": 1, "gone": 1}
     assert mirror.text("/hub") == "# Hub\n\n[to 0]({/new}#spot) [to 1]({/b})\n"
     mirror.crawl(prune=True)
     assert "/a" not in mirror.rows and mirror.aliases["/new"] == ["/a"]

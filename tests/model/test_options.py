@@ -18,7 +18,7 @@ def test_the_typed_keywords_and_settings_have_the_options_of_the_table():
         option.name for option in OPTIONS if "rebuild" in option.commands
     }
     held = {field.name for kind in (Settings, ConvertOptions, Identity) for field in fields(kind)}
-    assert held - {"urls", "conversion", "identities", "hosts", "headers"} == names - {
+    assert held - {"urls", "conversion", "identities", "hosts", "headers", "given"} == names - {
         "input",
         "config",
         "header",

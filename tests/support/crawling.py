@@ -1,6 +1,7 @@
 """Crawling a test site, and reading the archive by the site's own paths."""
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -38,6 +39,12 @@ def pdf(text):
 def word(number):
     """A made-up word that no other number has."""
     return "".join(chr(97 + int(digit)) for digit in str(zlib.crc32(b"%d" % number)))
+
+
+def prose(seed, words=80):
+    """A paragraph that shares no word with that of another seed."""
+    draw = random.Random(str(seed))
+    return "<p>" + " ".join("".join(draw.choices("abcdefghilmnoprstu", k=6)) for _ in range(words)) + "</p>"
 
 
 def command(*arguments, **options):

@@ -1,0 +1,139 @@
+"""What each run changed: the files with their earlier content, and the catalogue's rows as they were.
+
+Changes gather under the next run's number. They get that number for good when a run ends that has changed a
+visible file, so those of a killed run, or of a `git pull`, count towards the next.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import starmap
+from sqlite3 import Connection
+
+from archiver.model.errors import ArchiverError
+from archiver.model.history import Command, FileChange, Run
+from archiver.model.saved import StoredPage
+from archiver.store import page_rows
+from archiver.store.database import Facts
+from archiver.store.error_log import now
+
+_SHOWN = "url, file, assets, leads_to, type, title, depth, gone, sha256, fetched_at, written"
+_FORGET_UNCHANGED_ROWS = f"""DELETE FROM page_history AS old WHERE number = ?
+    AND ({_SHOWN}) IS (SELECT {_SHOWN} FROM pages WHERE key = old.key)"""
+_NOTE_GONE = """INSERT OR IGNORE INTO file_history SELECT number, pages.file, pages.url,
+    CASE WHEN pages.gone THEN 'gone' ELSE 'changed' END, pages.written, pages.written, 0
+    FROM page_history AS old CROSS JOIN pages USING (key)
+    WHERE number = ? AND pages.file != '' AND old.file != '' AND old.gone != pages.gone"""
+_RECORD_FILE = """INSERT INTO file_history VALUES (?, ?, ?, '', ?, ?, ?)
+    ON CONFLICT (number, file) DO UPDATE SET after = excluded.after, edited = max(edited, excluded.edited)"""
+_NAME_CHANGES = """UPDATE file_history SET change =
+    CASE '' WHEN before THEN 'added' WHEN after THEN 'removed' ELSE 'changed' END WHERE number = ?"""
+
+
+class History:
+    def __init__(self, database: Connection) -> None:
+        self._database = database
+        self._facts = Facts(database)
+        self.next_number: int = database.execute("SELECT coalesce(max(number), 0) + 1 FROM runs").fetchone()[
+            0
+        ]
+        # Before an archive's first run there is nothing to go back to, unless it was cloned or migrated.
+        self._keeps_rows = self.next_number > 1 or bool(self._facts["has run 0"])
+
+    def start_from_present(self) -> None:
+        """Keep the archive as it stands as run 0, if it has had no run."""
+        if not self._keeps_rows:
+            self._facts["has run 0"] = self._keeps_rows = True
+
+    def record_row(self, key: str) -> None:
+        """The catalogue's row for a key is about to be added, changed or removed."""
+        if self._keeps_rows:
+            values = (self.next_number, key)
+            self._database.execute(
+                "INSERT OR IGNORE INTO page_history SELECT ?, * FROM pages WHERE key = ?", values
+            )
+            self._database.execute("INSERT OR IGNORE INTO page_history (number, key) VALUES (?, ?)", values)
+
+    def record_file(self, file: str, url: str, before: str, after: str, was_edited: bool) -> None:
+        self._database.execute(_RECORD_FILE, (self.next_number, file, url, before, after, was_edited))
+
+    def record_depths(self, table: str) -> None:
+        """`record_row` for each page that has another depth in a table with the columns of `pages`."""
+        if self._keeps_rows:
+            rows = f"FROM {table} AS new CROSS JOIN pages USING (key) WHERE new.depth != pages.depth"
+            self._database.execute(
+                f"INSERT OR IGNORE INTO page_history SELECT ?, pages.* {rows}", (self.next_number,)
+            )
+
+    def edited_files(self, number: int) -> list[str]:
+        """The files that a run has replaced or removed although somebody had edited them."""
+        query = "SELECT file FROM file_history WHERE number = ? AND edited ORDER BY file"
+        return [file for (file,) in self._database.execute(query, (number,))]
+
+    def is_being_written(self, file: str, sha256: str) -> bool:
+        """Whether a run that did not end has given the file this content."""
+        query = "SELECT 1 FROM file_history WHERE (number, file, after) = (?, ?, ?)"
+        return bool(self._database.execute(query, (self.next_number, file, sha256)).fetchone())
+
+    def end_run(self, command: Command, has_changed_index: bool) -> Run | None:
+        """Give the run its number, if it has changed a visible file."""
+        number = (self.next_number,)
+        self._database.execute(_FORGET_UNCHANGED_ROWS, number)
+        self._database.execute("DELETE FROM file_history WHERE number = ? AND before = after", number)
+        has_files = self._database.execute("SELECT 1 FROM file_history WHERE number = ?", number).fetchone()
+        if not (has_files or has_changed_index):
+            return None
+        self._database.execute(_NAME_CHANGES, number)
+        self._database.execute(_NOTE_GONE, number)
+        query = "SELECT change, count(*) FROM file_history WHERE number = ? AND url != '' GROUP BY 1"
+        found = dict(self._database.execute(query, number))
+        counts = (found.get(change, 0) for change in ("added", "changed", "gone", "removed"))
+        self._database.execute(
+            "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, 1)", (*number, now(), command, *counts)
+        )
+        self.next_number, self._keeps_rows = self.next_number + 1, True
+        return self.runs()[-1]
+
+    def keep_last(self, count: int) -> None:
+        """Drop what only the runs before the last `count` need."""
+        if (first := self.next_number - count) > 0:
+            self._facts["has run 0"] = False
+            self._database.execute("UPDATE runs SET kept = 0 WHERE number < ?", (first,))
+            self._database.execute("DELETE FROM file_history WHERE number < ?", (first,))
+            self._database.execute("DELETE FROM page_history WHERE number <= ?", (first,))
+
+    def runs(self) -> list[Run]:
+        rows = self._database.execute("SELECT * FROM runs ORDER BY number")
+        return [replace(run, kept=bool(run.kept)) for run in starmap(Run, rows)]
+
+    def require(self, number: int, may_be_start: bool = False) -> None:
+        """Raise unless the run is kept. Run 0 is a cloned or migrated archive as it was found."""
+        kept = [run.number for run in self.runs() if run.kept]
+        kept[:0] = [0] if may_be_start and self._facts["has run 0"] else []
+        if number in kept:
+            return
+        if not kept:
+            raise ArchiverError("no run has changed this archive yet, as far as its .archiver/ knows")
+        known = f"runs {kept[0]} to {kept[-1]} are" if len(kept) > 1 else f"only run {kept[0]} is"
+        if 0 < number < self.next_number:
+            raise ArchiverError(f"run {number} is no longer kept: since --prune, {known} (see --keep-runs)")
+        raise ArchiverError(f"there is no run {number}: {known} kept")
+
+    def changes(self, number: int) -> Iterator[FileChange]:
+        query = """SELECT file, url, change, before, after FROM file_history WHERE number = ?
+            ORDER BY url = '', url, file"""
+        return (FileChange(*row) for row in self._database.execute(query, (number,)))
+
+    def rows_after(self, number: int) -> Iterator[tuple[str, StoredPage | None]]:
+        """Each key whose row has changed since a run, with the row as that run left it, if it had one."""
+        query = """SELECT min(number), * FROM page_history WHERE number > ? AND key > ?
+            GROUP BY key ORDER BY key LIMIT 500"""
+        last = ""
+        while rows := self._database.execute(query, (number, last)).fetchall():
+            for _, _, id, last, *rest in rows:
+                yield last, page_rows.decode((id, last, *rest)) if id else None
+
+    def files_after(self, number: int) -> dict[str, str]:
+        """Each file that is no URL's own and has changed since a run, with its SHA-256 then, or ""."""
+        query = """SELECT file, before, min(number) FROM file_history WHERE number > ? AND url = ''
+            GROUP BY file"""
+        return {file: before for file, before, _ in self._database.execute(query, (number,))}
