@@ -89,7 +89,8 @@ class Index:
             return self._places[key]
         name, _, part = step.conditions[0]
         if name not in self._all_values:
-            if step.tag and 4 * len(self._places[step.tag]) < len(self._having[name]):
+            is_rare_tag = step.tag and 4 * len(self._places[step.tag]) < len(self._having[name])
+            if is_rare_tag and name not in self._values:
                 return self._places[step.tag]
             self._all_values[name] = "\0".join(self._by_value(name))
         if part not in self._all_values[name]:
