@@ -23,11 +23,13 @@ from archiver.model.page import Signals
 _IMAGE = re.compile(r"""<img\b(?:"[^"]*"|'[^']*'|[^'"<>])*+>""", re.IGNORECASE)
 _SOURCE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _ALT = re.compile(r"""\salt\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
+_AFTER_SOFT_BREAK = re.compile(rb"(?<==)[ \t]+(?=\r?\n)")  # RFC 2045 allows these spaces, and Python does not
 _FRAMESET = re.compile(rb"<frameset\b", re.IGNORECASE)
 
 
 def read(source: Source) -> Document:
-    message = email.message_from_bytes(source.body.read().removeprefix(b"\xef\xbb\xbf").lstrip())
+    data = source.body.read().removeprefix(b"\xef\xbb\xbf").lstrip()
+    message = email.message_from_bytes(_AFTER_SOFT_BREAK.sub(b"", data))
     parts = [part for part in message.walk() if not part.is_multipart()]
     pages = [part for part in parts if part.get_content_type() in ("text/html", "application/xhtml+xml")]
     if not pages:

@@ -71,3 +71,9 @@ def test_damage_is_named():
     ]
     with pytest.raises(ConversionError, match="holds no page"):
         draft_of(archive(part(PNG, "image/png")), "mhtml")
+
+
+def test_spaces_after_a_soft_line_break_do_not_count():
+    head = "--part\r\nContent-Type: text/html; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable"
+    data = archive(f"{head}\r\n\r\n<p>The caf=C3=A9 op= \r\nens.\r\n")
+    assert markdown_of(data, "mhtml") == "The café opens.\n"

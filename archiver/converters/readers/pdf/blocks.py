@@ -73,7 +73,8 @@ class PageResult:
     number: int  # from 1
     blocks: list[LayoutBlock] = field(default_factory=list)
     problem: str = ""  # why some or all of it could not be read
-    running: list[LayoutBlock] = field(default_factory=list)  # those of a scan's blocks that may be headers
+    is_recognised: bool = False  # its text is from OCR
+    lacks_ocr: bool = False  # it needs OCR, and none is installed
     is_repaired: bool = False  # the file, by now: MuPDF finds some damage only when a page needs that part
 
 

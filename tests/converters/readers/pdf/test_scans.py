@@ -145,6 +145,14 @@ def test_a_script_that_the_engine_does_not_know_is_reported_and_kept_as_a_pictur
     ]
 
 
+def test_a_logo_or_a_captioned_figure_is_not_taken_for_a_scan(monkeypatch):
+    monkeypatch.setattr(reading, "read_by_ocr", None)
+    logo, figure = small(), small().line(380, "Figure 1: A notice")
+    for pdf, dpi in ((logo, 72), (figure, 200)):
+        pdf.page.insert_image((100, 50, 500, 320), pixmap=small().prose(150).page.get_pixmap(dpi=dpi))
+        assert pdf.markdown().startswith("![")
+
+
 def test_a_picture_without_text_is_only_a_picture():
     pdf = small()
     pdf.page.draw_circle((300, 200), 120, fill=(0.4, 0.4, 0.4))

@@ -49,14 +49,13 @@ def lay_out(
         _mark_headings(pieces, regions)
     render = partial(render_area, upright, content.images)
     layout = replace(layout, content=content, profile=profile, render=render, find_regions=regions.copy)
-    result = PageResult(layout.number, layout.blocks())
+    result = PageResult(layout.number, layout.blocks(), is_recognised=True)
     for block in result.blocks:
         kind = next((region.kind for region in regions if region.box.contains(block)), "")
         if block.kind == "heading" and not block.level and kind in _NEVER_HEADINGS:
             block.kind = "paragraph"
         if block.kind == "paragraph" and kind in _RUNNING:
-            block.kind = "loose note"  # which a paragraph may run on past
-            result.running.append(block)
+            block.kind = "header" if kind == "page-header" else "footer"
         if not layout.bookmarks:
             block.level = 0  # the model knows no levels, so sizes give them
     return result

@@ -44,7 +44,8 @@ def read_by_ocr(page: pymupdf.Page, layout: PageLayout, cause: Cause, language: 
     if not recogniser:
         what = "its fonts seem to name the wrong characters" if cause is Cause.CHARACTER_MAP else "scanned"
         problem = f"{what}, and kept as a picture: to read the text, {recogniser.remedy}"
-        return PageResult(layout.number, _with_text(content.pieces, [_picture(layout)], layout), problem)
+        blocks = _with_text(content.pieces, [_picture(layout)], layout)
+        return PageResult(layout.number, blocks, problem, lacks_ocr=True)
     if recogniser.is_upside_down([box.darkness for box in wide]):
         segments = segment(image := upside_down(image))
     readings = dict(

@@ -1,4 +1,4 @@
-"""The running headers and footers of scans. Other pages' are known from the document's profile."""
+"""The running headers and footers of scans, whose page numbers the document's profile does not know."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ def without_repeats(pages: Iterable[PageResult]) -> Iterator[PageResult]:
     """The pages without the running lines that an earlier page had, apart from a number that counts pages."""
     seen: set[tuple[str, int | None]] = set()
     for page in pages:
-        for block in page.running:
+        for block in [b for b in page.blocks if page.is_recognised and b.kind in ("header", "footer")]:
             text = block.text
             keys: set[tuple[str, int | None]] = {(_letters(text), None)}
             for number in _PAGE_NUMBER.finditer(text):
