@@ -135,7 +135,7 @@ class LinkFilter:
             ):
                 self._put_alias(entry, original)
             else:
-                self._frontier.reopen(entry)
+                self._frontier.fetch_again(entry)
         return bool(waiting)
 
     def _is_original(self, copy: str, url: str) -> bool:

@@ -19,6 +19,7 @@ _SKIP_OF_ACTION = {
 }
 _SKIP_OF_KIND: dict[str, Skip] = {
     LinkKind.TOOL: Skip.TOOL,
+    LinkKind.TOKEN: Skip.TOKEN,
     LinkKind.FORM: Skip.FORM,
     LinkKind.CONFIRMED: Skip.CONFIRMED,
 }
@@ -76,7 +77,7 @@ def _telling_words(url: str, skip: Skip, referrer: str) -> Iterator[str]:
     origin, path = urls.origin(url), urls.split(url).path
     segments = unquote(path).strip("/").split("/")
     if skip == Skip.ADMIN:
-        yield from (segment for segment in segments if re.search("adm|backend|modcp", segment, re.IGNORECASE))
+        yield from (segment for segment in segments if re.search("adm|modcp", segment, re.IGNORECASE))
         return
     pairs = _pairs(url)
     acting = [pair for pair in pairs if acts(f"{origin}/?{pair}")]

@@ -51,6 +51,8 @@ def folder_of(url: str, info: DraftInfo, first_hop: str = "") -> str:
     itself = {beneath, beneath + "index.html"} if path == own else set()
     if any(key.startswith(beneath) for key in linked - itself):
         return own
+    if parent == "/" and first_hop and urls.key(first_hop) == f"{site}/":
+        return "/"  # the site has chosen its home page
     if path == own:
         has_siblings = any(key.startswith(beside) and key not in (beside, *itself) for key in linked)
         return parent if has_siblings and parent != "/" else own

@@ -9,8 +9,9 @@ from archiver.crawler import decide, error_pages
 from archiver.crawler.download import Download
 from archiver.crawler.scope import Scope
 from archiver.model import urls
-from archiver.model.crawl import PREFETCHED, Entry, FetchResult
+from archiver.model.crawl import PREFETCHED, Entry, FetchResult, State
 from archiver.model.saved import Revision, StoredPage
+from archiver.model.skips import Skip
 from archiver.store.archive import Archive
 
 _REDIRECTS_TO_LEARN = 2
@@ -19,8 +20,9 @@ _PROBE_SECONDS = 0.2
 
 class SlashGuess(NamedTuple):
     url: str  # with the slash
-    revision: Revision | None  # what the archive has of that
     is_remembered: bool  # an earlier run was redirected there
+    revision: Revision | None = None  # what the archive has of that URL
+    result: FetchResult | None = None  # for the URL without the slash, if the guess needs no request
 
 
 class SlashGuesser:
@@ -37,21 +39,25 @@ class SlashGuesser:
 
     def guess(self, entry: Entry, saved: StoredPage | None) -> SlashGuess | None:
         """Where the URL would be redirected, if its site has that habit."""
-        is_bare = not (entry.url.endswith("/") or "?" in entry.url or urls.extension(entry.url))
-        if (
-            not is_bare
-            or "#" in entry.url
-            or entry.role != "page"
-            or entry.retries
-            or entry.rank == PREFETCHED
-        ):
+        is_bare = not (
+            entry.url.endswith("/") or "?" in entry.url or "#" in entry.url or urls.extension(entry.url)
+        )
+        if not is_bare or entry.role != "page" or entry.retries or entry.rank == PREFETCHED:
             return None
         url, key = entry.url + "/", entry.key + "/"
-        # A site that links to both spellings may have two pages there.
-        if (saved and saved.leads_to != key) or self._frontier.get(key) or not self._scope.is_wanted(url):
+        if (saved and (saved.leads_to != key or saved.revision)) or not self._scope.is_wanted(url):
             return None
-        target = self._catalog.get(key)
-        return SlashGuess(url, target.revision if target else None, bool(saved and not saved.revision))
+        guess = SlashGuess(url, is_remembered=bool(saved))
+        if not (linked := self._frontier.get(key)):
+            target = self._catalog.get(key)
+            return guess._replace(revision=target.revision if target else None)
+        if linked.state in (State.AWAITED, State.BUSY):  # it is taken up again when the links have run out
+            return None if entry.hops else guess._replace(result=FetchResult(entry.url, skip=Skip.COPY))
+        # A site that links to both spellings may have two pages there, unless it only serves files.
+        revision = self._frontier.result(linked).revision if linked.result else None
+        if revision and self._is_file(revision) and not self._is_doubtful(key, revision):
+            return guess._replace(result=_redirect(entry, linked.url))
+        return None
 
     def fetch(
         self, entry: Entry, revision: Revision | None, guess: SlashGuess, download: Callable[..., Download]
@@ -75,13 +81,15 @@ class SlashGuesser:
         self, entry: Entry, revision: Revision | None, guess: SlashGuess, download: Callable[..., Download]
     ) -> Download:
         if guess.is_remembered or self._in_a_row[entry.site] >= _REDIRECTS_TO_LEARN:
+            if guess.result:
+                return Download(guess.result)
             guessed = download(guess.url, guess.revision)
             if guessed.result.revision and guessed.result.revision.type == "html":
                 return guessed
             if guessed.body:
                 guessed.body.discard()
         asked = download(entry.url, revision)
-        if asked.result.redirect == guess.url:
+        if asked.result.redirect == guess.url and asked.result.permanent:
             self._in_a_row[entry.site] += 1
         elif asked.result.revision:
             self._in_a_row[entry.site] = 0
@@ -91,21 +99,27 @@ class SlashGuesser:
         """The entry's own result, once a guess has been converted; or None if the entry must be asked for."""
         key = urls.key(result.url)
         if not result.revision or self._is_doubtful(key, result.revision):
-            self._in_a_row[entry.site] = 0
             return None
         if not self._frontier.get(key):
             target = Entry(key, result.url, entry.site, "page", entry.depth, rank=PREFETCHED)
             self._frontier.put_complete(target, result)
-        return FetchResult(entry.url, redirect=result.url, permanent=True, status=301)
+        return _redirect(entry, result.url)
+
+    def _is_file(self, revision: Revision) -> bool:
+        is_dated = "last-modified" in revision.headers
+        return revision.type == "html" and (is_dated or self._blobs.info(revision.draft).signals.is_static)
 
     def _is_doubtful(self, key: str, revision: Revision) -> bool:
         """Some servers answer every unknown URL with 200, and a notice or their home page."""
         info = self._blobs.info(revision.draft)
         signals = info.signals
         return (
-            signals.noindex
-            or signals.login_form
+            signals.login_form
             or signals.not_found
             or error_pages.may_be_notice(f"{info.metadata.title}\n{self._blobs.opening(revision.draft)}")
             or self._catalog.key_with_content(decide.content_key(revision, info)) not in ("", key)
         )
+
+
+def _redirect(entry: Entry, url: str) -> FetchResult:
+    return FetchResult(entry.url, redirect=url, permanent=True, status=301)

@@ -32,6 +32,7 @@ class LinkKind(StrEnum):
     COPY = "copy"  # likely another form of a page, such as its Markdown
     FORM = "form"  # a script sends it with another method than GET
     CONFIRMED = "confirmed"  # a script first asks "Are you sure?"
+    TOKEN = "token"  # it carries the anti-forgery token of its page
 
 
 class Link(NamedTuple):

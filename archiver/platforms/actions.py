@@ -22,12 +22,15 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 _ANTI_FORGERY_NAME = _pattern(
-    r".*([cx]srf|nonce|forgery).*|sectok|sesskey|sesc|_token|_xftoken|form[-_]?(key|hash|token)|logout(key|hash)"
+    r".*([cx]srf|nonce|forgery).*|sectok|sesskey|sesc|fkey|_token|_xftoken|form[-_]?(key|hash|token)|logout(key|hash)"
     r"|(my_)?post_?key|(authenticity|security|atl|sec|request_?verification|__requestverification)[-_]?token"
 )
 # These also sign downloads and number the pages of lists, so the value and the rest of the URL decide.
 _TOKEN_NAME = _pattern(r"(?!.*(page|next|prev|continu|cursor|resum))(.*token|tok|tkn|hash|authkey)")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{6,}|[\w+/=-]{16,}|\d{8,}")
+# These name records too, so the value must be plainly a secret.
+_KEY_NAME = _pattern(r"auth|secret|security|verify|verification|check(sum|code)?|sig|signature|h?mac|\w*_key")
+_SECRET = _pattern(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{10,}|(?=.*\d)[\w+/=]{20,}")
 _RANDOM_NAME = _pattern(r"[0-9a-f]{32}")  # Joomla's token is the name, and its value is 1
 _EXPIRY_NAME = _pattern(r"(x-\w+-)?(expires?(_at)?|expiry|exp|signature|sig)")
 
@@ -56,7 +59,7 @@ _ID = _pattern(r"\d+|[0-9a-f]{8}[0-9a-f-]{8,}")
 _DATED = re.compile(r"/(19|20)\d\d/")
 
 _KNOWN_ADMIN_AREA = _pattern(r"//[^?]*/(wp-admin|phpmyadmin|admincp|modcp)/")
-_ADMIN_SEGMENT = _pattern(r"_?admin|administrator|adm|backend|admin\.(php|aspx?|jsp|cgi)")
+_ADMIN_SEGMENT = _pattern(r"_?admin|administrator|adm|admin\.(php|aspx?|jsp|cgi)")
 # Beneath one of these, a segment is the name of a text.
 _LIBRARY_SEGMENT = _pattern(
     r"wikis?|docs?|documentation|manuals?|guides?|handbook|help|kb|faq|ref|reference|tutorials?|learn|glossary"
@@ -91,7 +94,11 @@ def has_token(url: str, *, is_download: bool = False) -> bool:
         _ANTI_FORGERY_NAME.fullmatch(name) or (value == "1" and _RANDOM_NAME.fullmatch(name))
         for name, value in parameters
     )
-    has_other = any(_TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value) for name, value in parameters)
+    has_other = any(
+        (_TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value))
+        or (_KEY_NAME.fullmatch(name) and _SECRET.fullmatch(value))
+        for name, value in parameters
+    )
     if not (has_anti_forgery or has_other):
         return False
     if any(map(_COMMAND_SEGMENT.fullmatch, (*_segments(url), *_commands(url)))):
@@ -103,6 +110,11 @@ def has_token(url: str, *, is_download: bool = False) -> bool:
         for name, value in parameters
     )
     return has_anti_forgery or not is_signed
+
+
+def is_token_field(name: str) -> bool:
+    """Whether a hidden input or a `meta` element of this name holds an anti-forgery token."""
+    return bool(_ANTI_FORGERY_NAME.fullmatch(name))
 
 
 def names_download(url: str) -> bool:

@@ -6,7 +6,7 @@ from archiver.model import urls
 from archiver.model.page import LinkKind
 
 # Of MkDocs, Sphinx, mdBook and Docusaurus. Only a script in the browser reads them.
-_HIGHLIGHTING = re.compile(r"\?(h|_?highlight)=[^&]*(&_highlight=[^&]*)*$")
+_HIGHLIGHTING = re.compile(r"\?(h|q|query|search|_?highlight)=[^&]*(&_highlight=[^&]*)*$")
 _SPHINX_SOURCE = re.compile(r"/_sources/.+\.(txt|rst|md|ipynb)$")
 _MARKDOWN = re.compile(r"\.mdx?$")
 

@@ -28,7 +28,8 @@ PHPBB = Platform(
     date="div.postbody p.author time",
     is_forum=True,
     login_required="form#login",
-    tools=r"/(posting|ucp|mcp|memberlist|search|report|viewonline|cron|feed|faq)\.php|/app\.php/|/adm/"
+    tools=r"/(posting|ucp|mcp|memberlist|search|report|viewonline|cron|feed|faq)\.php|/adm/"
+    r"|/app\.php/(help|user|feed|cron|post)\b"
     r"|/viewtopic\.php\?(.*&)?p=|[?&](view|hash|mark|watch|unwatch|bookmark|hilit|sk|sd|st)=",
     uploads=r"/download/file\.php\?id=",
     articles=r"/view(topic|forum)\.php\?",
@@ -48,7 +49,8 @@ XENFORO = Platform(
     login_required="body[data-template=login]",
     tools=r"[/?](posts|goto|members|account|conversations|direct-messages|login|logout|register|lost-password"
     r"|search|whats-new|find-new|find-threads|watched|online|misc)/|/admin\.php|/index\.rss"
-    r"|[/?](threads|forums)/[^/]+/(?!page-\d+$)[a-z]|[?&](order|direction|prefix_id)=",
+    r"|[/?](threads|forums)/([^/]*\d|-)/(?!page-\d+$)[a-z]|[?&](order|direction|prefix_id)=",
     uploads=r"[/?]attachments/",
     articles=r"[/?](threads|forums)/[^/]+/(page-\d+)?$",
+    rewrites=((r"([/?]threads/[^/]+/)unread$", r"\1"),),  # as a member's list links to a thread
 )

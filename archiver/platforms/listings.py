@@ -7,7 +7,7 @@ DIRECTORY_LISTING = Platform(
     evidence="table#indexlist, th > a[href*=?C=N], pre > a[href*=?C=N]",
     title_prefixes=("Index of /", "Directory listing for /"),
     content=("body",),
-    chrome="address, img[alt*=[], img[src*=/icons/]",
+    chrome="address, body > hr, img[alt*=[], img[src*=/icons/]",
     tools=r"\?[CNMSD]=[A-Z]",  # the same list in another order
     articles=r"^[^?]*$",
 )

@@ -29,7 +29,7 @@ WORDPRESS = Platform(
     comments="#comments, .wp-block-comments, .wp-block-comments-query-loop",
     login_required="body.single form.post-password-form, body.page form.post-password-form",
     tools=r"/(wp-(login|signup|activate|cron|trackback|comments-post)|xmlrpc)\.php|/wp-json/"
-    r"|(?<!/\d{4}/\d\d/\d\d)/(feed(/(rss2?|atom|rdf))?|trackback)/?($|\?)"
+    r"|(?<!/\d{4}/\d\d/\d\d)(?<!/tag)(?<!category)/(feed(/(rss2?|atom|rdf))?|trackback)/?($|\?)"
     r"|[?&](replytocom|feed|rest_route|s|share|like_comment|preview|embed|print|orderby|random|customize_\w+)(=|$)"
     r"|/\d{4}/\d\d/\d\d/?$|\?m=\d{8}$",  # a calendar's day lists only what its month does
     uploads=r"/wp-content/uploads/",

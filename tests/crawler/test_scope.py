@@ -27,6 +27,11 @@ def test_the_root_of_a_start_page(start, link, root):
     assert Scope(Settings()).add_start(site + start, DraftInfo(links=[Link(site + link)])) == site + root
 
 
+@pytest.mark.parametrize(("typed", "root"), [("https://a.test/", "/"), ("https://b.test/", "/home/")])
+def test_only_a_sites_own_root_keeps_its_scope_across_a_redirect(typed, root):
+    assert Scope(Settings()).add_start("https://a.test/home", DraftInfo(), typed) == f"https://a.test{root}"
+
+
 @pytest.mark.parametrize(
     ("url", "options", "refusal"),
     [

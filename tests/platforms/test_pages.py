@@ -73,6 +73,7 @@ def read(page, path="/page"):
         ("XenForo", "/threads/herons.7/page-2", "article", ""),
         ("XenForo", "/index.php?threads/herons.7/", "article", ""),
         ("XenForo", "/threads/herons.7/latest", "tool", ""),
+        ("XenForo", "/forums/threads/herons.7/unread", "article", "/forums/threads/herons.7/"),
         ("Drupal", "/node/7", "", ""),
         ("Drupal", "/node/7/revisions", "tool", ""),
         ("Gitea", "/ann/marsh/wiki/Delete", "article", ""),
@@ -104,6 +105,7 @@ def test_what_a_link_leads_to(platform, href, kind, usual):
         ('<a href="x" data-method="delete" data-confirm="Sure?"></a><a href="x">', ""),
         ('<a href="x"></a><a href="x" data-confirm="Sure?">', "confirmed"),
         ('<a href="x" onclick="count()">', ""),
+        ('<meta name="csrf-token" content="k3j4h5g6f7"><a href="x?z=k3j4h5g6f7">', "token"),
     ],
 )
 def test_attributes_mark_a_link_that_acts(links, kind):

@@ -10,13 +10,25 @@ import tempfile
 from functools import partial
 
 from tools.bench.commands import Missing
-from tools.bench.groups import convert, crawl, extremes, javascript, markup, scale, scans, start, use
+from tools.bench.groups import (
+    convert,
+    crawl,
+    extremes,
+    javascript,
+    markup,
+    requests,
+    scale,
+    scans,
+    start,
+    use,
+)
 from tools.bench.report import Report, preface
 from tools.bench.timing import Failed
 
 GROUPS = {
     "start": start,
     "crawl": crawl,
+    "requests": requests,
     "convert": convert,
     "scans": scans,
     "markup": markup,

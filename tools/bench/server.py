@@ -56,16 +56,16 @@ class _Generated(_Folder):
 
 
 def folder(root: Path, latency: float = 0):
-    return _serving(partial(_Folder, directory=root, latency=latency))
+    return serving(partial(_Folder, directory=root, latency=latency))
 
 
 def generated(size: int):
     """A site of `size` articles, each made when it is asked for."""
-    return _serving(partial(_Generated, size=size))
+    return serving(partial(_Generated, size=size))
 
 
 @contextmanager
-def _serving(handler) -> Iterator[str]:
+def serving(handler) -> Iterator[str]:
     with _Server(("127.0.0.1", 0), handler) as server:
         process = multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True)
         process.start()

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -12,8 +13,10 @@ from archiver.converters.readers.html.resolver import Resolver
 from archiver.model import urls
 from archiver.model.page import Link, LinkKind
 from archiver.platforms import copies, openapi
+from archiver.platforms.actions import is_token_field, names_download
 
 _ANCHOR_TEXT_LENGTH = 100
+_SHORTEST_TOKEN = 8
 # As Rails, Turbo, htmx, Unpoly, Livewire and their imitators mark a link that a script handles.
 _CONFIRMING_ATTRIBUTE = re.compile(r"(^|[-:])confirm")
 _METHOD_ATTRIBUTE = re.compile(r"[-:]method$|(hx|ic)-(post|put|patch|delete)|csrf|^data-.*nonce")
@@ -71,7 +74,24 @@ def _merged(first: Link, second: Link) -> Link:
 def _marked_kinds(page: Index) -> dict[Element, LinkKind]:
     """The links whose attributes say that they act."""
     links = (link for link in page.by_tag("a") if any(map(_may_mark_action, link.keys())))
-    return {link: kind for link in links if (kind := _marked_kind(link))}
+    kinds = {link: kind for link in links if (kind := _marked_kind(link))}
+    if tokens := _tokens(page):
+        for link in page.by_tag("a"):
+            address, _, query = link.get("href", "").partition("?")
+            if (
+                query
+                and not names_download(f"http://host/{address}")
+                and any(map(unquote(query).count, tokens))
+            ):
+                kinds[link] = LinkKind.TOKEN
+    return kinds
+
+
+def _tokens(page: Index) -> set[str]:
+    """The page's anti-forgery tokens. A link may carry one under any name."""
+    fields = (field for field in page.by_tag("meta", "input") if is_token_field(field.get("name", "")))
+    values = (field.get("content") or field.get("value") or "" for field in fields)
+    return {value for value in values if len(value) >= _SHORTEST_TOKEN}
 
 
 @lru_cache(1 << 10)
