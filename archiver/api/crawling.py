@@ -25,6 +25,7 @@ from archiver.store.error_log import Logged as Logged
 from archiver.store.printing import printed_pages
 
 if TYPE_CHECKING:
+    from archiver.crawler.preview import Preview as Preview
     from archiver.records.router import Router
 
 
@@ -76,6 +77,16 @@ def run_command(settings: Settings, observer: Observer, stream: BinaryIO | None 
         raise UsageError("-o - prints pages and stores nothing, so it needs --single")
     with ExitStack() as stack:
         return _run_to_end(_in_temporary_folder(settings, stack), Hooks(observer), stream=stream)
+
+
+def dry_run(settings: Settings, observer: Observer) -> list["Preview"]:
+    """`archiver URL --dry-run`. Only the start pages are fetched, and nothing is written."""
+    from archiver.crawler.preview import preview
+
+    settings, flags = remembering.recall(_root(settings), settings)
+    if flags:
+        observer.note(f"Remembered: {flags} (--reset-options forgets that)")
+    return preview(settings, observer.note)
 
 
 def _run_to_end(

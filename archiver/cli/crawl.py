@@ -3,7 +3,7 @@
 import os
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,11 +11,17 @@ from archiver.cli import COMMANDS, WRITES_FILES
 from archiver.cli.flags import options_of
 from archiver.model.errors import UsageError, one_line
 
+if TYPE_CHECKING:
+    from archiver.model.settings import Settings
+
 
 @click.command(short_help="Mirror a site; the default command.")
 @click.argument("urls", metavar="URL...", nargs=-1)
+@click.option(
+    "--dry-run", is_flag=True, help="Show the scope, the platform and the start pages' links; save nothing."
+)
 @options_of("crawl")
-def crawl(urls: tuple[str, ...], **options: Any) -> None:
+def crawl(urls: tuple[str, ...], dry_run: bool, **options: Any) -> None:
     """Mirror a site as Markdown. Run it again to resume or refresh.
 
     \b
@@ -32,6 +38,9 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
 
     _refuse_likely_mistakes(urls)
     settings = settings_of(urls, options)
+    if dry_run:
+        _preview(settings)
+        return
     to_stream = str(settings.output) == "-"
     click.get_current_context().meta[WRITES_FILES] = not to_stream
     claim_process()
@@ -43,6 +52,17 @@ def crawl(urls: tuple[str, ...], **options: Any) -> None:
     for warning in summary.warnings:
         click.echo(one_line(f"Warning: {warning}"), err=True)
     summary.checked(settings.strict)
+
+
+def _preview(settings: "Settings") -> None:
+    from archiver.api.crawling import dry_run
+    from archiver.cli.output import print_lines
+    from archiver.cli.preview import preview_lines
+    from archiver.cli.progress import reporter
+
+    with reporter(settings, brief=True) as observer:
+        previews = dry_run(settings, observer)
+    print_lines(preview_lines(previews))
 
 
 def _refuse_likely_mistakes(urls: tuple[str, ...]) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _LINE_SECONDS = 10
+_RATE_SECONDS = 60
 _MOST_ERRORS_SHOWN = 20
-_URL_WIDTH = 32  # a full line would wrap at the "^C" of an interrupt, and stay on the screen
+_URL_WIDTH = 22  # a full line would wrap at the "^C" of an interrupt, and stay on the screen
 _LONG_AT_USUAL_PACE = 120
 _STOPS = {
     "interrupt": "Interrupted",
@@ -34,6 +36,7 @@ class _Lines(Observer):
         self._brief = brief
         self._last_line = time.monotonic()
         self._errors = 0
+        self._recent: deque[tuple[float, int]] = deque()  # times, and the URLs done by then
         self._may_mention_pace = settings.delay_ms == Settings.delay_ms
         # While no page has been saved, an error may yet be the run's one closing line.
         self.withheld: list[str] | None = []
@@ -75,12 +78,19 @@ class _Lines(Observer):
         if pending > _LONG_AT_USUAL_PACE and self._may_mention_pace:
             self._may_mention_pace = False
             self.note(f"{pending} URLs are waiting, at one request a second to a host; --delay-ms sets that")
-        self.show(done, pending)
+        now = time.monotonic()
+        self._recent.append((now, done))
+        while len(self._recent) > 2 and self._recent[1][0] < now - _RATE_SECONDS:
+            self._recent.popleft()
+        since, done_before = self._recent[0]
+        self.show(done, pending, time_left(pending, done - done_before, now - since))
 
-    def show(self, done: int, pending: int) -> None:
+    def show(self, done: int, pending: int, left: str) -> None:
         if time.monotonic() - self._last_line >= _LINE_SECONDS and not (self._settings.quiet or self._brief):
             self._last_line = time.monotonic()
-            self.say(f"{done} URLs done, {pending} to go, {_counted(self._errors, 'error')}")
+            self.say(
+                f"{done} URLs done, {pending} to go, {_counted(self._errors, 'error')}{left and ', '}{left}"
+            )
 
 
 class _Bar(_Lines):
@@ -97,11 +107,22 @@ class _Bar(_Lines):
         super().visited(url)
         self._latest = urls.from_path(url)[-_URL_WIDTH:]
 
-    def show(self, done: int, pending: int) -> None:
-        errors = f"{_counted(self._errors, 'error')}  " if self._errors else ""
+    def show(self, done: int, pending: int, left: str) -> None:
+        errors = _counted(self._errors, "error") if self._errors else ""
+        description = "  ".join(filter(None, (left, errors, self._latest)))
         self._bar.update(
-            self._task, completed=done, total=done + pending, description=errors + self._latest, refresh=True
+            self._task, completed=done, total=done + pending, description=description, refresh=True
         )
+
+
+def time_left(pending: int, done: int, seconds: float) -> str:
+    """For the URLs known so far, if `done` of them took `seconds`. Empty while there is no rate to go by."""
+    if not (pending and done and seconds >= 1):
+        return ""
+    left = pending * seconds / done
+    if left < 90:
+        return f"{max(left, 1):.0f} s left"
+    return f"{left / 60:.0f} min left" if left < 90 * 60 else f"{left / 3600:.1f} h left"
 
 
 @contextmanager

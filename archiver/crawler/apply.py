@@ -9,6 +9,7 @@ from archiver.crawler.decide import Action, Copy, Verdict, Visit
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter
 from archiver.crawler.moves import StartMoves
+from archiver.crawler.salvage import salvaged_links
 from archiver.crawler.scope import Scope
 from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
@@ -68,6 +69,8 @@ class VerdictApplier:
         info = self._blobs.info(draft)
         if result.revision and (onward := headers.refresh_url(result.revision, result.url)):
             info.links.append(Link(onward))
+        if result.revision and result.revision.type == "html" and result.revision.failure:
+            info.links += salvaged_links(self._blobs, result.revision, result.url)
         return Visit(
             entry,
             result,

@@ -55,14 +55,14 @@ class Seeder:
         """Whether the run's phase has ended, given the frontier's head."""
         if self._run.phase == "starts":
             return not head or head.role != "start"
-        return self._run.phase == "links" and not head
+        return not head and (self._run.phase == "links" or any(self._archive.frontier.skipped(Skip.COPY)))
 
     def advance(self) -> None:
         if self._run.phase == "starts":
             self._after_starts()
         elif unread := next((url for url, is_read in self._run.page_lists.items() if not is_read), ""):
             self._add_page_list(unread)
-        elif not self._links.settle_copies():
+        elif not self._links.settle_copies() and self._run.phase == "links":
             self._add_saved()
         self._archive.save_run(self._run)
 

@@ -6,6 +6,7 @@ that one narrower run does not narrow the next.
 
 import hashlib
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from archiver.model import urls
@@ -25,10 +26,7 @@ def for_crawl(archive: Archive, settings: Settings) -> tuple[Settings, str]:
     memory, name = remembered.read(archive.root), _name_of_starts(settings)
     shared = _known(memory.get(ALL_STARTS, {}))
     own = {} if settings.reset_options else _known(memory.get(name, {}))
-    recalled = {} if settings.reset_options else shared | own
-    recalled = {option: value for option, value in recalled.items() if option not in settings.given}
-    values = values_of(settings_of((), recalled))
-    settings = _with(settings, {option: values[option] for option in recalled})
+    settings, flags = recall(archive.root, settings)
     if not settings.single:
         is_first = settings.reset_options or not any(
             archive.catalog.applied(urls.key(url)) for url in settings.urls
@@ -37,6 +35,16 @@ def for_crawl(archive: Archive, settings: Settings) -> tuple[Settings, str]:
         chosen = own | {option: now[option] for option in (*_CONVERSION, *(_SCOPE if is_first else ()))}
         memory[name] = {option: value for option, value in chosen.items() if value != usual[option]}
         archive.options_to_remember = memory
+    return settings, flags
+
+
+def recall(root: Path, settings: Settings) -> tuple[Settings, str]:
+    """The settings with the options that the archive at `root` remembers, and those as flags."""
+    memory = {} if settings.reset_options else remembered.read(root)
+    recalled = _known(memory.get(ALL_STARTS, {})) | _known(memory.get(_name_of_starts(settings), {}))
+    recalled = {option: value for option, value in recalled.items() if option not in settings.given}
+    values = values_of(settings_of((), recalled))
+    settings = _with(settings, {option: values[option] for option in recalled})
     defaults = values_of(Settings())
     flags = (_as_flag(option, values[option]) for option in recalled if values[option] != defaults[option])
     return settings, " ".join(flags)

@@ -8,6 +8,7 @@ from archiver.model.page import LinkKind
 # Of MkDocs, Sphinx, mdBook and Docusaurus. Only a script in the browser reads them.
 _HIGHLIGHTING = re.compile(r"\?(h|q|query|search|_?highlight)=[^&]*(&_highlight=[^&]*)*$")
 _SPHINX_SOURCE = re.compile(r"/_sources/.+\.(txt|rst|md|ipynb)$")
+_INDEX = "index.html"
 _MARKDOWN = re.compile(r"\.mdx?$")
 
 
@@ -19,13 +20,16 @@ def kind(url: str, page_url: str, is_static: bool, is_declared_markdown: bool) -
         return LinkKind.TOOL
     if not is_static:
         return LinkKind.PLAIN
-    return LinkKind.COPY if "?" in url and _HIGHLIGHTING.search(url) else LinkKind.STATIC
+    is_same_file = url + _INDEX == page_url or url == page_url + _INDEX
+    return LinkKind.COPY if is_same_file or ("?" in url and _HIGHLIGHTING.search(url)) else LinkKind.STATIC
 
 
 def originals(url: str) -> list[str]:
     """The URLs of the pages that this one may be a copy of."""
     if match := _HIGHLIGHTING.search(url):
         return [url[: match.start()]]
+    if url.endswith(("/", f"/{_INDEX}")):
+        return [url + _INDEX if url.endswith("/") else url.removesuffix(_INDEX)]
     if not (match := _MARKDOWN.search(url)):
         return []
     stem = url[: match.start()]

@@ -12,7 +12,7 @@ from archiver.model.settings import ConvertOptions, Identity, Settings
 
 def test_the_typed_keywords_and_settings_have_the_options_of_the_table():
     names = {option.name for option in OPTIONS}
-    assert {parameter.name for parameter in crawl.params} == names | {"urls"}
+    assert {parameter.name for parameter in crawl.params} == names | {"urls", "dry_run"}
     assert Options.__optional_keys__ == names | {"identity"}
     assert RebuildOptions.__optional_keys__ >= {
         option.name for option in OPTIONS if "rebuild" in option.commands

@@ -37,12 +37,14 @@ def find_links(page: Index, resolver: Resolver, is_static: bool) -> list[Link]:
         href = element.get("href") if element.tag == "a" else _reference(element)
         if not href or element in missing or not (url := resolver.page(href)):
             continue
+        known, is_download = found.get(url), element.get("download") is not None
+        is_settled = known and known.text and not known.nofollow and known.kind != LinkKind.FORM
+        if is_settled and not is_download and element not in marked:
+            continue  # most links of a manual repeat a page, with another anchor
         kind = rules.kind(url) if rules else LinkKind.PLAIN
         if kind != LinkKind.TOOL:
             kind = marked.get(element) or kind or copies.kind(url, resolver.url, is_static, url in markdown)
-        is_download = element.get("download") is not None
         nofollow = "?" in url and "nofollow" in element.get("rel", "").lower()
-        known = found.get(url)
         link = Link(url, known.text if known and known.text else _label(element), is_download, kind, nofollow)
         found[url] = _merged(known, link) if known else link
     for url in filter(None, map(resolver.page, _api_descriptions(page))):
