@@ -34,10 +34,10 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
-from archiver.converters.scripts import svg_without_scripts
 from archiver.model import limits, marks
 from archiver.model.blob import Blob, spool
 from archiver.model.page import Link, Metadata, Signals
+from archiver.model.scripts import svg_without_scripts
 from archiver.model.settings import ConvertOptions
 from archiver.model.template import SiteTemplate
 

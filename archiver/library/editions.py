@@ -5,7 +5,7 @@ import shlex
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from archiver.library.search.versions import currency
 from archiver.model import urls
@@ -49,8 +49,7 @@ def _flags(kept: list[str], others: dict[str, list[str]]) -> str:
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for path in rest:
         groups[_widest_folder(path, kept)].append(path)
-    # Pages that state no version may share the widest folder, so only as much of it as needed is named.
-    globs += sorted(_glob(folder, paths) for folder, paths in groups.items())
+    globs += sorted(_glob(folder, paths, others) for folder, paths in groups.items())
     if "" not in groups and len(globs) <= _MOST_GLOBS:
         return " ".join(f"--exclude {shlex.quote(glob)}" for glob in globs)
     own = _folder(kept)
@@ -62,16 +61,23 @@ def _widest_folder(path: str, kept: list[str]) -> str:
     """The outermost folder of the path that holds no kept path; the path itself; or "" if that is kept."""
     for end in [*(slash.end() for slash in re.finditer("/", path.partition("?")[0])), len(path) + 1]:
         place = bisect_left(kept, prefix := path[:end])
-        if place == len(kept) or not (kept[place] == path if end > len(path) else kept[place].startswith(prefix)):
+        if place == len(kept) or not (
+            kept[place] == path if end > len(path) else kept[place].startswith(prefix)
+        ):
             return prefix
     return ""
 
 
-def _glob(widest: str, paths: list[str]) -> str:
+def _glob(widest: str, paths: list[str], names: Iterable[str]) -> str:
+    """Pages that state nothing may share the widest folder, so the glob goes on to the edition's own."""
     if not widest.endswith("/"):
         return widest
-    return f"{_folder(paths) if len(paths) > 1 else widest}*"
+    shared = _folder(paths)
+    own = re.match(f".*?/({'|'.join(map(re.escape, names))})/", shared, re.IGNORECASE)
+    return max(widest, own[0] if own else shared if len(paths) > 1 else "", key=len) + "*"
 
 
 def _folder(paths: list[str]) -> str:
-    return commonprefix(paths).partition("?")[0].rpartition("/")[0] + "/"
+    """The innermost folder that holds all of the paths."""
+    folders = zip(*(path.partition("?")[0].split("/")[:-1] for path in paths), strict=False)
+    return "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, folders))

@@ -97,3 +97,8 @@ def _hints(archive: Archive, run: RunState, skips: dict[str, int], has_files: bo
         yield f"{shells} {'page is' if shells == 1 else 'pages are'} empty without JavaScript: --render auto"
     if gone := archive.catalog.count_gone():
         yield f"{gone} saved {'file is' if gone == 1 else 'files are'} gone from the site: --prune"
+    for kind in ("version", "language"):
+        if pages := archive.catalog.editions(kind):
+            from archiver.library.editions import edition_hint  # it loads the search package
+
+            yield from filter(None, [edition_hint(kind, pages)])

@@ -94,3 +94,5 @@ class StoredPage:
     stale: bool = False  # the file must be written again
     run: int = 0  # the last run that reached it
     change: Change = ""  # in that run
+    version: str = ""  # these two are as in its metadata
+    language: str = ""

@@ -34,7 +34,7 @@ def adopt(root: Path, database: Connection, catalog: Catalog, files: VisibleFile
             page = known
         else:
             page = StoredPage(known.id if known else None, key, row.url, row.file, row.assets)
-            page.type, page.title, page.written = row.type, row.title, found
+            page.type, page.title, page.version, page.written = row.type, row.title, row.version, found
             page.content_key = row.sha256 + row.type if row.file.startswith(names.ASSET_FOLDER) else ""
         page = replace(page, depth=row.depth, sha256=row.sha256, fetched_at=row.fetched_at)
         if (page := replace(page, gone=row.gone or is_repeat)) != known:

@@ -3,10 +3,10 @@
 A change is first staged. The crawl sees it, but readers and the visible files do not until `apply`.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, Literal
 
 from archiver.model import limits, urls
 from archiver.model.crawl import RunState
@@ -120,6 +120,14 @@ class Catalog:
         query = "SELECT change, count(*) FROM pages WHERE run = ? AND file != '' GROUP BY 1"
         return dict(self._database.execute(query, (run,)))
 
+    def editions(self, kind: Literal["version", "language"]) -> Iterable[tuple[str, str, int]]:
+        """The URL, the stated version or language and the depth of each web page; none if they all agree."""
+        column = "manual_version" if kind == "version" else "language"
+        stating = f"FROM pages WHERE file != '' AND type = 'html' AND NOT gone AND {column} != ''"
+        if not self._database.execute(f"SELECT min({column}) < max({column}) {stating}").fetchone()[0]:
+            return []
+        return self._database.execute(f"SELECT url, {column}, depth {stating} ORDER BY depth, url")
+
     def urls_with_change(self, run: int, change: str) -> list[str]:
         query = "SELECT url FROM pages WHERE run = ? AND change = ? AND file != '' ORDER BY url"
         return [url for (url,) in self._database.execute(query, (run, change))]
@@ -143,6 +151,7 @@ class Catalog:
             page.assets = [names.asset_file(page.key, asset) for asset in info.assets]
             page.assets += [raw] if info.warnings else []
             page.type, page.title = revision.type, info.metadata.title or revision.given_name
+            page.version, page.language = info.metadata.version, info.metadata.language
         page.revision = revision
         self.stage(page)
 

@@ -16,7 +16,7 @@ NAME = "index.jsonl"
 _FILE = re.compile(names.PATTERN)
 _ROWS = """SELECT url, file, type, title, depth, sha256, fetched_at, (
         SELECT group_concat(url, ' ') FROM pages AS alias WHERE alias_of = pages.key AND alias_of != ''
-    ), gone, assets FROM pages WHERE file != '' ORDER BY url"""
+    ), gone, assets, manual_version FROM pages WHERE file != '' ORDER BY url"""
 
 
 @dataclass
@@ -31,18 +31,21 @@ class Row:
     aliases: list[str]
     gone: bool
     assets: list[str] = field(default_factory=list)
+    version: str = ""
 
 
 _KEYS = [known.name for known in fields(Row)]  # a later version, or another tool, may add more
 
 
 def lines(database: sqlite3.Connection) -> Iterator[bytes]:
-    for *plain, aliases, gone, assets in database.execute(_ROWS):
+    for *plain, aliases, gone, assets, version in database.execute(_ROWS):
         # A cache-buster would change the line with each deployment.
         lasting = (url for url in (aliases or "").split() if not differ_in_cache_busters(url, plain[0]))
         row = dict(zip(_KEYS, plain, strict=False), aliases=sorted(lasting), gone=bool(gone))
         if assets:
             row["assets"] = json.loads(assets)
+        if version:
+            row["version"] = version
         yield json.dumps(row, ensure_ascii=False).encode() + b"\n"
 
 

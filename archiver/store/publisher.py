@@ -86,7 +86,7 @@ class Publisher:
         if is_same_source and has_file and self._linker.links_to_unknown_anchors(self._info(page)):
             return page.written
         if has_file and not page.written:
-            self._refuse_foreign_file(page)
+            self._refuse_foreign_file(page, revision)
         content = self._render(page, revision)
         sha256, expected = content.sha256(), page.written
         if has_file and sha256 == page.written and not is_restored:
@@ -98,6 +98,10 @@ class Publisher:
         return sha256
 
     def _render(self, page: StoredPage, revision: Revision) -> Blob:
+        if revision.type == "svg":
+            from archiver.model.scripts import svg_without_scripts  # most runs need no lxml in this process
+
+            return Blob(svg_without_scripts(b"".join(self._blobs.original_chunks(revision.original))))
         if not revision.draft:
             return self._files.spool(self._blobs.original_chunks(revision.original))
         return self._files.spool(
@@ -133,11 +137,12 @@ class Publisher:
         )
         return not theirs <= ours
 
-    def _refuse_foreign_file(self, page: StoredPage) -> None:
+    def _refuse_foreign_file(self, page: StoredPage, revision: Revision) -> None:
         """A file that the state has not written may still be from a run that was killed."""
         path = self._root / page.file
         if page.file.startswith(names.ASSET_FOLDER):
-            is_own = Blob(path).sha256() == page.sha256
+            is_own = (found := Blob(path).sha256()) == page.sha256
+            is_own = is_own or (revision.type == "svg" and found == self._render(page, revision).sha256())
         else:
             url = front_matter.split(path.read_text("utf-8", "replace"))[0].get("url", "")
             is_own = urls.is_web(url) and urls.key(url) == page.key

@@ -12,7 +12,9 @@ FORMAT_VERSION = 2
 _PAGE_COLUMNS = """id INTEGER, key TEXT, url TEXT, file TEXT, assets TEXT, leads_to TEXT,
     alias_of TEXT, type TEXT, title TEXT, depth INT, starts TEXT, tags TEXT, gone INT, sha256 TEXT,
     fetched_at TEXT, version TEXT, twin TEXT, written TEXT, stale INT, run INT, change TEXT"""
-_PAGES = f"{_PAGE_COLUMNS}, PRIMARY KEY (id), UNIQUE (key)"
+_PAGE_KEYS = "PRIMARY KEY (id), UNIQUE (key)"
+_NEW_PAGE_COLUMNS = ("manual_version TEXT DEFAULT ''", "language TEXT DEFAULT ''")  # in version 2
+_PAGE_COLUMNS_2 = ", ".join((_PAGE_COLUMNS, *_NEW_PAGE_COLUMNS))
 
 _VERSION_1 = f"""
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -34,7 +36,7 @@ CREATE TABLE errors (
 CREATE INDEX errors_key ON errors (key);
 
 -- What the archive holds: see catalog, blobs, references and records.
-CREATE TABLE pages ({_PAGES});
+CREATE TABLE pages ({_PAGE_COLUMNS}, {_PAGE_KEYS});
 CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of != '';
 CREATE INDEX pages_onward ON pages (leads_to) WHERE leads_to != '';
 CREATE INDEX pages_twin ON pages (twin);
@@ -49,13 +51,13 @@ CREATE TABLE records (key TEXT, number INT, run INT, dataset TEXT, data TEXT, PR
 
 # The tables that version 2 adds. A reader of version 1 makes them as empty temporary ones.
 _TABLES_2 = {
-    "staged_pages": _PAGES,
+    "staged_pages": f"{_PAGE_COLUMNS_2}, {_PAGE_KEYS}",
     "staged_records": "key TEXT PRIMARY KEY, run INT, records TEXT",
     "checks": """key TEXT PRIMARY KEY, url TEXT, finding TEXT, family TEXT, differed INT, least INT,
         sketches TEXT""",
     "runs": """number INTEGER PRIMARY KEY, time TEXT, command TEXT, added INT, changed INT, gone INT,
         removed INT, kept INT""",
-    "page_history": f"number INT, {_PAGE_COLUMNS}, PRIMARY KEY (key, number)",
+    "page_history": f"number INT, {_PAGE_COLUMNS_2}, PRIMARY KEY (key, number)",
     "file_history": """number INT, file TEXT, url TEXT, change TEXT, before TEXT, after TEXT, edited INT,
         PRIMARY KEY (number, file)""",
     "restored": "file TEXT PRIMARY KEY, url TEXT, expected TEXT, sha256 TEXT",
@@ -70,6 +72,7 @@ CREATE INDEX staged_twin ON staged_pages (twin);
 CREATE INDEX page_history_number ON page_history (number);
 CREATE INDEX checks_family ON checks (family) WHERE family != '';
 DROP TABLE areas;
+{"".join(f"ALTER TABLE pages ADD COLUMN {column};" for column in _NEW_PAGE_COLUMNS)}
 ALTER TABLE trash ADD COLUMN url TEXT DEFAULT '';
 ALTER TABLE trash ADD COLUMN written TEXT DEFAULT '';
 -- The index is then taken in as a clone's is, which starts the history and gives URLs today's keys.
@@ -95,5 +98,8 @@ def migrate(database: Connection, version: int) -> None:
 
 def pad_for_reading(database: Connection, version: int) -> None:
     """Let the queries of FORMAT_VERSION run on an older state, which is not changed."""
-    for name, columns in _TABLES_2.items() if version == 1 else ():
-        database.execute(f"CREATE TEMP TABLE {name} ({columns})")
+    if version == 1:
+        for name, columns in _TABLES_2.items():
+            database.execute(f"CREATE TEMP TABLE {name} ({columns})")
+        blanks = ", ".join(f"'' AS {column.split()[0]}" for column in _NEW_PAGE_COLUMNS)
+        database.execute(f"CREATE TEMP VIEW pages AS SELECT *, {blanks} FROM main.pages")

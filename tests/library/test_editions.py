@@ -21,7 +21,10 @@ def pages(**folders):
             pages(en="/{} /docs/{}", fr="/fr/{} /fr/docs/{}"),
             "2 languages (en, fr); to keep only en: --exclude '/fr/*'",
         ),
-        (pages(de="/{}.de.html", en="/{}.en.html"), "2 languages (de, en); to keep only de: --exclude '*.en.*'"),
+        (
+            pages(de="/{}.de.html", en="/{}.en.html"),
+            "2 languages (de, en); to keep only de: --exclude '*.en.*'",
+        ),
         (pages(en="/{}", ja="/{}?hl=ja"), "2 languages (en, ja); to keep only en: --exclude '*=ja*'"),
         (pages(en="/{}", fr="/{}"), "2 languages (en, fr)"),
         (pages(en="/{}", en_US="/blog/{}"), ""),

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-from archiver.converters.scripts import is_script_attribute, is_script_url
+from archiver.model.scripts import is_script_attribute, is_script_url
 
 _ROUNDS = 5  # a change can make other text read as HTML
 _ACTIVE = frozenset(

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from archiver.converters.scripts import svg_without_scripts
+from archiver.model.scripts import svg_without_scripts
 from tests.support.converting import draft_of, markdown_of
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink"{}>{}</svg>'
