@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
 from archiver.converters.document import HEADINGS, Document, Element, Source, element, xml_safe
 from archiver.converters.readers.container import DamagedError, open_zip
 from archiver.converters.readers.epub.package import Package
-from archiver.converters.readers.html.editing import become, classes_of, discard, words_of
+from archiver.converters.readers.html.editing import become, discard, words_of
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.normalising import normalise
+from archiver.converters.readers.html.normalising.style_sheets import apply_style_sheets
 from archiver.converters.readers.html.parsing import body_of, names_to_ids, parse
 from archiver.converters.readers.html.resolver import Resolver
 from archiver.model.errors import ConversionError
@@ -19,7 +20,6 @@ from archiver.model.errors import ConversionError
 _XHTML = "application/xhtml+xml"
 _ABSOLUTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
 _IMAGE_SOURCES = {"img": ("src",), "image": ("xlink:href", "href"), "object": ("data",)}
-_CLASS_RULE = re.compile(r"(?:^|(?<=[}/]))\s*(?:span)?\.([\w-]+)\s*\{([^{}]*)\}")
 _IN_MARGIN = re.compile(r"float:\s*right")
 
 
@@ -57,7 +57,6 @@ class _Chapters:
         self._order = list(package.spine)
         self._prefixes = {path: f"c{number}" for number, path in enumerate(self._order, 1)}
         self._images: dict[str, str] = {}
-        self._styles = self._read_styles()
 
     def as_one_page(self) -> Element:
         root = parse(b"")
@@ -71,6 +70,9 @@ class _Chapters:
                 self._add_pages_outside_spine()
         if not len(body):
             raise DamagedError("none of the book's chapters can be read")
+        for span in apply_style_sheets(self._style_sheets(), body.iter("span")):
+            if _IN_MARGIN.search(span.get("style", "")):  # a verse's number is no part of the word before it
+                span.text = f" {span.text or ''}"
         ids = {node.get("id") for node in body.iterfind(".//*[@id]")}
         for link in body.iter("a"):
             if (href := link.get("href", "")).startswith("#") and href[1:] not in ids:
@@ -98,15 +100,7 @@ class _Chapters:
                 node.set("href", self._link_target(href, path))
             elif node.tag in _IMAGE_SOURCES:
                 self._embed(node, path)
-            elif node.tag == "span" and self._styles:
-                self._style(node)
         return element("div", chapter, id=prefix)
-
-    def _style(self, span: Element) -> None:
-        styles = [self._styles.get(name, "") for name in classes_of(span)]
-        span.set("style", style := ";".join([*styles, span.get("style", "")]))
-        if _IN_MARGIN.search(style):  # as the number of a verse, which is no part of the word before it
-            span.text = f" {span.text or ''}"
 
     def _link_target(self, href: str, chapter: str) -> str:
         path = _path(href, chapter)
@@ -144,16 +138,12 @@ class _Chapters:
                 self._document.warnings.append(f"image {path} is left out: {error}")
         return self._images[path]
 
-    def _read_styles(self) -> dict[str, str]:
-        """Each class's declarations: many books mark italics and bold with nothing else."""
-        classes: dict[str, dict[str, str]] = defaultdict(dict)
+    def _style_sheets(self) -> Iterator[str]:
+        """Many books mark italics and bold with nothing but a class."""
         for path, media_type in self._package.media_types.items():
             if media_type == "text/css":
                 with suppress(ConversionError):
-                    sheet = xml_safe(self._package.read(path).decode(errors="replace"))
-                    for name, rule in _CLASS_RULE.findall(sheet):
-                        classes[name] |= {part.partition(":")[0].strip(): part for part in rule.split(";")}
-        return {name: ";".join(declarations.values()) for name, declarations in classes.items()}
+                    yield xml_safe(self._package.read(path).decode(errors="replace"))
 
 
 def _path(reference: str, chapter: str) -> str:

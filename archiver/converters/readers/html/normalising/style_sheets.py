@@ -11,8 +11,10 @@ from archiver.converters.readers.html.editing import is_in
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
 _CLASS_SELECTOR = re.compile(r"\s*(\w*)\.([\w-]+)\s*")
+_MAY_MARK = re.compile("font-|-dec|vertical-|float")
 _DECLARATION = re.compile(
-    r"(?:^|;)\s*(font-(?:weight|style|family)|text-decoration|vertical-align)(?:-line)?\s*:([^;]*)", re.I
+    r"(?:^|;)\s*(font-(?:weight|style|family)|text-decoration|vertical-align|float)(?:-line)?\s*:([^;]*)",
+    re.I,
 )
 
 
@@ -49,7 +51,7 @@ def _rules(sheet: str) -> Iterator[tuple[str, str]]:
             depth += 1
         elif depth:
             depth -= 1
-            if selectors and not depth and ("font-" in text or "-dec" in text or "vertical-" in text):
+            if selectors and not depth and _MAY_MARK.search(text):
                 yield selectors, text
 
 
