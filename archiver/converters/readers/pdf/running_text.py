@@ -34,8 +34,11 @@ class RunningText:
     def _is_in_text(self, running: str, text: list[LayoutBlock]) -> bool:
         titles = [block.text for block in text if block.kind == "heading" or len(block.runs) == 1]
         known = self._title_pages + "".join(_key(title) for title in titles if len(title) < _LONGEST_TITLE)
-        parts = [_keys([part]) for part in _SEPARATOR.split(running)]
-        return all(any(key in self._said or key in known for key in keys) for keys in parts if keys)
+
+        def is_known(part: str) -> bool:
+            return any(key in self._said or key in known for key in _keys([part]))
+
+        return is_known(running) or all(map(is_known, _SEPARATOR.split(running)))
 
 
 def _key(text: str) -> str:

@@ -84,7 +84,8 @@ def _has_loose_rows(grid: Grid, rows: list[list[Line]]) -> bool:
     """Whether texts side by side stand right above or under an unruled table."""
     box, size = grid.box, grid.sources[0].size
     near = BBox(box.x0 - size, box.y0 - 3 * size, box.x1 + size, box.y1 + 2 * size)
-    for row in rows if not grid.vertical else ():
+    is_list = grid.shape[1] < 3 and not any(map(is_value, grid.column(1)))
+    for row in () if grid.vertical or is_list else rows:
         cells = [piece for piece in near.contained(row) if _is_cell(piece) and piece.text[-1] != "."]
         if len(cells) > 1 and not patterns.CAPTION.match(row[0].text) and cells[-1].x0 > grid.xs[0]:
             return True

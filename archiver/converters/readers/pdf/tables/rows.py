@@ -54,6 +54,7 @@ def _strips(pieces: list[Line], xs: list[float]) -> list[_Strip]:
             if xs and len(band) > 2
             else []
         )
+        values = [piece for piece in values if piece.size > 0.9 * max(other.size for other in band)]
         lines = [_strip(line, xs) for line in bands(values, -1)] if len(values) > 1 else []
         if not any(above.values & below.values for above, below in pairwise(lines)):
             strips.append(_strip(band, xs))
@@ -187,6 +188,9 @@ def _has_several_rows(strips: list[_Strip], reach: dict[int, float], band_count:
     if len(full) < 2:
         return False
     fresh = sum(not _wrapped_columns(a, b, reach) and len(b.cells) > 1 for a, b in pairwise(strips))
+    keys = [0 in strip.cells and is_value(strip.cells[0][0].text) for strip in full]
+    if any(map(all, pairwise(keys))) and (fresh or band_count < 3):
+        return True
     is_dense = min(len(strip.cells) for strip in full) > 2
     return band_count < 3 and fresh >= 2 and (is_dense or len(full) == len(strips))
 

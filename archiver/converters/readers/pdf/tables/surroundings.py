@@ -42,6 +42,10 @@ def with_upper_headings(pieces: list[Line], content: PageContent) -> list[Line]:
         is_heading = all(room.encloses(p) and p.size < 1.1 * size and not p.level for p in row)
         if not is_heading or box.y0 - around(row).y1 > 1.3 * size or patterns.CAPTION.match(row[0].text):
             break
+        rules = [rule for rule in content.drawing.horizontal if row[0].y < rule.y0 < box.y0 + 1]
+        is_ruled_off = any(rule.x0 < box.x0 + size and rule.x1 > box.x1 - size for rule in rules)
+        if len(row) == 1 and (is_ruled_off or abs(row[0].x - box.x) < abs(row[0].x - room.x + size)):
+            break  # the title of the whole table
         pieces, box = row + pieces, around([box, *row])
     return pieces
 

@@ -96,13 +96,17 @@ def _with_signs(row: list[Line]) -> list[Line]:
     kept: list[Line] = []
     for piece in row:
         last = kept[-1] if kept else None
-        if last and not is_suffix and _CURRENCY.fullmatch(last.text) and is_value(piece.text):
+        if last and not is_suffix and _CURRENCY.fullmatch(last.text) and _lacks_sign(piece.text):
             kept[-1] = _extended(piece, last.text, "")
         elif last and last.text[-1].isdigit() and is_value(last.text) and _is_suffix(piece, is_suffix):
             kept[-1] = _extended(last, "", piece.text)
         else:
             kept.append(piece)
     return kept
+
+
+def _lacks_sign(text: str) -> bool:
+    return is_value(text) and not _CURRENCY.search(text)
 
 
 def _is_suffix(piece: Line, is_currency_last: bool) -> bool:
