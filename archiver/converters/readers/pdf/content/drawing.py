@@ -42,7 +42,7 @@ def drawing_of(
     """`vectors` are the text page's. The slower `exact_strokes` is called if a stroke looks thick."""
     drawing = Drawing()
     largest = 0.8 * page.area
-    is_padded = len(vectors) < _MOST_EXACT and any(map(_is_thick_stroke, vectors))
+    is_padded = len(vectors) < _MOST_EXACT and any(_is_thick_stroke(v) for v in vectors if v["stroked"])
     rectangles: dict[tuple[int, int, int], list[BBox]] = defaultdict(list)  # by colour, top and bottom
     for vector in vectors:
         x0, y0, x1, y1 = vector["bbox"]
@@ -51,8 +51,11 @@ def drawing_of(
             continue
         if x1 < 0 or y1 < 0 or x0 > page.x1 or y0 > page.y1:
             continue
-        if height <= _HEAVY_RULE and width > (2 if height <= _THICKEST_RULE else 40) * height:
+        is_line = vector["stroked"] and vector["isrect"]
+        if height <= _HEAVY_RULE and width > (2 if height <= _THICKEST_RULE or is_line else 40) * height:
             drawing.horizontal.append(BBox(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2))
+        elif is_line and width <= _HEAVY_RULE and height > 2 * width:
+            drawing.vertical.append(BBox((x0 + x1) / 2, y0, (x0 + x1) / 2, y1))
         elif vector["isrect"] or (width <= _THICKEST_RULE and height > 2 * width):
             rectangles[vector["color"] & _WHITE, round(y0), round(y1)].append(BBox(x0, y0, x1, y1))
         elif vector["color"] & _WHITE != _WHITE and max(width, height) >= 2:
@@ -76,7 +79,8 @@ def drawing_of(
 
 def _is_thick_stroke(vector: dict[str, Any]) -> bool:
     x0, y0, x1, y1 = vector["bbox"]
-    return bool(vector["stroked"] and x1 - x0 > _THICKEST_RULE < y1 - y0)
+    short, long = sorted((x1 - x0, y1 - y0))
+    return bool(short > (_HEAVY_RULE if long > 2 * short and vector["isrect"] else _THICKEST_RULE))
 
 
 def _add_stroke(stroke: Stroke, drawing: Drawing, largest: float) -> None:
