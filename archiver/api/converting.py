@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def convert(
     source: StrPath | bytes, *, name: str = "", url: str = "", **options: Unpack[ContentOptions]
 ) -> Converted:
-    """Convert a file, or bytes, in this process.
+    """Convert a file, or bytes, in this process. Worker processes help with a long or scanned PDF.
 
     `name` tells formats apart that have no signature, such as CSV. Links are resolved against `url`.
     """

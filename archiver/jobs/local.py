@@ -1,11 +1,12 @@
 """Converting local files and folders."""
 
 import math
+import multiprocessing
 import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import groupby
@@ -29,6 +30,7 @@ from archiver.store.files import write_atomically
 from archiver.store.names import ASSET_FOLDER
 
 STANDARD_INPUT = Path("-")
+_LARGEST_SENT = 8 * limits.MEGABYTE  # larger bytes go to a file, or each part would carry a copy
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx")
 
 
@@ -63,7 +65,14 @@ def convert_one(body: Blob, name: str, url: str, options: ConvertOptions) -> Con
     except OSError as error:
         raise ConversionError(f"{body.content!s}: {error.strerror}") from error
     format = _readable(sniff(body, name=name))
-    draft = Job(body, format, options, url, name).run()
+    with ExitStack() as undo:
+        # The pool starts only if the reader hands out parts. A daemon process may not have children.
+        may_spread = format == "pdf" and cores() > 1 and not multiprocessing.current_process().daemon
+        helpers = undo.enter_context(closing(open_workers(None))) if may_spread else None
+        if helpers and isinstance(body.content, bytes) and body.size > _LARGEST_SENT:
+            scratch = undo.enter_context(tempfile.TemporaryDirectory(prefix="archiver-"))
+            body = spool([body.content], Path(scratch), 0)
+        draft = Job(body, format, options, url, name).run(helpers)
     assets = {ASSET_FOLDER + name: asset.read() for name, asset in draft.assets.items()}
     markdown = "".join(standalone.markdown(draft, format, url))
     return Converted(markdown, format, draft.metadata, assets, draft.warnings)

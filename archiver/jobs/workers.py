@@ -102,7 +102,8 @@ def _new_pool(count: int) -> "ProcessPool":
     pebble.CONSTS.sleep_unit = 0.01  # how late the pool notices that it has been stopped
     # A fork has our imports already. It is safe only where we know all that the process is doing.
     may_fork = sys.platform == "linux" and _is_our_process and threading.active_count() == 1
-    if may_fork and count > 1:  # once here, and not again in each worker
+    # Once here, and not again in each worker, unless they are to help with a conversion that has begun.
+    if may_fork and count > 1 and "archiver.converters.conversion" not in sys.modules:
         import_module("archiver.converters.conversion")
         import_module("archiver.converters.readers.html")
     context = multiprocessing.get_context("fork") if may_fork else _Context()

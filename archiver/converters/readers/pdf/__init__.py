@@ -31,7 +31,7 @@ def read(source: Source, depth: int = 0) -> Document:
     document.warnings += check_xfa(opened(file).pdf)
     tree = ElementBuilder(lambda picture: document.add_image(picture.data, picture.extension, source))
     pages = _with_link_targets(without_overlays(without_repeats(_pages(file, profile, source))), document)
-    attached = attachment_blocks(source, document, read, depth)
+    attached = attachment_blocks(opened(file).pdf, source, document, read, depth)
     document.blocks = chain(tree.elements(flow(pages, profile.words)), attached)
     return document
 
@@ -44,10 +44,8 @@ def _pages(file: PdfFile, profile: DocumentProfile, source: Source) -> Iterator[
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
         batches.append(PageBatch(file, numbers, profile, own, source.options.ocr_language))
     spread = source.slow_map if is_scanned else source.map if count >= _PAGES_WORTH_SPREADING else map
-    if (
-        spread is not map and not pdf.stream
-    ):  # forked workers would share the handle, and its place in the file
-        pdf.close()
+    if spread is not map and not pdf.stream:
+        pdf.close()  # forked workers would share the handle, and its place in the file
         opened.cache_clear()
     try:
         for pages in spread(read_batch, batches):

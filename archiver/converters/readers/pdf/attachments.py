@@ -31,11 +31,17 @@ def attachments_of(pdf: pymupdf.Document) -> Iterator[tuple[str, Callable[[], by
 
 
 def attachment_blocks(
-    source: Source, document: Document, read_pdf: Callable[[Source, int], Document], depth: int
+    pdf: pymupdf.Document,
+    source: Source,
+    document: Document,
+    read_pdf: Callable[[Source, int], Document],
+    depth: int,
 ) -> Iterator[Block]:
     """A section for each file. One that is not converted is named, and in a warning too."""
     try:
-        for number, (name, load) in enumerate(attachments_of(open_pdf(source.body)), 1):
+        for number, (name, load) in enumerate(
+            attachments_of(open_pdf(source.body) if pdf.is_closed else pdf), 1
+        ):
             if name.endswith(_PRINT_SETTINGS):
                 continue
             yield element("h1", f"Attachment: {name}")

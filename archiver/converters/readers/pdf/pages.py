@@ -36,9 +36,7 @@ class OpenFile:
     def __init__(self, file: PdfFile) -> None:
         self.pdf = open_pdf(file.body)
         self.links = PdfLinks(self.pdf, file.url)
-        self.ready: dict[
-            int, PageContent
-        ] = {}  # pages that the profile read, and that need no second reading
+        self.ready: dict[int, PageContent] = {}  # pages that the profile has read
         self.scans = 0.0  # about how many pages need OCR, by the profile's sample
 
     def profile(self) -> DocumentProfile:
@@ -111,7 +109,7 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 def _read_page(file: OpenFile, number: int, batch: PageBatch) -> PageResult:
-    page, profile = file.pdf[number - 1], batch.profile
+    page, profile = file.pdf.load_page(number - 1), batch.profile
     content = file.ready.pop(number, None) or read_content(page, profile.mono_fonts)
     in_other_fonts = [
         piece for piece in content.pieces if piece.lead.font != profile.body.font and not piece.style & MONO

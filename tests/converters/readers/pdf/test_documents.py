@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+import archiver
 from archiver.converters.conversion import convert
 from archiver.converters.document import Source
 from archiver.converters.readers.pdf import backend, pages
 from archiver.converters.readers.pdf.backend import pymupdf
+from archiver.jobs import local
+from archiver.jobs.workers import LocalWorkers
 from archiver.model.blob import Blob
 from archiver.model.errors import ConversionError
 from archiver.model.page import Metadata
@@ -175,3 +178,17 @@ def test_a_long_file_gives_the_same_text_when_spread_over_processes(
     spread = convert(Source(body, map=spread_map), "pdf")
     assert spread == convert(Source(body), "pdf")
     assert spread.text.read().count(b"# Day") == 110
+
+
+@pytest.mark.parametrize("largest_sent", [0, 1 << 30])
+def test_the_api_spreads_a_long_file_over_the_cores(largest_sent, monkeypatch):
+    pdf, submitted, submit = Pdf(), [], LocalWorkers.submit
+    for number in range(110):
+        pdf.line(300, f"Day {number}.").turn_page()
+    monkeypatch.setattr(local, "cores", lambda: 2)
+    monkeypatch.setattr(local, "_LARGEST_SENT", largest_sent)
+    monkeypatch.setattr(LocalWorkers, "submit", lambda *call: submitted.append(call) or submit(*call))
+    archiver.convert(three_pages().data)
+    assert not submitted
+    assert archiver.convert(pdf.data).markdown.endswith("\n\n".join(f"Day {n}." for n in range(110)) + "\n")
+    assert submitted

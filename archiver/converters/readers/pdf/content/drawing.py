@@ -42,7 +42,11 @@ def drawing_of(
     """`vectors` are the text page's. The slower `exact_strokes` is called if a stroke looks thick."""
     drawing = Drawing()
     largest = 0.8 * page.area
-    is_padded = len(vectors) < _MOST_EXACT and any(_is_thick_stroke(v) for v in vectors if v["stroked"])
+    is_padded = len(vectors) < _MOST_EXACT and any(
+        _is_padded(vector, before)
+        for before, vector in zip([None, *vectors], vectors, strict=False)
+        if vector["stroked"]
+    )
     rectangles: dict[tuple[int, int, int], list[BBox]] = defaultdict(list)  # by colour, top and bottom
     for vector in vectors:
         x0, y0, x1, y1 = vector["bbox"]
@@ -77,9 +81,15 @@ def drawing_of(
     return drawing
 
 
-def _is_thick_stroke(vector: dict[str, Any]) -> bool:
+def _is_padded(vector: dict[str, Any], before: dict[str, Any] | None) -> bool:
+    """Whether a stroke's bounds leave its form unknown. That of a solid shape's outline does not matter."""
     x0, y0, x1, y1 = vector["bbox"]
-    short, long = sorted((x1 - x0, y1 - y0))
+    short, long = (x1 - x0, y1 - y0) if x1 - x0 < y1 - y0 else (y1 - y0, x1 - x0)
+    if before and not (vector["isrect"] or before["stroked"] or before["color"] & _WHITE == _WHITE):
+        solid = BBox(*before["bbox"])
+        if abs(2 * solid.x - x0 - x1) + abs(2 * solid.y - y0 - y1) < 0.2:
+            vector["bbox"] = solid.corners
+            return False
     return bool(short > (_HEAVY_RULE if long > 2 * short and vector["isrect"] else _THICKEST_RULE))
 
 

@@ -117,10 +117,10 @@ def _is_table_band(pieces: list[Line], band: BBox) -> bool:
     rows = rows_of(pieces)
     if len(rows) == 1:
         return len(pieces) > 1 or (pieces[0].width < 0.7 * band.width and band.height < 3 * pieces[0].size)
-    if len(rows) > 2 and all(piece.style & MONO for piece in pieces) and is_other_text(pieces):
-        return False
     wide = sum(piece.width > 0.8 * band.width for piece in pieces)
     if wide > len(rows) / 8 or not _is_parted(rows):
+        return False
+    if len(rows) > 2 and all(piece.style & MONO for piece in pieces) and is_other_text(pieces):
         return False
     return (
         len(rows) < _TALLEST_ROW or sum(len(row.pieces) > 1 for row in _rows_as_drawn(pieces)) > len(rows) / 4

@@ -20,9 +20,9 @@ def header_end(pieces: list[Line], horizontal: list[BBox], first_cut: float) -> 
     data = [index for index, line in enumerate(lines[: _MOST_LINES + 3]) if _is_data(line, first_cut)]
     first_data = data[0] if data else None
     # One line of numbers may be headings, such as ages or sizes.
-    is_ruled_above = first_data in _ruled_off(horizontal, middles, 0.5)
-    if data and is_ruled_above and len(lines[data[0] - 1]) >= len(lines[data[0]]) - 2 > 0:
-        ruled = [index for index in ruled if index <= data[0]]
+    is_headed = data and len(lines[data[0] - 1]) >= len(lines[data[0]]) - 2 > 0
+    if is_headed and first_data not in ruled and first_data in _ruled_off(horizontal, middles, 0.5):
+        ruled = [index for index in ruled if index < data[0]]
     ruled = [index for index in ruled if len(data) < 2 or index <= data[1]]
     if ruled and (first_data is None or ruled[0] <= first_data or ruled[0] <= len(lines) / 2):
         end = ruled[0]

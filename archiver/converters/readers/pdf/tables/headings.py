@@ -13,6 +13,9 @@ _MOST_OFF_CENTRE = 0.3  # of a column's width
 
 def header_rows(grid: Grid) -> list[list[Area]]:
     """The grid's first row as rows of cells, with the headings of groups above those of single columns."""
+    slots = [grid.slots.get((0, column), []) for column in range(grid.shape[1])]
+    if all(len(cell) == 1 and bisect(grid.xs, cell[0].x1 - 1) == n for n, cell in enumerate(slots)):
+        return [[Area(n, n + 1, cell) for n, cell in enumerate(slots)]]
     spans = _Header(grid).spans()
     cells: list[tuple[int, Area]] = []  # each with its row
     lowest: list[tuple[int, Area] | None] = [None] * grid.shape[1]

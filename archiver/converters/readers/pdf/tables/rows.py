@@ -49,13 +49,13 @@ def _strips(pieces: list[Line], xs: list[float]) -> list[_Strip]:
     """A label that is centred between two rows of numbers overlaps both. It goes with the upper."""
     strips = []
     for band in bands(pieces, -1):
-        values = (
-            [piece for piece in band if piece.x0 > xs[0] and is_value(piece.text)]
-            if xs and len(band) > 2
-            else []
-        )
-        values = [piece for piece in values if piece.size > 0.9 * max(other.size for other in band)]
-        lines = [_strip(line, xs) for line in bands(values, -1)] if len(values) > 1 else []
+        lines = []
+        if xs and len(band) > 2 and band[-1].y0 > band[0].y:
+            size = 0.9 * max(piece.size for piece in band)
+            values = [
+                piece for piece in band if piece.x0 > xs[0] and piece.size > size and is_value(piece.text)
+            ]
+            lines = [_strip(line, xs) for line in bands(values, -1)]
         if not any(above.values & below.values for above, below in pairwise(lines)):
             strips.append(_strip(band, xs))
             continue

@@ -37,8 +37,11 @@ def _grid_in(frame: list[BBox], drawn: set[BBox], content: PageContent) -> Grid 
     box, verticals = around(frame), sorted((rule for rule in frame if rule.height), key=LEFT)
     inner = [rule for rule in verticals if box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK]
     pieces = _without_caption(box.contained(content.pieces), around(inner)) if inner else []
+    text = around(pieces or [box])
+    if len(pieces) < 2 or not any(text.x0 < rule.x0 < text.x1 for rule in inner):
+        return None
     is_drawn = not drawn.isdisjoint(verticals)
-    if len(pieces) < 2 or (not is_drawn and _is_shaded_text(pieces)):
+    if not is_drawn and _is_shaded_text(pieces):
         return None
     if _is_chart(box, frame, pieces, content.drawing):
         return None
