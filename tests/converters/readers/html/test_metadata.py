@@ -209,3 +209,20 @@ def test_the_tree_is_left_unchanged():
     before = etree.tostring(root)
     assert read_metadata(Index(root), "").author == "Ada Sample"
     assert etree.tostring(root) == before
+
+
+@pytest.mark.parametrize(
+    ("page", "title"),
+    [
+        (
+            "<meta property=og:type content=article><h1>A winter among the herons</h1>",
+            "A winter among the herons",
+        ),
+        ("<h1 class=entry-title>A winter among the herons</h1>", "A winter among the herons"),
+        ("<h1>A winter among the herons</h1>", "Ten best heron hides to visit"),
+        ("<h1 class=title>Welcome back</h1>", "Ten best heron hides to visit"),
+        ("<meta property=og:title content='Birds for everyone'>", "Ten best heron hides to visit"),
+    ],
+)
+def test_an_articles_headline_wins_over_a_title_for_search_engines(page, title):
+    assert metadata_of(f"<title>Ten best heron hides to visit</title>{page}").title == title

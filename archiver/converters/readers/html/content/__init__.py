@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from archiver.converters.document import Element, element
 from archiver.converters.readers.html.content.additions import with_additions
 from archiver.converters.readers.html.content.boxes import HtmlBox, split_boxes
+from archiver.converters.readers.html.content.copies import without_copies
 from archiver.converters.readers.html.content.fill_gaps import fill_gaps
 from archiver.converters.readers.html.content.plain import PlainPage
 from archiver.converters.readers.html.content.pruning import prune
@@ -38,6 +39,7 @@ def keep_main(
             if has_layout
             else match.choose(lambda: choose_alone(boxes, root))
         )
+        kept = kept if has_layout else without_copies(boxes, kept)
         frame_text = match.frame_text()
     for box in boxes:
         if box.element in keep:
@@ -62,5 +64,5 @@ def choose_boxes(boxes: Sequence[HtmlBox], classify: Callable[[], list[bool]]) -
     """For each box, whether to keep it. `classify` is called only where rules are not enough."""
     page = PlainPage(boxes)
     if page.is_plain():
-        return page.choose()
-    return page.without_panels(fill_gaps(boxes, with_additions(boxes, classify())))
+        return without_copies(boxes, page.choose())
+    return without_copies(boxes, page.without_panels(fill_gaps(boxes, with_additions(boxes, classify()))))

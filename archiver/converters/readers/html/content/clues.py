@@ -61,6 +61,10 @@ SIDEBAR_TITLE = re.compile(
 BYLINE = re.compile(rf"(?i:{BY}) [A-ZÀ-Þ]|{CJK_BY}")
 PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[€円]|kr|zł)")
 SPECIFICATIONS = re.compile(r"(?<![a-z])(?:specs|specifications?)(?![a-z])", re.IGNORECASE)
+SCREEN_VARIANT = re.compile(
+    r"mobile|desktop|tablet|clone|duplicate|ssr-variant|d-none|:hidden|hid(?:den|e)-|visible-", re.IGNORECASE
+)
+UNSEEN = re.compile(r"is-(?:hidden|undisplayed|ariahidden)|sr-only|visually-?hidden|screen-reader")
 
 _STEP = "next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top"
 PAGER = re.compile(

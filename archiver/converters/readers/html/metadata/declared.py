@@ -42,6 +42,7 @@ class DeclaredMetadata:
         self._sites = _of_type(items, _SITE)
         self._works = _of_type(items, _WORK)
         self._subjects = self._works + _of_type(items, _PAGE)
+        self.is_article = bool(self._works) or "article" in self._meta.get("og:type", ())
         self.is_publication = bool(items) or "og:title" in self._meta
 
     def _add_meta(self, element: Element) -> None:

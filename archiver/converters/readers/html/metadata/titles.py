@@ -14,6 +14,7 @@ from archiver.model.template import checksum
 
 _SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
 _NUMBERED = re.compile(r"\d+\. ")
+_TITLE_CLASS = re.compile("title|headline")
 _WORD = re.compile(r"\w+")
 _MOST_HEADLINES = 6
 _MOST_CANDIDATES = 200
@@ -24,7 +25,7 @@ class PageTitles:
     """The titles that a page states, and its headings."""
 
     def __init__(self, page: Index, declared: DeclaredMetadata, url: str) -> None:
-        self._root = page.root
+        self._root, self._is_article = page.root, declared.is_article
         self._sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
         self._stated = [text for text in (_title_tag(page), *declared.titles()) if text]
         self._headlines = list(_headings(page, "h1"))
@@ -41,11 +42,9 @@ class PageTitles:
 
     def choose(self, site_parts: Collection[int] = ()) -> tuple[str, Element | None]:
         """The title, and the heading that shows it. `site_parts` are the `parts` that most pages have."""
-        sites = (
-            self._sites | {key for key in self._part_keys() if checksum(key) in site_parts}
-            if site_parts
-            else self._sites
-        )
+        sites = self._sites | {
+            key for key in (self._part_keys() if site_parts else ()) if checksum(key) in site_parts
+        }
         stated = self._stated
         titles = [_without_site(title, sites) for title in stated]
         headlines = [pair for pair in self._headlines if _key(pair[0]) not in sites]
@@ -53,12 +52,32 @@ class PageTitles:
             if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
                 return _without_named_site(text, sites), heading
 
-        titles = [title for title in titles[1:] + titles[:1] if _key(title) not in sites]
+        titles = [title for title in _best_first(titles) if _key(title) and _key(title) not in sites]
         if headlines:
             text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
-            return text if not titles or _restates(text, titles) else titles[0], heading
+            is_better = not titles or _restates(text, titles) or self._names_the_page(text, heading, titles)
+            return text if is_better else titles[0], heading
         title = next(iter(titles + stated), "")
         return title, _styled_headline(self._root, title)
+
+    def _names_the_page(self, text: str, heading: Element, titles: list[str]) -> bool:
+        """Whether the only headline is the title, though the stated one is worded for search engines."""
+        if len(
+            {other for other, _ in self._headlines if _key(other) not in self._sites}
+        ) > 1 or text.endswith("."):
+            return False
+        is_marked = self._is_article or _TITLE_CLASS.search(f"{heading.get('class')} {heading.get('id')}")
+        return bool(is_marked) and " " in text and not _stems(text).isdisjoint(_stems(" ".join(titles)))
+
+
+def _best_first(titles: list[str]) -> list[str]:
+    """A title for previews is usually cleaner than the `title` element, unless it is about something else."""
+    is_unrelated = len(titles) > 1 and _stems(titles[0]).isdisjoint(_stems(titles[1]))
+    return titles if is_unrelated else titles[1:] + titles[:1]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in _WORD.findall(text.lower()) if len(word) > 3}
 
 
 def _styled_headline(root: Element, title: str) -> Element | None:

@@ -71,6 +71,21 @@ def test_what_may_be_content_stays(page):
     assert words_in(pruned(page)) == all_words(page)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "copies"),
+    [
+        ("class=desktop-only", "class=mobile-only", 1),
+        ("class=desktop hidden", "class=mobile", 1),
+        ("class=a", "class=b", 2),
+    ],
+)
+def test_a_text_for_each_screen_size_is_kept_once(first, second, copies):
+    page = "<div class=has-mobile-menu>" + "".join(
+        f"<div {name}>{paragraph(1)}</div>" for name in (first, second)
+    )
+    assert markdown_of(page, "html").count("That was on visit 1.") == copies
+
+
 def test_anchors_outlive_the_navigation_that_held_them():
     body = pruned(f"<nav id=top><a name=herons></a>{MENU}</nav>{CONTENT}")
     assert body.xpath("//@id | //@name") == ["top", "herons"]
