@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from archiver.jobs.parts import Parts, PartsNeeded, run_part, slow_map
 from archiver.jobs.workers import Workers, ahead
 from archiver.model.blob import Blob
+from archiver.model.errors import ConversionError
 from archiver.model.page import Draft
 from archiver.model.settings import ConvertOptions
 from archiver.model.template import SiteTemplate
@@ -28,6 +29,7 @@ class Job:
     content_type: str = ""
     scratch: Path | None = None
     template: SiteTemplate | None = None
+    requires_ocr: bool = False  # the saved copy may hold text that a conversion without OCR would lose
     part_results: list[Blob] | None = None
 
     def submit(self, workers: Workers) -> Future[Draft | Parts]:
@@ -70,9 +72,12 @@ class Job:
         from archiver.converters.conversion import convert
 
         try:
-            return convert(replace(self.source(), slow_map=slow_map(self.part_results)), self.format)
+            draft = convert(replace(self.source(), slow_map=slow_map(self.part_results)), self.format)
         except PartsNeeded as needed:
             return needed.parts
+        if self.requires_ocr and draft.signals.lacks_ocr:
+            raise ConversionError("; ".join(draft.warnings), "partial")
+        return draft
 
 
 def _spread_over(workers: Workers) -> Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -47,7 +47,27 @@ class ConversionService:
 
     def is_current(self, url: str, revision: Revision) -> bool:
         # A failure may have been a worker's bad luck, so it is tried again.
-        return revision.converter == self.key(url, revision) and not revision.failure
+        if revision.converter != self.key(url, revision) or revision.failure:
+            return False
+        return not (
+            revision.type == "pdf" and self._blobs.info(revision.draft).signals.lacks_ocr and self._has_ocr
+        )
+
+    @cached_property
+    def _has_ocr(self) -> bool:
+        from archiver.converters.readers.pdf.ocr.recognition import recogniser_for  # slow to import
+
+        return bool(recogniser_for(self._settings.conversion.ocr_language))
+
+    def _may_hold_ocr_text(self, url: str, revision: Revision) -> bool:
+        """Whether the URL's saved Markdown is from OCR, or is from a clone or an older version and may be."""
+        page = self._catalog.get(urls.key(url))
+        if not page or not page.file.endswith(".md"):
+            return False
+        if not page.revision:
+            return True
+        saved = self._blobs.info(page.revision.draft).signals
+        return not saved.lacks_ocr and (saved.is_recognised or page.revision.original == revision.original)
 
     def converts(self, type: str) -> bool:
         return type == "html" or (type in READERS and not self._settings.no_doc_conversion)
@@ -63,6 +83,8 @@ class ConversionService:
         job = Job(
             body, revision.type, self._settings.conversion, urls.clean(url), name, content_type, self._scratch
         )
+        if revision.type == "pdf":
+            return replace(job, requires_ocr=self._may_hold_ocr_text(url, revision))
         return replace(job, template=template.for_page(urls.key(url))) if template else job
 
     def finish(self, revision: Revision, result: DraftOrError) -> Revision:

@@ -47,7 +47,7 @@ class Link(NamedTuple):
 
 @dataclass
 class Signals:
-    """What a web page tells the crawler."""
+    """What a page tells the crawler."""
 
     noindex: bool = False
     nofollow: bool = False
@@ -61,6 +61,8 @@ class Signals:
     same_as: str = ""  # the platform's usual URL for this page, if that is another
     home: str = ""  # the folder that holds all of the platform's pages, as a URL
     page_list: str = ""  # the URL of the platform's list of its pages
+    is_recognised: bool = False  # some of its text is from OCR
+    lacks_ocr: bool = False  # some of it needs OCR, and none was installed
 
 
 @dataclass

@@ -42,7 +42,8 @@ _METADATA = Codec(Metadata, "title author date description language version")
 _SIGNALS = Codec(
     Signals,
     "noindex nofollow needs_render login_form refresh_to"
-    " platform is_static login_required not_found same_as home page_list",
+    " platform is_static login_required not_found same_as home page_list"
+    " is_recognised lacks_ocr",
 )
 
 

@@ -70,6 +70,8 @@ def _with_link_targets(pages: Iterable[PageResult], document: Document) -> Itera
     for page in pages:
         if page.is_repaired and _REPAIRED not in document.warnings:
             document.warnings.append(_REPAIRED)
+        document.signals.is_recognised |= page.is_recognised
+        document.signals.lacks_ocr |= page.lacks_ocr
         if page.problem:
             problems[page.problem].append(page.number)
         if page.number == 1 and not document.metadata.title:

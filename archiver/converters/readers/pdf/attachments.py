@@ -49,6 +49,8 @@ def attachment_blocks(
                 own = replace(source, body=Blob(load()), name=name, content_type="", map=map, slow_map=map)
                 inner = _read(own, read_pdf, depth)
                 yield from embedded_blocks(inner, document, f"attachment-{number}", levels_down=1)
+                document.signals.is_recognised |= inner.signals.is_recognised
+                document.signals.lacks_ocr |= inner.signals.lacks_ocr
                 document.warnings += [f"attachment {name}: {warning}" for warning in inner.warnings]
             except (ConversionError, *FAILURES) as error:
                 yield element("p", "Not converted: see the original file.")

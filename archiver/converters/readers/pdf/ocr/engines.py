@@ -114,8 +114,10 @@ def _words_on(page: pymupdf.Page) -> Iterator[tuple[float, float, float, str]]:
 
 def _tesseract_reading(words: list[tuple[float, float, str]], line: Array) -> Reading:
     """MuPDF passes on no confidence, so the share of the ink that is in well-formed words stands for it."""
-    spaces = [(left[1] + right[0]) / 2 for left, right in pairwise(words)]
     ink, slack = line.sum(axis=0), len(line) / 2
+    # It sometimes reads a sign into blank space.
+    words = [(x0, x1, text) for x0, x1, text in words if ink[max(0, round(x0)) : max(0, round(x1))].any()]
+    spaces = [(left[1] + right[0]) / 2 for left, right in pairwise(words)]
     is_good = np.zeros(len(ink), bool)
     for x0, x1, text in words:
         is_good[max(0, round(x0 - slack)) : round(x1 + slack)] = _is_well_formed(text)

@@ -32,7 +32,7 @@ def _labelled_by(line: OcrLine, index: BoxIndex[OcrLine]) -> OcrLine | None:
     """The text that follows the number of a heading or a list item."""
     if not _LABEL.fullmatch(line.text):
         return None
-    after = index.touching(BBox(line.x1 + 1, line.y, line.x1 + 3.5 * line.size, line.y))
+    after = index.touching(BBox(line.x1 + 1, line.y, line.x1 + 5 * line.size, line.y))
     return min(after, key=LEFT, default=None)
 
 

@@ -52,8 +52,12 @@ def lay_out(
     result = PageResult(layout.number, layout.blocks(), is_recognised=True)
     for block in result.blocks:
         kind = next((region.kind for region in regions if region.box.contains(block)), "")
-        if block.kind == "heading" and not block.level and kind in _NEVER_HEADINGS:
-            block.kind = "paragraph"
+        if (
+            block.kind == "heading"
+            and not block.level
+            and (kind in _NEVER_HEADINGS or block.text[0].islower())
+        ):
+            block.kind, block.heading_style = "paragraph", None
         if block.kind == "paragraph" and kind in _RUNNING:
             block.kind = "header" if kind == "page-header" else "footer"
         if not layout.bookmarks:
