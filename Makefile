@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN = .venv/bin
 BENCH = .venv/bench-env
+OLD_SQLITE = LD_LIBRARY_PATH=$(CURDIR)/build/sqlite
 
-.PHONY: demo test test-kills check wheel bench
+.PHONY: demo test test-kills test-old-sqlite check wheel bench
 
 demo: .venv/plain
 	$(BIN)/python -m tools.demo
@@ -12,6 +13,11 @@ test: .venv/dev
 
 test-kills: .venv/dev
 	KILL_POINTS=50 $(BIN)/pytest -q -n auto tests/crawl/test_stopping.py
+
+test-old-sqlite: .venv/dev
+	$(BIN)/python -m tools.old_sqlite
+	$(OLD_SQLITE) $(BIN)/python -c "import sqlite3; assert sqlite3.sqlite_version == '3.34.0'"
+	$(OLD_SQLITE) $(BIN)/pytest -q -n auto tests/store tests/library tests/crawl/test_history.py tests/crawl/test_scope.py
 
 check: .venv/dev
 	$(BIN)/ruff check .

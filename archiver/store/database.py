@@ -12,6 +12,7 @@ from urllib.parse import quote
 from archiver.model.errors import ArchiverError
 from archiver.store import schema
 
+_OLDEST_SQLITE = (3, 34)  # for the trigram tokenizer
 _NEEDS_WRITE_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 
 
@@ -29,9 +30,19 @@ class Facts:
         self._database.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
 
 
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed, found = (".".join(map(str, each)) for each in (_OLDEST_SQLITE, sqlite3.sqlite_version_info))
+        raise ArchiverError(
+            f"archiver needs SQLite {needed} or later, and this Python has {found}: install archiver with a "
+            "Python that brings its own, as `uv tool install --managed-python` and conda do"
+        )
+
+
 @contextmanager
 def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
     """The state, made or migrated if need be. Nothing lasts until `commit`."""
+    require_sqlite()
     with closing(sqlite3.connect(path, cached_statements=256, check_same_thread=False)) as database:
         if (version := _version(database, path)) < schema.FORMAT_VERSION:
             schema.migrate(database, version)
@@ -45,6 +56,7 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def open_for_reading(path: Path) -> Iterator[sqlite3.Connection | None]:
     """The state as it is at this moment, or None if it is empty. It needs no write access or lock."""
+    require_sqlite()
     try:
         with closing(_connect_reader(path)) as database:
             database.executescript("PRAGMA temp_store = MEMORY; BEGIN")

@@ -53,7 +53,9 @@ def cluster(tmp_path):
         yield address, workers
 
 
-def test_a_cluster_gives_the_same_bytes_even_if_a_worker_is_killed(cluster, serve, tmp_path):
+def test_a_cluster_gives_the_same_bytes_until_its_last_worker_is_killed(
+    cluster, serve, tmp_path, monkeypatch
+):
     address, workers = cluster
     pages = {f"/{number}": page(word(number), "/big.csv", "/r.pdf") for number in range(60)}
     local = serve(
@@ -74,6 +76,11 @@ def test_a_cluster_gives_the_same_bytes_even_if_a_worker_is_killed(cluster, serv
         command("convert", tmp_path / "r.pdf", "--cluster", address).stdout
         == archiver.convert(tmp_path / "r.pdf").markdown
     )
+
+    monkeypatch.setattr("archiver.jobs.cluster._WORKER_SECONDS", 2)
+    local.site.pages["/40"] = lambda _: workers[1].kill() or page("New")
+    with pytest.raises(archiver.ArchiverError, match="has had no workers"):
+        remote.crawl(cluster=address)
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):

@@ -33,6 +33,7 @@ GROUPS = {
     "scans": scans,
     "markup": markup,
     "use": use,
+    "history": history,
     "javascript": javascript,
     "extremes": extremes,
     "scale": scale,
