@@ -18,7 +18,8 @@ from archiver.library.site_links import SiteLinks
 from archiver.model import marks, urls
 from archiver.model.errors import ArchiverError, one_line
 from archiver.store import index
-from archiver.store.archive import STATE_FILE, read_archive, require_state
+from archiver.store.archive import has_state, read_archive, require_state
+from archiver.store.database import require_sqlite
 
 if TYPE_CHECKING:
     from archiver.library.chunks import Chunk
@@ -31,6 +32,7 @@ class ArchiveReader:
     """Any number of threads may share one. Each call sees the archive as the latest run left it."""
 
     def __init__(self, archive: "StrPath") -> None:
+        require_sqlite()
         self.root = Path(archive)
         self._lock = Lock()
         self._listing: Listing | None = None
@@ -41,7 +43,7 @@ class ArchiveReader:
 
     def require_pages(self) -> None:
         """Raises ArchiverError if this is no archive, or none with pages yet."""
-        if (self.root / STATE_FILE).is_file() and not (self.root / index.NAME).is_file():
+        if has_state(self.root) and not (self.root / index.NAME).is_file():
             raise ArchiverError(f"{self.root} has no {index.NAME} yet: let its crawl end, or run that again")
         index.require(self.root)
 

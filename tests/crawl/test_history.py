@@ -173,8 +173,8 @@ def test_cache_busters_and_signatures_change_nothing(serve, is_clone):
 
 def test_secrets_in_urls_reach_no_visible_file_and_the_state_is_private(serve):
     secret = "s3cr3t" * 4
-    links = (f"/a?api_key={secret}", f"/x?api_key={secret}", f"https://far.test/share?token={secret}")
-    mirror = serve({f"/x?api_key={secret}": Reply(status=500)}, lambda seen: page(seen.path[:2], *links))
+    links = ("/a", "/x", f"/b?api_key={secret}", f"https://far.test/share?token={secret}")
+    mirror = serve({"/x": Reply(status=500)}, lambda seen: page(seen.path[:2], *links))
     mirror.crawl(f"/?access_token={secret}")
     assert (mirror.saved, mirror.errors) == (["/", "/a"], [("/x", "http")])
     assert secret not in str(all_files(mirror.root.parent))

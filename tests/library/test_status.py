@@ -27,6 +27,10 @@ def test_status_tells_what_the_last_run_changed_failed_at_and_skipped(serve):
     assert status.pop("size") == sum(
         (mirror.root / row["file"]).stat().st_size for row in mirror.rows.values()
     )
+    assert [(run["number"], run["added"], run["changed"], run["gone"]) for run in status.pop("runs")] == [
+        (1, 5, 0, 0),
+        (2, 1, 1, 1),
+    ]
     broken = {"url": "/d/c", "message": "HTTP 404 Not Found", "linked_from": ["/d/", "/d/a", "/d/b"]}
     busy = {"url": "/d/busy", "message": "HTTP 500 Internal Server Error", "linked_from": ["/d/"]}
     assert status == {

@@ -14,6 +14,7 @@ from tools.bench.groups import (
     convert,
     crawl,
     extremes,
+    history,
     javascript,
     markup,
     requests,
