@@ -29,7 +29,7 @@ def test_status_tells_what_the_last_run_changed_failed_at_and_skipped(serve):
     )
     assert [(run["number"], run["added"], run["changed"], run["gone"]) for run in status.pop("runs")] == [
         (1, 5, 0, 0),
-        (2, 1, 1, 1),
+        (2, 1, 2, 1),
     ]
     broken = {"url": "/d/c", "message": "HTTP 404 Not Found", "linked_from": ["/d/", "/d/a", "/d/b"]}
     busy = {"url": "/d/busy", "message": "HTTP 500 Internal Server Error", "linked_from": ["/d/"]}
@@ -44,10 +44,10 @@ def test_status_tells_what_the_last_run_changed_failed_at_and_skipped(serve):
             "stopped": "",
             "scope": ["/d/"],
             "added": ["/d/new"],
-            "changed": ["/d/b"],
+            "changed": ["/d/", "/d/b"],  # the link to the new page now leads to its file
             "gone": ["/d/c"],
             "gone_and_pruned": 0,
-            "unchanged": 3,
+            "unchanged": 2,
             "pruned": 0,
             "failed": 2,
             "pending": 0,
