@@ -11,6 +11,7 @@ from archiver.crawler.links import LinkFilter
 from archiver.crawler.moves import StartMoves
 from archiver.crawler.salvage import salvaged_links
 from archiver.crawler.scope import Scope
+from archiver.crawler.sitemaps import is_listing
 from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
@@ -133,10 +134,11 @@ class VerdictApplier:
         is_counted = not requests.retry and not (page.file and page.run == self._run.number)
         if self._settings.max_pages and is_counted and revision.type not in IMAGE_TYPES:
             self.counted.add(entry.key)
+        new_links = []
         if verdict.follows_links:
-            self._links.follow_links(entry, visit.info.links, visit.text, requests.follows)
+            new_links = self._links.follow_links(entry, visit.info.links, visit.text, requests.follows)
         if requests.follows is None:
-            self._note_for_links(visit, verdict)
+            self._note_for_links(visit, verdict, new_links)
         is_sample = verdict.action == Action.SAVE and self._learner.add_to_sample(entry, revision)
         if verdict.follows_images and not is_sample:
             self._links.follow_images(entry, visit.info.images)
@@ -166,11 +168,8 @@ class VerdictApplier:
 
     def _is_start_listing(self, entry: Entry, revision: Revision) -> bool:
         """Whether a start URL has given a sitemap or the like. The seeder then reads it."""
-        is_page = revision.type == "html" and revision.headers.get("content-type", "").startswith("text/html")
-        if entry.role != "start" or self._settings.single or is_page or revision.type not in _LISTING_TYPES:
+        if entry.role != "start" or self._settings.single or revision.type not in _LISTING_TYPES:
             return False
-        from archiver.crawler.sitemaps import is_listing
-
         if not is_listing(entry.url, Blob(next(self._blobs.original_chunks(revision.original), b""))):
             return False
         self._run.start_listings.append(entry.url)
@@ -178,11 +177,11 @@ class VerdictApplier:
         self._archive.save_run(self._run)
         return True
 
-    def _note_for_links(self, visit: Visit, verdict: Verdict) -> None:
+    def _note_for_links(self, visit: Visit, verdict: Verdict, new_links: list[str]) -> None:
         """Note what a page shows of the site's other URLs."""
         url, signals = visit.entry.url, visit.info.signals
         if verdict.skip == Skip.NOINDEX:
-            self._links.note_noindex(url)
+            self._links.note_noindex(url, new_links)
             self._archive.save_run(self._run)
         elif "?" in url:
             self._links.note_saved(url)

@@ -195,7 +195,11 @@ class Dispatcher:
         if draft.signals.same_as:
             return draft.signals.same_as
         target = draft.signals.refresh_to
-        if not target and "refresh" in revision.headers and len(self._blobs.opening(draft.name)) < _NOTICE:
+        if (
+            not target
+            and headers.refreshes_at_once(revision)
+            and len(self._blobs.opening(draft.name)) < _NOTICE
+        ):
             target = headers.refresh_url(revision, url)
         if not urls.is_web(target) or urls.key(target) == urls.key(url):
             return ""

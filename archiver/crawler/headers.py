@@ -9,6 +9,7 @@ from archiver.model.saved import Revision
 
 _KEPT = ("content-type", "content-disposition", "x-robots-tag", "refresh", "etag", "last-modified")
 _COMPRESSED_ETAG = re.compile(r'-(gzip|br|zstd)(?="$)')
+_QUICK_REFRESH = re.compile(r"\s*(10|\d)(?!\d)")
 _MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d+)")
 _ROBOTS_RULES_WITH_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
@@ -42,13 +43,13 @@ def is_immutable(known: Revision, now: str) -> bool:
 def robots_rules(revision: Revision) -> set[str]:
     """The rules in X-Robots-Tag for all crawlers and for archiver. `none` is spelled out."""
     rules: set[str] = set()
-    for line in revision.headers.get("x-robots-tag", "").lower().splitlines():
-        is_ours = True
-        for rule in line.split(","):
-            name, colon, rest = (part.strip() for part in rule.partition(":"))
-            if colon and name not in _ROBOTS_RULES_WITH_VALUE and re.fullmatch(r"[a-z*][\w-]*", name):
-                is_ours, rule = name in ("archiver", "*", "all"), rest
-            rules.update(rule.split() if is_ours else ())
+    is_ours = True
+    for rule in revision.headers.get("x-robots-tag", "").lower().split(","):
+        name, colon, rest = (part.strip() for part in rule.partition(":"))
+        if colon and name not in _ROBOTS_RULES_WITH_VALUE and re.fullmatch(r"[a-z*][\w-]*", name):
+            is_ours, rule = name in ("archiver", "*"), rest
+        is_ours = is_ours or not name  # a crawler's name holds to the end of its header line
+        rules.update(rule.split() if is_ours else ())
     return rules | {"noindex", "nofollow"} if "none" in rules else rules
 
 
@@ -57,3 +58,8 @@ def refresh_url(revision: Revision, url: str) -> str:
     reference = urls.refresh_reference(revision.headers.get("refresh", ""))
     target = urls.resolve(reference, url) if reference else None
     return urls.requestable(target) if target and urls.is_web(target) else ""
+
+
+def refreshes_at_once(revision: Revision) -> bool:
+    """Whether a Refresh header leads on before anybody could read the page."""
+    return bool(_QUICK_REFRESH.match(revision.headers.get("refresh", "")))

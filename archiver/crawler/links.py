@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote
 
+from archiver.crawler.error_pages import is_login_url
 from archiver.crawler.families import NoindexFamilies
 from archiver.crawler.hooks import Score
 from archiver.crawler.scope import Scope
@@ -70,11 +71,14 @@ class LinkFilter:
         links: Sequence[Link],
         text: Callable[[], str],
         chosen: list[tuple[str, str]] | None = None,
-    ) -> None:
-        """Follow a page's links, or else the URLs that its handlers have chosen, with their tags."""
-        self._new.clear()
+    ) -> list[str]:
+        """Follow a page's links, or else the URLs that its handlers have chosen, with their tags.
+
+        Returns the URLs that this page is the first to lead to.
+        """
+        self._new = []
         if not self._follows_links:
-            return
+            return []
         referrer = Referrer(urls.clean(entry.url), entry.streak, links, text)
         if chosen is None:
             for link in links:
@@ -83,6 +87,7 @@ class LinkFilter:
             on_page = {link.url: link for link in links}
             for url, tag in chosen:
                 self._follow(on_page.get(url, Link(url)), entry.depth + 1, referrer, tags=tag)
+        return self._new
 
     def follow_images(self, entry: Entry, images: Iterable[str]) -> None:
         for url in filter(urls.is_web, images) if self._follows_images else ():
@@ -110,9 +115,9 @@ class LinkFilter:
     def note_saved(self, url: str) -> None:
         self._families.note_saved(url)
 
-    def note_noindex(self, url: str) -> None:
-        """Note a page whose links were just offered. If its family is closed by that, drop its other URLs."""
-        if self._families.note_noindex(url, self._new):
+    def note_noindex(self, url: str, new_links: list[str]) -> None:
+        """Note a `noindex` page. If its family is closed by that, drop its other URLs."""
+        if self._families.note_noindex(url, new_links):
             for entry in list(self._frontier.pending_with_query()):
                 if entry.rank != PREFETCHED and self._is_in_closed_family(entry):
                     self._frontier.move(entry, State.SKIPPED, Skip.NOINDEX_FAMILY)
@@ -165,6 +170,7 @@ class LinkFilter:
             refusal = self.scope.start_redirect_refusal(url)
         else:
             refusal = self._refusal(entry, self.scope.redirect_link(source.url, url))
+            refusal = Skip.LOGIN if refusal in (Skip.COMMAND, Skip.TOKEN) and is_login_url(url) else refusal
         if self._admit(entry, refusal):
             return refusal
         if redirected_page or source.role == "start":

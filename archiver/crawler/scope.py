@@ -15,7 +15,7 @@ from archiver.model.saved import DraftInfo
 from archiver.model.settings import Settings
 from archiver.model.skips import SKIP_TEXTS, Skip
 from archiver.platforms import WIKIS
-from archiver.platforms.actions import has_token, names_download
+from archiver.platforms.actions import names_download
 
 _DOCUMENTS = frozenset(
     "pdf doc docx docm dotx xls xlsx xlsm ppt pptx pptm ppsx odt ods odp rtf epub csv tsv txt md".split()
@@ -132,13 +132,9 @@ class Scope:
         return None if is_login_url(url) else self._unsafe(Candidate(link, *_site_and_path(url), 0, ""))
 
     def listing_refusal(self, url: str) -> Skip | None:
-        """A list of pages may lie outside the path, and a platform's own may have a command to show it."""
-        candidate = Candidate(Link(url), *_site_and_path(url), 0, "")
-        return (
-            self._other_site(candidate)
-            or self._excluded(candidate)
-            or (Skip.TOKEN if has_token(url) else None)
-        )
+        """A list of pages may lie outside the path, and need not be included."""
+        candidate = Candidate(Link(url, kind=LinkKind.ARTICLE), *_site_and_path(url), 0, "")
+        return self._other_site(candidate) or self._unsafe(candidate) or self._excluded(candidate)
 
     def redirect_link(self, source: str, target: str) -> Link:
         """The link that a redirect stands for. It is trusted as far as its source was."""

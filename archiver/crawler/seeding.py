@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
+from archiver.crawler import sitemaps
 from archiver.crawler.links import LinkFilter
+from archiver.crawler.sitemaps import Listing
 from archiver.fetch.polite import PoliteFetcher
 from archiver.model import urls
 from archiver.model.crawl import Entry, Role, RunState
@@ -15,9 +17,6 @@ from archiver.model.settings import Settings
 from archiver.model.skips import SKIP_TEXTS, Skip
 from archiver.model.url_parameters import differ_in_cache_busters
 from archiver.store.archive import Archive
-
-if TYPE_CHECKING:
-    from archiver.crawler.sitemaps import Listing
 
 T = TypeVar("T")
 
@@ -78,8 +77,6 @@ class Seeder:
 
     def _add_start_listing(self, url: str) -> None:
         """A start URL has given a sitemap, a feed or an llms.txt. What it lists makes the scope."""
-        from archiver.crawler import sitemaps
-
         entry = self._archive.frontier.get(urls.key(url))
         revision = entry and self._archive.frontier.result(entry).revision
         assert revision
@@ -87,7 +84,7 @@ class Seeder:
         try:
             first = sitemaps.read_listing(url, body)
         except FetchError as error:
-            first = sitemaps.Listing(url, [], [], error)
+            first = Listing(url, [], [], error)
         body.discard()
         for listing in chain([first], self._read(first.more, (), also_site=urls.site(url))):
             if root := self._links.scope.add_listing(url, listing.pages):
@@ -98,8 +95,6 @@ class Seeder:
             self._note(f"{url} lists no page on its own site")
 
     def _add_sitemaps(self, root: str) -> None:
-        from archiver.crawler import sitemaps
-
         origin = urls.origin(root)
         robots = self._unless_stopped(lambda: self._fetcher.robots(origin))
         named = sitemaps.resolved(robots.sitemaps if robots else (), origin)
@@ -112,22 +107,20 @@ class Seeder:
 
     def _add_page_list(self, url: str) -> None:
         """The pages that a platform lists, and that no link has led to."""
-        for listing in self._read((), [url]):
+        for listing in self._read([url], ()):
             if listing.error:
                 self._note(f"Pages that nothing links to may be missing: {listing.url}: {listing.error}")
             for page in listing.pages:
                 self._links.add_listed(page, listing.url, only_if_new=True)
         self._run.page_lists[url] = not self._run.stopped
 
-    def _add_listed(self, listing: "Listing") -> None:
+    def _add_listed(self, listing: Listing) -> None:
         if error := listing.error:
             self._archive.errors.add(listing.url, error.kind, str(error), error.status_code)
         for url in listing.pages:
             self._links.add_listed(url, listing.url)
 
-    def _read(self, named: Iterable[str], guessed: Iterable[str], also_site: str = "") -> Iterator["Listing"]:
-        from archiver.crawler.sitemaps import read_listings
-
+    def _read(self, named: Iterable[str], guessed: Iterable[str], also_site: str = "") -> Iterator[Listing]:
         def refusal(url: str) -> str:
             skip = self._links.scope.listing_refusal(url)
             return (
@@ -136,7 +129,7 @@ class Seeder:
                 else ""
             )
 
-        listings = read_listings(self._fetcher, named, guessed, refusal)
+        listings = sitemaps.read_listings(self._fetcher, named, guessed, refusal)
         while listing := self._unless_stopped(lambda: next(listings, None)):
             yield listing
 

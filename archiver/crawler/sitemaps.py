@@ -7,9 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from lxml import etree
-
-from archiver.converters.readers.html.platform import read_page_list
 from archiver.fetch import Fetcher, Request, Response, statuses
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
@@ -53,7 +50,7 @@ def read_listings(
 ) -> Iterator[Listing]:
     """Fetch listings, and those that they name. `refusal` says why a URL may not be asked for, or "".
 
-    One that was only guessed at need not exist, and gives no error then.
+    One that was only guessed at need not exist, and gives an error only if it is there but unusable.
     """
     waiting = deque([*((url, True) for url in named), *((url, False) for url in guessed)])
     seen: set[str] = set()
@@ -71,7 +68,7 @@ def read_listings(
                 continue
             listing = _read_response(url, response)
         except FetchError as error:
-            if must_exist or error.kind not in ("http", "conversion") or (error.status_code or 0) >= 500:
+            if must_exist or error.kind in ("conversion", "too_large") or (error.status_code or 0) >= 500:
                 yield Listing(url, [], [], error)
             continue
         waiting += ((more, True) for more in listing.more)
@@ -80,6 +77,8 @@ def read_listings(
 
 def read_listing(url: str, body: Blob, content_type: str = "") -> Listing:
     """Raises FetchError if the body is no listing."""
+    from archiver.converters.readers.html.platform import read_page_list  # few runs need it
+
     content = _unpacked(body, limits.SITEMAP_BYTES + 1).removeprefix(_BOM).lstrip()
     if len(content) > limits.SITEMAP_BYTES:
         megabytes = limits.SITEMAP_BYTES // limits.MEGABYTE
@@ -93,7 +92,7 @@ def read_listing(url: str, body: Blob, content_type: str = "") -> Listing:
         else read_page_list(content, content_type, url)
     ):
         return Listing(url, resolved(found[0], url), resolved(found[1], url))
-    raise FetchError("it is no sitemap, feed or list of pages", "conversion")
+    raise FetchError("it is no sitemap, feed or list of pages", "http")
 
 
 def resolved(addresses: Iterable[str], base: str) -> list[str]:
@@ -120,6 +119,8 @@ def _unpacked(body: Blob, size: int) -> bytes:
 
 def _read_xml(content: bytes) -> tuple[list[str], list[str]]:
     """The pages of a sitemap, an RSS feed or an Atom feed; and the sitemaps of an index."""
+    from lxml import etree
+
     # Many sitemaps leave the ampersands of their queries bare.
     text = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", content)
     root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False))

@@ -60,7 +60,8 @@ def _headers(reply: urllib3.HTTPResponse) -> dict[str, str]:
         if name not in headers and name not in _WITHHELD:
             headers[name] = value
         elif name in headers and name not in _SINGLE:
-            headers[name] += f", {value}"
+            # An empty element marks where a line of X-Robots-Tag, which may name one crawler, has ended.
+            headers[name] += f", , {value}" if name == "x-robots-tag" else f", {value}"
     if "location" in headers:
         # Each character stands for one byte, which a browser escapes whatever the encoding.
         headers["location"] = _NON_ASCII.sub(lambda byte: f"%{ord(byte[0]):02X}", headers["location"])

@@ -7,6 +7,7 @@ from archiver.fetch import Request, Response, statuses
 from archiver.fetch.redirects import follow_redirects
 from archiver.model import limits, urls
 from archiver.model.errors import FetchError
+from archiver.platforms.actions import acts
 
 _REDIRECTS = 5
 _US = "archiver"
@@ -60,14 +61,16 @@ def _product(agent: str) -> str:
 
 def _download(origin: str, fetch: Callable[[Request], Response]) -> str:
     """The text of the origin's robots.txt, or "" if it has none."""
-    url, response = follow_redirects(
-        fetch,
-        Request(f"{origin}/robots.txt"),
-        lambda target: urls.site(target) == urls.site(origin),
-        _REDIRECTS,
-    )
-    if target := statuses.redirect_target(response, url):  # only a start URL may lead to another host
-        raise FetchError(f"it redirects to another host, {urls.site(target)}", "redirect")
+
+    def refusal(target: str) -> str:
+        if urls.site(target) != urls.site(origin):  # only a start URL may lead there
+            return f"it redirects to another host, {urls.site(target)}"
+        return "it redirects to a URL that could change the site" if acts(target) else ""
+
+    request = Request(f"{origin}/robots.txt")
+    url, response = follow_redirects(fetch, request, lambda target: not refusal(target), _REDIRECTS)
+    if target := statuses.redirect_target(response, url):
+        raise FetchError(refusal(target), "redirect")
     text = response.body.read(limits.ROBOTS_BYTES).decode("utf-8-sig", "replace")
     response.body.discard()
     if response.status >= 500:

@@ -39,7 +39,7 @@ _COMMAND_OR_VIEW_NAME = _pattern(r"a|sa|mode|method|func|function|event|submit")
 _READING = _pattern(
     r"(.*[./])?_?((view|show|display|list|browse|download|get|fetch|export)[\w-]*|read(more)?|index|search"
     r"|raw|dl|file|attach(ment)?|dlattach|image|thumb(nail)?|default|main|home|page|article|details?|item|post"
-    r"|entry|topic|thread|forum|category|gallery|news|about|contact|help|faq|\d*)"
+    r"|entry|topic|thread|forum|category|gallery|news|about|contact|help|faq|pages|sitemap\w*|feed|rss|\d*)"
 )
 _CHANGING_WORDS = (
     "delete|del|destroy|remove|trash|purge|reset|restore|revert|rollback|(un|dis)?approve|reject|cancel"

@@ -8,6 +8,7 @@ from archiver.model.page import LinkKind
 # Of MkDocs, Sphinx, mdBook and Docusaurus. Only a script in the browser reads them.
 _HIGHLIGHTING = re.compile(r"\?(h|q|query|search|_?highlight)=[^&]*(&_highlight=[^&]*)*$")
 _SPHINX_SOURCE = re.compile(r"/_sources/.+\.(txt|rst|md|ipynb)$")
+_WHOLE_SITE = ("/llms-full.txt", "/llms-small.txt")
 _INDEX = "index.html"
 _MARKDOWN = re.compile(r"\.mdx?$")
 
@@ -16,7 +17,11 @@ def kind(url: str, page_url: str, is_static: bool, is_declared_markdown: bool) -
     """TOOL for a link to a sure copy, COPY for a likely one, and else STATIC or PLAIN."""
     if url.endswith((".md", ".mdx")) and (is_static or urls.key(page_url) in map(urls.key, originals(url))):
         return LinkKind.TOOL if _SPHINX_SOURCE.search(url) else LinkKind.COPY
-    if is_declared_markdown or (is_static and "/_sources/" in url and _SPHINX_SOURCE.search(url)):
+    if (
+        is_declared_markdown
+        or url.endswith(_WHOLE_SITE)
+        or (is_static and "/_sources/" in url and _SPHINX_SOURCE.search(url))
+    ):
         return LinkKind.TOOL
     if not is_static:
         return LinkKind.PLAIN

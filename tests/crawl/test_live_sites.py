@@ -7,6 +7,7 @@ from tests.support.crawling import page, png, word
 from tests.support.server import Reply, redirect
 
 NOINDEX = '<meta name="robots" content="noindex">'
+NONE = '<meta name="robots" content="none">'
 
 
 def wiki(title, body="", head=""):
@@ -69,7 +70,7 @@ def test_a_family_of_noindex_pages_is_closed_and_its_neighbours_are_not(serve):
     names = [word(number) for number in range(40)]
     links = [f"w?view={view}&name={name}" for view in ("changes", "text") for name in names]
     mirror = serve(
-        {"/": page("Home", *links)}, lambda seen: NOINDEX * ("changes" in seen.path) + page(seen.path)
+        {"/": page("Home", *links)}, lambda seen: NONE * ("changes" in seen.path) + page(seen.path)
     )
     summary = mirror.crawl(concurrency=1)
     assert len(mirror.saved) == 41 and len(mirror.requested) < 70
@@ -116,7 +117,7 @@ def test_a_random_page_is_no_alias(serve):
 def test_a_listing_as_a_start_url_gives_its_pages(serve, path, listing):
     mirror = serve({"/d/a": page("A", "/shop"), "/d/b_(bird)": page("B")})
     a, b = mirror.site.url("/d/a"), mirror.site.url("/d/b_(bird)")
-    type = {"Content-Type": "text/plain" if path.endswith("txt") else "application/xml"}
+    type = {"Content-Type": {"txt": "text/plain", "xml": "application/xml"}.get(path[-3:], "text/html")}
     mirror.site.pages[path] = Reply(listing.format(a=a, b=b), headers=type)
     mirror.site.pages["/part.xml"] = f"<urlset><url><loc>{a}</loc></url><url><loc>{b}</loc></url></urlset>"
     assert mirror.crawl(path).scope == [mirror.site.url("/d/")]
@@ -134,3 +135,21 @@ def test_a_refresh_header_leads_on(serve):
     mirror = serve(pages, lambda seen: page(seen.path))
     mirror.crawl()
     assert (mirror.saved, mirror.aliases) == (["/", "/new", "/next", "/slide"], {"/new": ["/old"]})
+
+
+def test_a_robots_txt_or_a_sitemap_that_cannot_be_used_is_reported(serve, caplog):
+    caplog.set_level("INFO", "archiver")
+    pages = {"/": page("Home"), "/robots.txt": redirect("/x?do=wipe"), "/sitemap.xml": b"\x1f\x8b\x08 cut"}
+    mirror = serve(pages)
+    mirror.crawl(sitemap=True)
+    assert (mirror.requested, mirror.errors) == (
+        ["/", "/llms.txt", "/sitemap.xml"],
+        [("/sitemap.xml", "conversion")],
+    )
+    assert "robots.txt counts as missing: it redirects to a URL that could change the site" in caplog.text
+
+
+def test_a_crawl_delay_of_hours_ends_the_run(serve):
+    mirror = serve({"/robots.txt": "User-agent: *\nCrawl-delay: 7200", "/": page("Home")})
+    with pytest.raises(archiver.ArchiverError, match="asks for 120 minutes between requests"):
+        mirror.crawl()

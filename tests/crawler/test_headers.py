@@ -18,6 +18,7 @@ def revision(type="png", **fields):
         ("max-snippet: 20, noindex", {"noindex"}),
         ("unavailable_after: Friday, 25 Jun 2030 15:00:00 PST, noindex", {"noindex"}),
         ("googlebot: noindex, nofollow", set()),
+        ("googlebot: nofollow, , noindex", {"noindex"}),
         ("googlebot: nofollow, Archiver: noindex", {"noindex"}),
     ],
 )
