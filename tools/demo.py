@@ -42,8 +42,9 @@ def main() -> None:
         print("$ archiver", *arguments, flush=True)
         status = subprocess.call([sys.executable, "-m", "archiver", *arguments])
     if not status:
-        print(f"\nOpen {OUTPUT / 'sample' / 'index.md'}, or try:")
-        print(f"  {Path(sys.executable).with_name('archiver')} search {OUTPUT / 'sample'} heron")
+        command, archive = Path(sys.executable).with_name("archiver"), OUTPUT / "sample"
+        print(f"\nRead it in the browser:\n  {command} serve {archive}")
+        print(f"Or open {archive / 'index.md'}, or search it:\n  {command} search {archive} heron")
     sys.exit(status)
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "status": "status",
     "diff": "history",
     "restore": "history",
+    "serve": "serve",
     "search": "search",
     "export": "export",
     "learn": "records",

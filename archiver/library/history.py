@@ -64,7 +64,7 @@ def open_diff(
 
 def _of_page(archive: Archive, number: int, name: str) -> Iterator[FileChange]:
     page = archive.catalog.find(name)
-    files = {names.as_typed(name), page.file if page else ""}
+    files = {name, names.as_typed(name), page.file if page else ""}
     key = urls.key(name) if urls.is_web(name) else ""
     found = [
         change

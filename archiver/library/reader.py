@@ -139,10 +139,7 @@ class ArchiveReader:
     def unread_parts(self, page: ListedPage) -> list[str]:
         """A message for each part of the page that could not be read. A clone knows of none."""
         with suppress(ArchiverError), read_archive(self.root) as state:
-            errors = state.errors if state else ()
-            return [
-                error.message for error in errors if error.error_type == "partial" and error.url == page.url
-            ]
+            return state.errors.messages(urls.key(page.url), "partial") if state else []
         return []
 
     def linking_urls(self, targets: Iterable[str]) -> dict[str, list[str]]:

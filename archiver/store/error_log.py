@@ -81,6 +81,10 @@ class ErrorLog:
             SELECT 1 FROM pages WHERE pages.key = errors.key AND run = ? AND file != '' AND NOT gone))"""
         return count(self._database, rows, run)
 
+    def messages(self, key: str, kind: str) -> list[str]:
+        query = "SELECT message FROM errors WHERE key = ? AND error_type = ? ORDER BY rowid"
+        return [message for (message,) in self._database.execute(query, (key, kind))]
+
     def __iter__(self) -> Iterator[Logged]:
         return (Logged(*row[1:7]) for row in self._database.execute("SELECT * FROM errors ORDER BY rowid"))
 
