@@ -60,7 +60,7 @@ class Dispatcher:
         self._arrivals: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._fetching: Counter[str] = Counter()
-        self._batches = Batches(service.workers, self._arrivals.put)
+        self._batches = Batches(service.workers, self._arrivals.put, settings.is_one_page)
         self.listener: Callable[[Entry, FetchResult], None] | None = None  # told of each result
         # What a kill can lose. A site may queue a second request behind each connection.
         self._most_under_way = 7 * settings.concurrency

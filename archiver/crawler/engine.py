@@ -118,7 +118,8 @@ class CrawlEngine:
         settings = self._settings
         count = min(settings.workers or cores(), len(settings.urls)) if settings.single else settings.workers
         workers = resources.enter_context(closing(open_workers(count, settings.cluster)))
-        if self._archive.catalog.is_empty and not settings.cluster:  # a refresh may need no worker at all
+        # A refresh may need no worker at all.
+        if self._archive.catalog.is_empty and not (settings.cluster or settings.is_one_page):
             for _ in range(min(workers.count, _WARMED_WORKERS)):
                 workers.submit(warm_up)
         return ConversionService(self._archive, settings, workers)

@@ -38,9 +38,15 @@ class _SplitOrder:
 
 
 class Batches:
-    """Belongs to one thread. Other threads `post` calls, which that thread must then make."""
+    """Belongs to one thread. Other threads `post` calls, which that thread must then make.
 
-    def __init__(self, workers: Workers, post: Callable[[Callable[[], None]], None]) -> None:
+    A run of only one page converts it in this process if it is short, since a worker would cost more.
+    """
+
+    def __init__(
+        self, workers: Workers, post: Callable[[Callable[[], None]], None], is_one_page: bool = False
+    ) -> None:
+        self._is_one_page = is_one_page
         self._workers = workers
         self._post = post
         self._waiting: deque[_Order] = deque()
@@ -49,6 +55,11 @@ class Batches:
         self.under_way = 0
 
     def add(self, job: Job, done: Callable[[DraftOrError], None]) -> None:
+        if self._is_one_page and _weight(job) <= _MOST_BYTES:
+            result = _convert(job)
+            assert not isinstance(result, Parts)
+            done(result)
+            return
         self._waiting.append(_Order(job, done))
         self.under_way += 1
 

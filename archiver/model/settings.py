@@ -60,9 +60,7 @@ class Settings:
     keep_runs: int = DEFAULTS["keep_runs"]
     force: bool = False
     reset_options: bool = False
-    given: frozenset[str] = field(
-        default=frozenset(), compare=False
-    )  # the names of the options that were set
+    given: frozenset[str] = field(default=frozenset(), compare=False)  # the options that were set
 
     # Pace and budgets
     delay_ms: float = DEFAULTS["delay_ms"]
@@ -94,6 +92,10 @@ class Settings:
     strict: bool = False
     verbose: bool = False
     quiet: bool = False
+
+    @property
+    def is_one_page(self) -> bool:
+        return self.single and len(self.urls) == 1 and not self.cluster
 
     @property
     def is_logged_in(self) -> bool:
