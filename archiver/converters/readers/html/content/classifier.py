@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from archiver.converters import blas
 from archiver.converters.readers.html.content.inputs import Bags, ClassifierInput
 from archiver.converters.readers.html.content.tree import Array, BoxTree, running_sum
 
@@ -37,6 +38,7 @@ class BlockClassifier:
         kept[page.tree.blocks] = probabilities >= probabilities[order[np.argmax(scores)]]
         return list(map(bool, kept))
 
+    @blas.one_thread()
     def probabilities(self, page: ClassifierInput) -> Array:
         state = self._first_state(page)
         weight = np.sqrt(page.tree.words, dtype=np.float32)[:, None]  # a long block counts for more
