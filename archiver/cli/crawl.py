@@ -31,8 +31,11 @@ def crawl(urls: tuple[str, ...], dry_run: bool, **options: Any) -> None:
       archiver --single https://example.com/page -o -
       archiver -i urls.txt --types html,pdf
     """
-    from archiver.api.crawling import run_command
     from archiver.api.process import claim_process
+
+    claim_process()  # before the imports, which it makes cheaper
+
+    from archiver.api.crawling import run_command
     from archiver.cli.progress import reporter, summary_lines
     from archiver.model.options import settings_of
 
@@ -43,7 +46,6 @@ def crawl(urls: tuple[str, ...], dry_run: bool, **options: Any) -> None:
         return
     to_stream = str(settings.output) == "-"
     click.get_current_context().meta[WRITES_FILES] = not to_stream
-    claim_process()
     _allow_many_connections()
     with reporter(settings, brief=to_stream) as observer:
         summary = run_command(settings, observer, sys.stdout.buffer if to_stream else None)
