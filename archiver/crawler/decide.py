@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from archiver.converters.file_types import TEXTUAL
 from archiver.converters.registry import READERS
 from archiver.crawler import error_pages, headers
 from archiver.fetch import statuses
@@ -230,11 +231,20 @@ def _decide_replacement(visit: Visit, revision: Revision, is_forced: bool) -> Ve
         return keep(page, revision.failure[0], revision.failure[1])
     if revision.original == _EMPTY != page.sha256:
         return keep(page, "http", "the reply is empty")
-    if revision.type == "html" and page.type != "html":
-        return keep(page, "http", f"a web page now stands in place of the {page.type} file")
+    if not is_forced and _is_other_kind(page, revision):
+        old, new = ("web page" if type == "html" else f"{type} file" for type in (page.type, revision.type))
+        return keep(page, "http", f"a {new} now stands in place of the {old}")
     if not is_forced and _is_error_page(visit, revision, visit.saved):
         return keep(page, "http", "the reply is an error page")
     return Verdict(Action.ACCEPT)
+
+
+def _is_other_kind(page: StoredPage, revision: Revision) -> bool:
+    """Whether the format has changed to one in which servers report errors, or to one that has no text."""
+    if revision.type == page.type:
+        return False
+    is_for_errors = revision.type in (("html", "json", "xml") if page.type in TEXTUAL else TEXTUAL)
+    return is_for_errors or (page.file.endswith(".md") and not revision.draft)
 
 
 def _was_login_form(visit: Visit) -> bool:

@@ -11,15 +11,22 @@ _LOGIN_PATH = re.compile(
     re.IGNORECASE,
 )
 _NOT_FOUND = (
-    r"(page |file )?(not found|(can ?not|can.t|could ?not|couldn.t) be found|does ?n.t exist)|nothing found"
-    r"|(seite )?(wurde )?nicht gefunden|page (introuvable|non trouvée)|p[aá]gina (no|não) encontrada"
-    r"|pagina (non trovata|niet gevonden)|sidan (hittades inte|kunde inte hittas)|siden \w+ ikke fun[nd]et"
-    r"|nie znaleziono strony|stránka nenalezena|sayfa bulunamadı|страница не найдена"
-    r"|ページが見つかりません(でした)?|(页面|网页)(未找到|不存在)|找不到(页面|网页|頁面|網頁)"
+    r"(requested )?(page |file |article |content |document )?"
+    r"(you( are|.re| were) looking for |you requested )?(was |is )?"
+    r"(not found|(can ?not|can.t|could ?not|couldn.t) be found|does ?n.t exist)"
+    r"|nothing( was)? found( here)?|no such page"
+    r"|(we )?(can ?not|can.t|could ?not|couldn.t) find (that|this|the|your) page"
+    r"|((die |diese )?seite )?(wurde )?(leider )?nichts? gefunden|(die |diese )?seite existiert nicht"
+    r"|page (introuvable|non trouvée)|cette page n.existe pas|p[aá]gina (no|não) encontrada"
+    r"|pagina (non trovata|niet gevonden|nu a fost găsită)|sidan (hittades inte|kunde inte hittas)"
+    r"|siden \w+ ikke fun[nd]et|sivua ei löy(tynyt|dy)|az oldal nem található|η σελίδα δεν? βρέθηκε"
+    r"|nie znaleziono strony|stránka nenalezena|sayfa bulunamadı|страница не найдена|сторінку не знайдено"
+    r"|halaman tidak ditemukan|không tìm thấy trang|الصفحة غير موجودة|הדף לא נמצא"
+    r"|(お探しの)?ページ[がは]見つかりません(でした)?|(页面|网页)(未找到|不存在)|找不到(页面|网页|頁面|網頁)"
     r"|페이지를 찾을 수 없습니다"
 )
 _STOCK_TITLE = re.compile(
-    r"\W*(oops|sorry)?\W*(that |this |the )?((error|fehler|erreur|errore) )?(404|50[023])?\W*"
+    r"\W*(w?h?oops|sorry|uh.oh)?\W*(that |this |the )?((error|fehler|erreur|errore) )?(404|50[023])?\W*"
     rf"({_NOT_FOUND}|internal server error|bad gateway|service unavailable|(?<=404)( error)?)\W*(404\W*)?",
     re.IGNORECASE,
 )

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import archiver
-from tests.support.crawling import Mirror, command, page, prose, visible_files
+from tests.support.crawling import Mirror, command, page, png, prose, visible_files
 from tests.support.server import Reply, Site, redirect
 
 PATHS = [f"/p{letter}" for letter in "abcdefgh"]
@@ -42,6 +42,8 @@ def mirror(serve, request):
         (long_parking, long_parking),
         (page("Welcome to the server"), Reply(status=404)),
         (page("Welcome to the server"), Reply(status=403)),
+        (manual()["/"], Reply(b'{"error": "upstream"}', headers={"Content-Type": "application/json"})),
+        (manual()["/"], png()),
         (manual()["/"], redirect("/", 301)),
         (manual()["/"], redirect("https://elsewhere.test/")),
         (manual()["/"], lambda seen: page(seen.path, body=prose(seen.path)[:90])),
@@ -201,3 +203,19 @@ def test_options_are_remembered_in_a_clone_too_until_they_are_reset(serve, tmp_p
     }
     mirror.crawl()
     assert "Buy" in mirror.text("/pa")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Nichts gefunden – Verein",
+        "Whoops! We couldn't find that page.",
+        "The page you requested was not found",
+    ],
+)
+def test_a_link_to_the_sites_own_not_found_page_saves_nothing(serve, title):
+    mirror = serve(
+        {"/": page("Home", "/lost", body=prose("home")), "/lost": page(title, body="<p>Try the search.")}
+    )
+    mirror.crawl()
+    assert (mirror.saved, mirror.errors) == (["/"], [("/lost", "http")])
