@@ -37,11 +37,6 @@ def runs(root: Path) -> list[Run]:
         return archive.history.runs() if archive else []
 
 
-def diff(root: Path, page: str = "", number: int | None = None, with_text: bool = True) -> Diff:
-    with open_diff(root, page, number, with_text) as (run, files):
-        return Diff(run, list(files))
-
-
 @contextmanager
 def open_diff(
     root: Path, page: str = "", number: int | None = None, with_text: bool = True

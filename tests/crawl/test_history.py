@@ -80,7 +80,7 @@ def test_a_restore_can_be_undone_and_the_next_refresh_brings_the_live_text(mirro
 
 def test_one_pruned_page_comes_back_with_its_image_and_its_incoming_links(mirror):
     change(mirror)
-    archiver.restore(mirror.root, mirror.site.url("/b"), run=1)
+    archiver.restore(mirror.root, "/b", run=1)
     assert [mirror.text(path) for path in ("/", "/a", "/b")] == [
         "# Home\n\n[to 0]({/a}) [to 1]({/b})\n",
         "# A\n\nHerons nest in willows.\n",
