@@ -39,7 +39,7 @@ class ApiReferenceFetcher:
         if response.status != 200 or response.body.size > _LARGEST_BYTES:
             return response
         files = _Files(self._fetcher, request.url, self._settings, self._refusal)
-        if "html" in response.headers.get("content-type", "") and (viewer := _viewer_of(response)):
+        if _may_be_viewer(response) and (viewer := viewer_of(text_of(response))):
             try:
                 descriptions = files.shown_by(viewer)
             except FetchError:
@@ -62,15 +62,18 @@ class ApiReferenceFetcher:
         return Response(200, {"content-type": "text/plain; charset=utf-8"}, body, files.warning)
 
 
-def _viewer_of(response: Response) -> openapi.Viewer | None:
-    """A page with words or links of its own is more than a viewer, and stays a page."""
-    content = response.body.read()
-    if (content.count(b"</p>") > 20 and b'"paths"' not in content) or not openapi.may_have_viewer(content):
-        return None
-    page = text_of(response)
+def viewer_of(page: str) -> openapi.Viewer | None:
+    """The viewer that is all of a page. One with words or links of its own stays a page."""
     if len(_NOT_TEXT.sub("", page)) > _MOST_SHELL_TEXT or _OWN_LINK.search(_SCRIPT.sub("", page)):
         return None
     return openapi.find_viewer(page)
+
+
+def _may_be_viewer(response: Response) -> bool:
+    """A quick test, which most pages fail."""
+    content = response.body.read() if "html" in response.headers.get("content-type", "") else b""
+    has_prose = content.count(b"</p>") > 20 and b'"paths"' not in content
+    return not has_prose and openapi.names_viewer(content)
 
 
 class _Files:

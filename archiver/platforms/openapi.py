@@ -78,8 +78,7 @@ def external_references(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def may_have_viewer(content: bytes) -> bool:
-    """A quick test, which most pages fail."""
+def names_viewer(content: bytes) -> bool:
     lowered = content.lower()
     return any(word in lowered for word in _VIEWER_WORDS)
 

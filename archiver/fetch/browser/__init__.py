@@ -57,6 +57,9 @@ class BrowserFetcher:
             # As in a browser, a redirect keeps the route unless it names another fragment.
             source = urls.resolve(location, request.url) if "#" in location else request.url
             return dataclasses.replace(response, route=urls.route(source or ""))
+        if is_route and response.status == 200 and not _is_html(response):  # such as an API's description
+            response.body.discard()
+            return Response(301, {"location": urls.requestable(request.url)})
         if not ((request.render or is_route) and _is_html(response)):
             return response
         shell = text_of(response)
@@ -75,19 +78,19 @@ class BrowserFetcher:
         url = urls.requestable(request.url)
         plain = dataclasses.replace(request, url=url, headers={} if is_route else request.headers)
 
+        def may_be_shell(response: Response) -> bool:
+            is_small = response.status == 200 and response.body.size < limits.IN_MEMORY_BYTES
+            return is_small and (is_route or _is_html(response))
+
         def load() -> Response:
             response = self._documents.fetch(plain)
-            return in_memory(response) if _may_be_shell(response) else response
+            return in_memory(response) if may_be_shell(response) else response
 
         if is_route or (request.render and self._settings.render == "auto"):
-            return self._shells.get(url, load, _may_be_shell)
-        if _may_be_shell(response := load()):
+            return self._shells.get(url, load, may_be_shell)
+        if may_be_shell(response := load()):
             self._shells.put(url, response)
         return response
-
-
-def _may_be_shell(response: Response) -> bool:
-    return response.body.size < limits.IN_MEMORY_BYTES and _is_html(response)
 
 
 def _is_html(response: Response) -> bool:

@@ -3,23 +3,24 @@
 import base64
 import threading
 import time
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from archiver.fetch import Request, Response, statuses
 from archiver.fetch.browser.chromium import Message
 from archiver.fetch.browser.login import Login
+from archiver.fetch.browser.repeats import Repeats
 from archiver.fetch.browser.resources import Resources
 from archiver.fetch.browser.tab import Tab
 from archiver.model import urls
 from archiver.model.blob import Blob
 from archiver.model.errors import FetchError
+from archiver.platforms import openapi
 
 HTML = "text/html; charset=utf-8"
 
 _MOST_REQUESTS = 1_000
-_MOST_REPEATS = 3  # with the same answer: beyond this the page is polling, or reloading in a loop
+_MOST_LOADS = 3  # beyond this the page is reloading in a loop
 _AT_ONCE = 6
 _DELIVERY_SECONDS = 2  # for Chromium to confirm an answer, which it does not do for all
 _STATIC = ("Script", "Stylesheet")
@@ -52,6 +53,8 @@ class Interceptor:
         self.is_loaded = False  # from then on, requests are the result of our clicks and scrolls
         self.started = 0  # requests so far
         self.error: Exception | None = None  # one that is not the page's, such as a full disk
+        self.description: Response | None = None  # the first OpenAPI file that the page has loaded
+        self.repeats = Repeats()
         self._tab = tab
         self._url = urls.requestable(url)
         self._html = html
@@ -59,10 +62,9 @@ class Interceptor:
         self._login = login
         self._timeout = timeout
         self._loads = 0
-        self._asked: Counter[tuple[str, bytes | None]] = Counter()
-        self._answers: dict[tuple[str, bytes | None], tuple[int, int]] = {}  # a hash, and how often in a row
         self._pending: dict[str, _Pending] = {}
         self._missing: dict[str, str] = {}
+        self._not_found: dict[str, str] = {}  # apps often look for files that need not exist
         self._given_cookies: set[str] = set()
         self._changed = threading.Condition()
         self._slots = threading.Semaphore(_AT_ONCE)
@@ -92,7 +94,7 @@ class Interceptor:
         """What the page lacks. Other sites' adverts often fail, so those count only for a blank page."""
         with self._changed:
             late = {each.url: "no answer in time" for each in self._pending.values() if each.url}
-            missing = late | self._missing
+            missing = (self._not_found if is_blank else {}) | late | self._missing
         told = sorted(url for url in missing if is_blank or _domain(url) == _domain(self._url))
         return [f"{url.partition('?')[0]} ({missing[url]})" for url in told]  # a query may hold a token
 
@@ -134,7 +136,7 @@ class Interceptor:
             if self._loads and urls.clean(request["url"]) != urls.clean(self._url):
                 if not self.is_loaded:
                     self.destination = self.destination or request["url"] + request.get("urlFragment", "")
-            elif self._loads < _MOST_REPEATS:
+            elif self._loads < _MOST_LOADS:
                 self._loads += 1
                 self._pending.clear()
                 body = Blob(self._html.encode(errors="replace"))
@@ -143,43 +145,42 @@ class Interceptor:
         self._fulfil(paused, Response(204))
 
     def _begin(self, paused: Message, headers: dict[str, str]) -> None:
-        asked = paused["request"]
-        sent = {name: value for name, value in headers.items() if not name.startswith(_OUR_HEADERS)}
-        if cookies := [
-            pair for pair in headers.get("cookie", "").split("; ") if pair not in {"", *self._given_cookies}
-        ]:
-            sent["cookie"] = "; ".join(cookies)  # those that scripts have set
-        parts = [base64.b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ())]
-        pending = _Pending(urls.requestable(asked["url"]), is_queued=True)
+        pending = _Pending(urls.requestable(paused["request"]["url"]), is_queued=True)
+        request = self._request(paused["request"], headers, pending)
+        identity: str = paused.get("networkId") or paused["requestId"]
+        self.started -= (
+            self._pending.pop(identity, None) is not None
+        )  # it is counted below, if it is answered
+        # Requests past a limit stay unanswered: a failure might make the page clear what it shows.
+        if self.repeats.is_polling(request):
+            return
+        if self.repeats.total > _MOST_REQUESTS:
+            self._missing[request.url] = f"the page made over {_MOST_REQUESTS:,} requests"
+            return
+        self.started += 1
+        self._pending[identity] = pending
+        threading.Thread(target=self._load, args=(paused, request, pending), daemon=True).start()
 
+    def _request(self, asked: Message, headers: dict[str, str], pending: _Pending) -> Request:
         def on_send() -> None:
             if pending.is_queued:
                 pending.expires, pending.is_queued = time.monotonic() + self._timeout, False
 
+        sent = {name: value for name, value in headers.items() if not name.startswith(_OUR_HEADERS)}
+        cookies = filter(None, headers.get("cookie", "").split("; "))
+        if set_by_scripts := [pair for pair in cookies if pair not in self._given_cookies]:
+            sent["cookie"] = "; ".join(set_by_scripts)
+        parts = [base64.b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ())]
         body = b"".join(parts) if asked["method"] == "POST" else None
-        request = Request(
-            pending.url, sent, initiator=self._url, method=asked["method"], body=body, on_send=on_send
-        )
-        identity: str = paused.get("networkId") or paused["requestId"]
-        # Requests past a limit stay unanswered: a failure might make the page clear what it shows.
-        self._pending.pop(identity, None)
-        if self._answers.get((request.url, body), (0, 0))[1] >= _MOST_REPEATS:
-            return
-        if self._asked.total() >= _MOST_REQUESTS:
-            self._missing[request.url] = f"the page made over {_MOST_REQUESTS} requests"
-            return
-        self.started += 1
-        self._asked[request.url, body] += 1
-        self._pending[identity] = pending
-        is_repeat = self._asked[request.url, body] > 1
-        threading.Thread(target=self._load, args=(paused, request, pending, is_repeat), daemon=True).start()
+        return Request(pending.url, sent, False, self._url, asked["method"], body, on_send)
 
-    def _load(self, paused: Message, request: Request, pending: _Pending, is_repeat: bool) -> None:
+    def _load(self, paused: Message, request: Request, pending: _Pending) -> None:
         is_static = paused["resourceType"] in _STATIC
-        response, failure = None, ""
+        response, failure = self.repeats.settled_answer(request), ""
         with self._slots:
             try:
-                if not self._ended:
+                if not (response or self._ended):
+                    is_repeat = self.repeats.was_answered(request)
                     response = self._resources.fetch(request, is_static, is_repeat, self.is_loaded)
             except FetchError as error:
                 failure = str(error)
@@ -187,39 +188,36 @@ class Interceptor:
                 self.error = error
         with self._changed:
             pending.url, pending.is_queued, pending.expires = "", False, time.monotonic() + _DELIVERY_SECONDS
-            answer = hash(response and response.body.read())
-            last, count = self._answers.get((request.url, request.body), (answer, 0))
-            self._answers[request.url, request.body] = (answer, count + 1 if answer == last else 1)
-            if not response:
-                self._fail(paused, failure)
-                return
-            if statuses.is_transient(response.status) or response.status in (401, 403):
-                self._missing[request.url] = str(statuses.http_error(response.status))
+            if response:
+                self._deliver(paused, request, response, is_static)
             else:
-                self._missing.pop(request.url, None)
-            headers = {name: value for name, value in response.headers.items() if name not in _CACHE_HEADERS}
-            cached = _CACHED if is_static and response.status == 200 else {}
-            self._fulfil(
-                paused, Response(response.status, headers | cached, response.body), with_cookies=not is_static
-            )
+                self._fail(paused, failure)
+
+    def _deliver(self, paused: Message, request: Request, response: Response, is_static: bool) -> None:
+        self.repeats.note_answer(request, response)
+        self._missing.pop(request.url, None)
+        if statuses.is_transient(response.status) or response.status in (401, 403):
+            self._missing[request.url] = str(statuses.http_error(response.status))
+        elif response.status >= 400:
+            self._not_found[request.url] = str(statuses.http_error(response.status))
+        elif not (is_static or self.description) and openapi.is_description(response.body.read()):
+            self.description = response
+        headers = {name: value for name, value in response.headers.items() if name not in _CACHE_HEADERS}
+        headers |= _CACHED if is_static and response.status == 200 else {}
+        self._fulfil(paused, Response(response.status, headers, response.body), with_cookies=not is_static)
 
     def _fulfil(self, paused: Message, response: Response, with_cookies: bool = False) -> None:
         headers = list(response.headers.items())
         if with_cookies and urls.origin(paused["request"]["url"]) == urls.origin(self._url):
-            cookies = self._login.cookies(self._url)
-            headers += [
-                ("set-cookie", f"{pair}; Path=/{_secure(pair)}")
-                for pair in cookies
-                if pair not in self._given_cookies
-            ]
-            self._given_cookies.update(cookies)
+            new = [pair for pair in self._login.cookies(self._url) if pair not in self._given_cookies]
+            headers += [("set-cookie", f"{pair}; Path=/{_secure(pair)}") for pair in new]
+            self._given_cookies.update(new)
         self._tab.post(
             "Fetch.fulfillRequest",
             requestId=paused["requestId"],
             responseCode=response.status,
-            responsePhrase="OK"
-            if response.status == 200
-            else "Status",  # Chromium refuses a code that it does not know
+            # Without a phrase, Chromium refuses a code that it does not know.
+            responsePhrase="OK" if response.status == 200 else "Status",
             responseHeaders=[{"name": name, "value": value} for name, value in headers],
             body=base64.b64encode(response.body.read()).decode(),
         )

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 
 from archiver.fetch import Response
+from archiver.fetch.api_references import viewer_of
 from archiver.fetch.browser.chromium import ProtocolError
 from archiver.fetch.browser.interception import HTML, Interceptor
 from archiver.fetch.browser.login import Login
@@ -43,6 +44,7 @@ class Rendering:
     ) -> None:
         self._tab = tab
         self._url = url
+        self._is_viewer = viewer_of(shell) is not None
         self._max_size = settings.max_size
         self._seconds = _TIMEOUTS_FOR_A_PAGE * timeout
         self._deadline = time.monotonic() + self._seconds
@@ -74,8 +76,8 @@ class Rendering:
 
     def _explore(self) -> str:
         """Have the page's script take one step after another. Returns what stopped it early, or ""."""
-        was_idle = False
-        while not self._requests.destination:
+        was_idle, added_text = False, 0
+        while not (self._requests.destination or self._description()):
             if time.monotonic() > self._deadline:
                 return f"{self._seconds:g} s"
             started = self._requests.started
@@ -92,8 +94,15 @@ class Rendering:
             if step["state"] == "loaded":
                 self._loaded(step["location"], step["storage"])
                 continue
+            if step["addedText"] > added_text:
+                added_text = step["addedText"]
+                self._requests.repeats.note_growth()
             was_idle = not self._await_requests() and self._requests.started == started
         return ""
+
+    def _description(self) -> Response | None:
+        """A viewer's OpenAPI file makes a better page than what the viewer shows of it."""
+        return self._requests.description if self._is_viewer else None
 
     def _loaded(self, location: str, storage: dict[str, str]) -> None:
         if not urls.is_web(location):
@@ -119,6 +128,8 @@ class Rendering:
     def _response(self, interruption: str) -> Response:
         if destination := self._requests.destination:
             return Response(302, {"location": destination}, route=urls.route(destination))
+        if description := self._description():
+            return Response(200, {"content-type": "text/plain; charset=utf-8"}, description.body)
         try:
             result = self._tab.evaluate("result", self._about)
         except ProtocolError as error:

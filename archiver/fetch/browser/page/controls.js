@@ -21,7 +21,8 @@ const MORE = new RegExp(
 const ACTION = words(
   "delete|remove|destroy|discard|trash|(log|sign) ?(out|off|in|up)|(un)?subscribe|(un)?follow|buy|pay|order now" +
     "|checkout|add to|submit|send|save|publish|approve|cancel|reset|revoke|edit|reply|like|vote|share|report" +
-    "|accept|agree|allow|mark as|löschen|abmelden|supprimer|eliminar|borrar",
+    "|accept|agree|allow|mark as|deploy|configure|upload|import|export|generate|run|execute|try it" +
+    "|löschen|abmelden|supprimer|eliminar|borrar",
 );
 const LONGEST_ACTION_LABEL = 30;
 const ACCEPT = words(

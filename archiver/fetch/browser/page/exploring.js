@@ -83,6 +83,7 @@ function* useDisclosure(control, kind) {
   if (kind === "details") return yield* openDetails(control);
   const added = addedText;
   control.markUsed();
+  control.isDisclosure = kind === "disclosure";
   if (kind === "more") omitted.add(control.live);
   yield* press(control.live);
   if (kind !== "more") return;

@@ -50,7 +50,7 @@ async function advance(request, wasIdle) {
   if (step.done) return { state: "done" };
   if (step.value === "loaded") return { state: "loaded", location: loaded.location, storage: storedLogin(request) };
   await stillness(step.value);
-  return { state: "waiting" };
+  return { state: "waiting", addedText };
 }
 
 // An app may renew its token, after which the old one is void.

@@ -5,7 +5,6 @@ const inert = document.implementation.createHTMLDocument("");
 const copies = new WeakMap(); // live node -> its Copy
 const omitted = new WeakSet(); // live nodes that are left out of the result
 const POP_UPS = "dialog, [role=dialog], [role=alertdialog], [role=tooltip], [role=menu], [role=listbox]";
-const CONTAINERS = ":not(p, li, tr, pre, dd)";
 const BLOCKS = "body, main, article, section, div, p, ul, ol, dl, li, table, tbody, tr, h1, h2, h3, h4, button, summary";
 const PLACEHOLDER = /^\W*((loading|please wait|fetching|one moment)\b.{0,30})?$/is;
 
@@ -30,6 +29,7 @@ class Copy {
     this.children = shownChildren(live).map((child) => new Copy(child));
     this.isKept = false; // the page no longer has it
     this.isUsed = false; // a control that has been clicked
+    this.isDisclosure = false;
     this.labelLength = 0; // of its text at that time
     this.position = null; // where it stood before the present scroll step
     this.appended = null; // an element that follows it in the result
@@ -68,6 +68,10 @@ class Copy {
     return found;
   }
 
+  holdsBlocks() {
+    return this.children.some((child) => child.node.matches?.(BLOCKS) || child.holdsBlocks());
+  }
+
   texts(found = []) {
     if (!isElement(this.node) && this.text.trim()) found.push(this.text.replace(/(\.\.\.|…)?\s*$/, "").trim());
     if (!this.isLabel && !isCode(this.node)) for (const child of this.children) child.texts(found);
@@ -76,6 +80,8 @@ class Copy {
 
   appendTo(parent) {
     const node = this.node.localName === "slot" ? parent : parent.appendChild(this.node.cloneNode(false));
+    // The reader of HTML drops a button's words, unless it is marked as the title of a section.
+    if (this.isDisclosure) node.setAttribute?.("aria-expanded", "true");
     for (const child of this.children) {
       if (child.isKept || !omitted.has(child.live)) child.appendTo(node);
       if (child.appended) node.append(child.appended.cloneNode(true));
@@ -210,7 +216,7 @@ const CLICK = {
       const text = successorText(copy);
       if (copy.appended || !hasContent(copy) || isCode(copy.node)) return Boolean(copy.appended) && text == null;
       if (text == null) return !copy.texts().every((part) => liveText(parent.live).includes(part));
-      if (copy.node.matches?.(CONTAINERS) && copy.children.some((child) => child.node.matches?.(BLOCKS))) return false;
+      if (copy.holdsBlocks()) return false; // each of them is judged by itself
       const isCounter = text.length < 60 && shape(text) === shape(copy.text);
       return !isCounter && !copy.texts().every((part) => text.includes(part));
     });
