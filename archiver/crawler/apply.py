@@ -16,7 +16,7 @@ from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
 from archiver.model.checking import Finding
-from archiver.model.crawl import Entry, HandlerRequests, RunState, State, Stop
+from archiver.model.crawl import Entry, FetchResult, HandlerRequests, RunState, State, Stop
 from archiver.model.page import IMAGE_TYPES, Link
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
@@ -52,9 +52,9 @@ class VerdictApplier:
         self._logins_in_a_row = 0
         self.counted: set[str] = set()  # the pages that count against --max-pages
 
-    def apply(self, entry: Entry) -> None:
+    def apply(self, entry: Entry, result: FetchResult) -> None:
         """An entry may be applied again, when it is found to be nearer or gets a new tag."""
-        visit = self._load(entry)
+        visit = self._load(entry, result)
         self._frontier.move(entry, State.DONE)
         self._archive.errors.withdraw(entry.key)
         verdict = decide.decide(visit, self._settings)
@@ -62,8 +62,7 @@ class VerdictApplier:
             verdict = self._moves.judge(visit) or verdict
         self._apply_verdict(visit, verdict)
 
-    def _load(self, entry: Entry) -> Visit:
-        result = self._frontier.result(entry)
+    def _load(self, entry: Entry, result: FetchResult) -> Visit:
         entry.url = result.url
         redirected = self._catalog.get(entry.redirected_page) if entry.redirected_page else None
         draft = result.revision.draft if result.revision else ""

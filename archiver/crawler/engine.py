@@ -186,7 +186,7 @@ class CrawlEngine:
             head = self._head()
             if not head or head.state != State.COMPLETE or self._run.stopped:
                 return head
-            self._applier.apply(self._learner.bring_up_to_date(head))
+            self._applier.apply(*self._learner.bring_up_to_date(head))
             self._done += 1
         return self._head()
 

@@ -5,10 +5,12 @@ from them and converts them again. Their images wait until then, since a frame's
 All of this happens in the frontier's order, so it does not depend on timing.
 """
 
+from collections.abc import Iterable
+
 from archiver.crawler import decide
 from archiver.crawler.links import LinkFilter
 from archiver.jobs.service import ConversionService
-from archiver.model.crawl import Entry, RunState, State
+from archiver.model.crawl import Entry, FetchResult, RunState, State
 from archiver.model.saved import Revision
 from archiver.model.template import SAMPLE_PAGES
 from archiver.store.archive import Archive
@@ -23,15 +25,19 @@ class TemplateLearner:
         self._templates = archive.templates
         self._run, self._service, self._links = run, service, links
         self._has_learned = False  # from every open sample, as it is now
+        self._complete_sites: set[str] = set()
 
     def add_to_sample(self, entry: Entry, revision: Revision) -> bool:
         """Note a page that is being saved. Returns whether it is in an open sample."""
         if not self._service.uses_templates or revision.type != "html" or not revision.draft:
             return False
+        if entry.site in self._complete_sites or self._run.phase == "saved":
+            return False
         sample = self._templates.sample(entry.site)
         if sample.run != self._run.number:
             sample = SiteSample(entry.site, self._run.number, learned_from=sample.learned_from)
-        if sample.is_complete or self._run.phase == "saved":
+        if sample.is_complete:
+            self._complete_sites.add(entry.site)
             return False
         if entry.key not in sample.keys:
             sample.keys.append(entry.key)
@@ -51,24 +57,24 @@ class TemplateLearner:
         self._has_learned = True
         return bool(samples)
 
-    def bring_up_to_date(self, head: Entry) -> Entry:
+    def bring_up_to_date(self, head: Entry) -> tuple[Entry, FetchResult]:
         """If the head was converted with an earlier template, convert it again, and those behind it too."""
-        if not self._is_outdated(head):
-            return head
-        self._convert_again(
-            [entry for entry in self._frontier.waiting(head.site) if self._is_outdated(entry)]
-        )
-        return self._frontier.get(head.key) or head
+        if not self._is_outdated(head, result := self._frontier.result(head)):
+            return head, result
+        self._convert_again(self._frontier.waiting(head.site))
+        head = self._frontier.get(head.key) or head
+        return head, self._frontier.result(head)
 
-    def _is_outdated(self, entry: Entry) -> bool:
-        result = self._frontier.result(entry) if entry.result else None
-        revision = result.revision if result else None
+    def _is_outdated(self, entry: Entry, result: FetchResult) -> bool:
+        revision = result.revision
         return bool(
             revision and revision.draft and revision.converter != self._service.key(entry.url, revision)
         )
 
-    def _convert_again(self, entries: list[Entry]) -> None:
-        results = {entry.key: (entry, self._frontier.result(entry)) for entry in entries}
+    def _convert_again(self, entries: Iterable[Entry]) -> None:
+        """Those of them that are outdated."""
+        found = ((entry, self._frontier.result(entry)) for entry in entries if entry.result)
+        results = {entry.key: (entry, result) for entry, result in found if self._is_outdated(entry, result)}
         pages = (
             (key, result.url, result.revision) for key, (_, result) in results.items() if result.revision
         )
@@ -79,8 +85,7 @@ class TemplateLearner:
 
     def _learn(self, sample: SiteSample, is_complete: bool) -> None:
         self._service.learn_template(sample, is_complete)
-        entries = [entry for entry in map(self._frontier.get, sample.keys) if entry]
-        self._convert_again([entry for entry in entries if self._is_outdated(entry)])
+        self._convert_again(filter(None, map(self._frontier.get, sample.keys)))
         for entry in filter(None, map(self._frontier.get, sample.keys)):
             page = self._catalog.get(entry.key)
             if not (page and page.revision):

@@ -124,6 +124,7 @@ def _percent(match: re.Match[str]) -> str:
     return f"%{ord(match[0]):02X}"
 
 
+@lru_cache(1 << 12)
 def anchor_of(target: str) -> str:
     """The id that a target's fragment names, or "" if it has none."""
     fragment = target.partition("#")[2].partition(":~:")[0]  # after ":~:" comes text to search for

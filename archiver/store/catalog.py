@@ -4,6 +4,7 @@ A change is first staged. The crawl sees it, but readers and the visible files d
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -139,7 +140,7 @@ class Catalog:
         if not page.id:
             page.id = self._new_id()
         if self.applies_at_once:
-            self._apply_page(replace(page))
+            self._apply_page(copy(page))
         else:
             page_rows.put(self._database, "staged_pages", page)
 
@@ -295,7 +296,8 @@ class Catalog:
         if not new.file and (old.file or not new.leads_to):
             self._references.touch_place(old)
         if new.file or new.leads_to:
-            self.put(replace(new, stale=new.stale and bool(new.file)))
+            new.stale &= bool(new.file)
+            self.put(new)
         else:
             self._history.record_row(new.key)
             self._database.execute("DELETE FROM pages WHERE key = ?", (new.key,))
