@@ -20,7 +20,7 @@ from archiver.store.archive import STATE_FOLDER, make_state_folder
 
 FILE = f"{STATE_FOLDER}/search.db"
 _WAIT_SECONDS = 30  # for another search that is writing the index
-_PAGES_READ = 30  # beyond the limit
+_PAGES_READ = 40  # beyond the limit
 _SHORTEST_PASSAGE = 120  # a shorter one, such as a bare heading, is shown with what follows it
 
 _Result = TypeVar("_Result")

@@ -11,6 +11,7 @@ from archiver.library.search.passages import Passage, read_passages
 
 _ENTRY_CHARACTERS = 1_000_000  # a longer page makes several entries, so that memory stays flat
 _LEAD_WORDS, _LEAD_PASSAGES = 30, 5
+_MOST_SENTENCES = 4  # around the links to one page
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1b\x7f]")
 
 
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
     stemmed: Stemmed
     text: str  # folded
     shown: str  # each passage's headings, anchor and lines, as JSON
-    links: dict[str, str]  # for each file that it links to, the stems of the links' text
+    links: dict[str, tuple[bytes, bytes]]  # by file, the stems of the links and of the sentences around them
 
 
 def read_entries(title: str, language: str, blocks: Iterable[Block]) -> Iterator[Entry]:
@@ -56,10 +57,12 @@ def _entry(title: str, language: str, passages: list[Passage]) -> Entry:
     names = "\n".join(f" {' '.join(passage.names())} " for passage in passages)
     paths = [" ".join(passage.headings) for passage in passages]
     stemmed_paths = {path: stemmed([path]) for path in set(paths)}
-    labels: dict[str, dict[str, None]] = {}
-    for passage in passages:
-        for label, file in passage.links:
-            labels.setdefault(file, {})[label] = None
+    links: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
+    for link in (link for passage in passages for link in passage.links):
+        link_texts, sentences = links.setdefault(link.file, ({}, {}))
+        link_texts[link.text] = None
+        if len(sentences) < _MOST_SENTENCES:
+            sentences[link.sentence] = None
     return Entry(
         Stemmed(
             stemmed([title]),
@@ -72,7 +75,7 @@ def _entry(title: str, language: str, passages: list[Passage]) -> Entry:
         ),
         "\n".join(map(words.fold, texts)),
         "\n".join(_encode([passage.headings, passage.anchor, passage.lines]) for passage in passages),
-        {file: stems.of_text(" ".join(found)) for file, found in labels.items()},
+        {file: (stemmed([" ".join(texts)]), stemmed(around)) for file, (texts, around) in links.items()},
     )
 
 

@@ -24,7 +24,7 @@ from archiver.store import index
 from archiver.version import VERSION
 
 # Raise the number when what is stored changes.
-_MAKER = f"3 {VERSION} {unicodedata.unidata_version} {Stemmer.version()}"
+_MAKER = f"4 {VERSION} {unicodedata.unidata_version} {Stemmer.version()}"
 _SCHEMA = (
     """CREATE TABLE summary (
         maker TEXT, fingerprint TEXT, entries INT, passages INT, size INT, languages TEXT)""",
@@ -35,7 +35,8 @@ _SCHEMA = (
         family TEXT, place TEXT, stamp TEXT, passages INT, size INT)""",
     "CREATE INDEX entries_family ON entries (family)",
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, stemmed BLOB, folded BLOB, shown BLOB)",
-    "CREATE TABLE links (target TEXT, source INT, stems TEXT, PRIMARY KEY (target, source)) WITHOUT ROWID",
+    """CREATE TABLE links (
+        target TEXT, source INT, stems TEXT, sentences TEXT, PRIMARY KEY (target, source)) WITHOUT ROWID""",
     # The text comes stemmed already, so only spaces may part its words.
     """CREATE VIRTUAL TABLE stems USING fts5 (
         title, labels, body, content = '', tokenize = "ascii tokenchars '-_.:''=+#$@'")""",
@@ -50,7 +51,7 @@ _SCHEMA = (
 _PATH = "substr(place, instr(place, '/'))"
 _FITS = f"place GLOB ? OR {_PATH} GLOB ? OR {_PATH} GLOB ?"
 _MOST_FILES_CHECKED = 5000  # in a larger archive, an edit in place is seen once index.jsonl changes
-MOST_LINKS = 200  # to one page, that are counted
+_MOST_LINKS = 200  # to one page, that are counted
 
 
 class UnfitError(Exception):
@@ -166,12 +167,12 @@ class SearchIndex:
             map(json.loads, self._text("shown", id).split(b"\n", start + count)[start : start + count])
         )
 
-    def incoming_links(self, file: str) -> tuple[int, bytes]:
-        """How many pages link to a file, and the stems of those links' text."""
-        query = f"""SELECT count(*), group_concat(stems, '')
-            FROM (SELECT stems FROM links WHERE target = ? LIMIT {MOST_LINKS})"""
-        count, stems = self._database.execute(query, (file,)).fetchone()
-        return count, f"{stems or ''} ".encode()
+    def incoming_links(self, file: str) -> tuple[int, bytes, bytes]:
+        """How many pages link to a file, the stems of those links, and of each sentence around one."""
+        query = f"""SELECT count(*), group_concat(stems, ''), group_concat(sentences, char(10))
+            FROM (SELECT * FROM links WHERE target = ? LIMIT {_MOST_LINKS})"""
+        count, stems, sentences = self._database.execute(query, (file,)).fetchone()
+        return count, (stems or "").encode(), (sentences or "").encode()
 
     def _text(self, column: str, id: int) -> bytes:
         (packed,) = self._database.execute(f"SELECT {column} FROM texts WHERE id = ?", (id,)).fetchone()
@@ -237,8 +238,12 @@ class SearchIndex:
                 assert id
                 texts = (b"\0".join(entry.stemmed), entry.text.encode(), entry.shown.encode())
                 execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (id, *map(self._compress, texts)))
-                links = ((file, id, stems) for file, stems in entry.links.items() if file != row.file)
-                self._database.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
+                links = (
+                    (file, id, *map(bytes.decode, stems))
+                    for file, stems in entry.links.items()
+                    if file != row.file
+                )
+                self._database.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", links)
                 self._write_terms(id, entry.stemmed, entry.text, None)
 
     def _write_terms(self, id: int, stemmed: Stemmed, folded: str, command: str | None) -> None:

@@ -6,6 +6,7 @@ A passage is a section or, within one, a definition, a row that defines somethin
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from archiver.library.readback import inline
 from archiver.library.readback.blocks import Block
@@ -14,6 +15,8 @@ from archiver.library.sections import read_sections, starts_item
 _FULL_CHARACTERS = 900  # a passage this long takes no further block
 _LONGEST_BLOCK = 3000
 _LONGEST_TERM = 300
+_AROUND_LINK = 160  # characters
+_MOST_LINKS = 12  # in a block that says something about each
 _GAPS = ("\n\n", "\n", ". ", "。", " ")
 _TERM_START = re.compile(r"(?:<a id[^>]*></a>)*(?:\*?`|\*\*|\[`[^\]]*\]\(#)|<a id")
 _NAMED_CODE = re.compile(r"(?:<a id[^>]*></a>)+\**`").match
@@ -26,6 +29,12 @@ _IS_IDENTIFIER = re.compile(r"[-_.:@$]|[a-z][A-Z]").search
 _SECTION_NUMBER = re.compile(r"^(?:[A-Z]\.)?[\d.]+\s")
 
 
+class PageLink(NamedTuple):
+    file: str
+    text: str
+    sentence: str  # around it
+
+
 @dataclass
 class Passage:
     headings: list[str]
@@ -33,13 +42,13 @@ class Passage:
     label: str = ""  # the heading or the term that it starts with
     lines: list[str] = field(default_factory=list)  # a block each, the label's too
     ids: list[str] = field(default_factory=list)  # its anchors
-    links: list[tuple[str, str]] = field(default_factory=list)  # to other pages: the text and the file
+    links: list[PageLink] = field(default_factory=list)
     size: int = 0
     is_term: bool = False
 
     @property
     def link_share(self) -> float:
-        return min(1.0, sum(len(label) for label, _ in self.links) / (self.size + 1))
+        return min(1.0, sum(len(link.text) for link in self.links) / (self.size + 1))
 
     def names(self) -> list[str]:
         """What it may define: `os.path.join(a, b)` gives `os.path.join`, `path.join` and `join`."""
@@ -84,7 +93,7 @@ def read_passages(blocks: Iterable[Block]) -> Iterator[Passage]:
                 passage.ids += ids
                 ids, term = [], ""
             if block.kind != "code":
-                passage.links += inline.local_links(block.text)
+                passage.links += _links(block, text)
         if passage.lines:
             yield passage
 
@@ -101,6 +110,17 @@ def _term(block: Block, opens_cell: bool) -> str:
         return ""
     term = " ".join(inline.plain(_TERM_END.split(text, 1)[0]).replace("\n", ", ").split())
     return term if len(term) <= _LONGEST_TERM else ""
+
+
+def _links(block: Block, shown: str) -> Iterator[PageLink]:
+    links, place = inline.local_links(block.text), 0
+    for label, file in links:
+        text = label.strip("`*")
+        if len(links) > _MOST_LINKS or (place := shown.find(text, max(place, 0))) < 0:
+            yield PageLink(file, text, "")
+            continue
+        before, after = shown[max(0, place - _AROUND_LINK) : place], shown[place : place + _AROUND_LINK]
+        yield PageLink(file, text, before.rpartition(". ")[2] + after.partition(". ")[0])
 
 
 def _pieces(text: str) -> Iterator[str]:

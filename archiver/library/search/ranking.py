@@ -27,6 +27,7 @@ class _Weights(NamedTuple):
     lead: float = 1.8
     labels: float = 1.1  # its headings and the terms that it defines
     link_text: float = 1.4  # of the links that lead to it
+    link_sentence: float = 2.0  # the best sentence around such a link
     # The page itself:
     links: float = 0.45  # times the logarithm of how many pages link to it
     listing: float = -0.5  # it consists of links, as a table of contents does
@@ -134,7 +135,11 @@ class Ranker:
     def _page_score(self, row: EntryRow, page: Stemmed, found: list[_Found], coverage: float) -> float:
         totals = self._index.totals
         length = len(page.body) * totals.entries / totals.size
-        links, link_text = self._index.incoming_links(row.file)
+        links, link_text, sentences = self._index.incoming_links(row.file)
+        by_sentence: defaultdict[int, float] = defaultdict(float)
+        for each in found:
+            for number in _by_line(sentences, each.needle):
+                by_sentence[number] += each.weight
         saturation = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length)
         listing = (sum(page.link_shares) / len(page.link_shares) - ord("0")) / 9
         return (
@@ -146,6 +151,7 @@ class Ranker:
             * sum(each.weight * _saturated(page.labels.count(each.needle), 1) for each in found)
             + _WEIGHTS.link_text
             * sum(each.weight * _saturated(link_text.count(each.needle), 2) for each in found)
+            + _WEIGHTS.link_sentence * max(by_sentence.values(), default=0)
             + coverage * (_WEIGHTS.links * math.log1p(links) + _WEIGHTS.listing * listing)
         )
 
