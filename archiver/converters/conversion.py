@@ -56,6 +56,7 @@ def _draft(source: Source, format: str) -> Draft:
         document.assets,
         _capped(list(dict.fromkeys(document.warnings))),
         document.signals,
+        document.navigation,
     )
 
 

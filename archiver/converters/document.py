@@ -36,6 +36,7 @@ from lxml import etree
 
 from archiver.model import limits, marks
 from archiver.model.blob import Blob, spool
+from archiver.model.navigation import Navigation
 from archiver.model.page import Link, Metadata, Signals
 from archiver.model.scripts import svg_without_scripts
 from archiver.model.settings import ConvertOptions
@@ -98,6 +99,7 @@ class Document:
     warnings: list[str] = field(default_factory=list)  # each names a part that could not be read
     links: list[Link] | None = None  # for the crawler; None means those in the blocks
     signals: Signals = field(default_factory=Signals)
+    navigation: Navigation = field(default_factory=Navigation)
     _asset_bytes: int = 0
 
     def add_image(self, data: bytes, extension: str, source: Source) -> str:

@@ -16,6 +16,7 @@ from archiver.model import urls
 from archiver.model.errors import ArchiverError
 from archiver.store import contents, index
 from archiver.store.archive import STATE_FOLDER, make_state_folder
+from archiver.store.order.paths import path_order
 from archiver.version import VERSION
 
 FILE = f"{STATE_FOLDER}/listing.db"
@@ -228,7 +229,7 @@ def _fill(database: sqlite3.Connection, root: Path, stamp: str) -> None:
             above.append((level, add(above[-1][1] if above else 0, len(above), label, found and found[0])))
     # index.md is missing, was edited, or is about to be written.
     missing = "SELECT number, title, url FROM pages WHERE position IS NULL AND file NOT LIKE '%/%'"
-    database.create_function("path_order", 1, lambda url: contents.path_order(urls.key(url)))
+    database.create_function("path_order", 1, lambda url: path_order(urls.key(url)))
     for number, title, url in execute(f"{missing} ORDER BY path_order(url), number"):
         add(0, 0, title or urls.key(url), number)
     execute("INSERT INTO summary VALUES (?)", (stamp,))

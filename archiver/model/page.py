@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from archiver.model.blob import Blob
+from archiver.model.navigation import Navigation
 
 IMAGE_TYPES = frozenset(("png", "jpg", "gif", "webp", "avif", "svg", "bmp", "ico", "tif", "heic", "jxl"))
 
@@ -78,3 +79,4 @@ class Draft:
     assets: dict[str, Blob] = field(default_factory=dict)  # embedded images, by name
     warnings: list[str] = field(default_factory=list)  # parts that could not be read
     signals: Signals = field(default_factory=Signals)
+    navigation: Navigation = field(default_factory=Navigation)

@@ -121,7 +121,7 @@ class Archive:
             yield from Publisher(self._database, self.catalog, self.blobs, self.files, self.root).steps()
             self.commit()
             self.facts["index"] = self._write_index(index.NAME, index.lines(self._database))
-            self._write_index(contents.NAME, contents.lines(self._database))
+            self._write_index(contents.NAME, contents.lines(self._database, self.blobs, self.root))
         self.commit()
         self.errors.rewrite()
 

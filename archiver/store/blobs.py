@@ -14,9 +14,9 @@ from archiver.model.blob import Blob, spool
 from archiver.model.errors import ArchiverError
 from archiver.model.page import Draft, Signals
 from archiver.model.saved import DraftInfo
-from archiver.store.encoding import decode_info, encode_info
+from archiver.store.encoding import decode_info, encode_info, encode_navigation
 
-_ORIGINAL, _INFO, _ANCHORS, _TEXT = "original", "outline", "anchors", "text"
+_ORIGINAL, _INFO, _ANCHORS, _TEXT, _NAVIGATION = "original", "outline", "anchors", "text", "navigation"
 _USED = " UNION ALL ".join(
     (
         "SELECT sha256 FROM superseded UNION ALL SELECT before FROM file_history",
@@ -48,12 +48,14 @@ class PackedDraft:
     text: Blob
     assets: dict[str, Blob]
     signals: Signals
+    navigation: bytes
 
 
 def pack(draft: Draft) -> PackedDraft:
     info, anchors = encode_info(draft), json.dumps(draft.anchors).encode()
-    name = draft.text.sha256(info + anchors)
-    return PackedDraft(name, info, anchors, draft.text, draft.assets, draft.signals)
+    navigation = encode_navigation(draft.navigation)
+    name = draft.text.sha256(info + anchors + navigation)
+    return PackedDraft(name, info, anchors, draft.text, draft.assets, draft.signals, navigation)
 
 
 class Blobs:
@@ -88,6 +90,7 @@ class Blobs:
         if not self._has(draft.name, _INFO):
             self._put(draft.name, _INFO, [draft.info])
             self._put(draft.name, _ANCHORS, [draft.anchors])
+            self._put(draft.name, _NAVIGATION, filter(None, [draft.navigation]))
             self._put(draft.name, _TEXT, map(str.encode, marks.pieces(draft.text)))
             for asset, content in draft.assets.items():
                 self._put(draft.name, marks.ASSET + asset, content.chunks())
@@ -104,6 +107,9 @@ class Blobs:
     def anchors(self, draft: str) -> dict[str, str]:
         anchors: dict[str, str] = json.loads(b"".join(self._pieces(draft, _ANCHORS)) or b"{}")
         return anchors
+
+    def navigation(self, draft: str) -> bytes:
+        return b"".join(self._pieces(draft, _NAVIGATION))
 
     def text(self, draft: str) -> Iterator[str]:
         return map(bytes.decode, self._pieces(draft, _TEXT))

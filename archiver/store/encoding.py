@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from archiver.model.crawl import FetchResult, RunState
+from archiver.model.navigation import Menu, MenuLine, Navigation
 from archiver.model.page import Draft, Link, Metadata, Signals
 from archiver.model.saved import DraftInfo, Revision
 
@@ -60,6 +61,25 @@ def decode_result(text: str) -> FetchResult:
 def encode_info(draft: Draft) -> bytes:
     lists = (draft.links, draft.images, draft.targets, list(draft.assets), draft.warnings)
     return json.dumps([_METADATA.encode(draft.metadata), _SIGNALS.encode(draft.signals), *lists]).encode()
+
+
+def encode_navigation(navigation: Navigation) -> bytes:
+    """A line of JSON, and one more for each sidebar. b"" if the page shows nothing of the site's order."""
+    lines = ([navigation.next, navigation.bar, navigation.listed], *navigation.sidebars)
+    return "\n".join(map(json.dumps, lines)).encode() if any(vars(navigation).values()) else b""
+
+
+def decode_navigation(data: bytes) -> tuple[Navigation, list[bytes]]:
+    """The sidebars are left for `decode_menu`."""
+    if not data:
+        return Navigation(), []
+    first, *sidebars = data.split(b"\n")
+    following, bar, listed = json.loads(first)
+    return Navigation(following, bar, list(map(MenuLine._make, listed))), sidebars
+
+
+def decode_menu(data: bytes) -> Menu:
+    return list(map(MenuLine._make, json.loads(data)))
 
 
 def decode_info(data: bytes) -> DraftInfo:

@@ -12,6 +12,7 @@ from archiver.converters.readers.html.links import find_links
 from archiver.converters.readers.html.listings import tidy_listing
 from archiver.converters.readers.html.loading import load_page
 from archiver.converters.readers.html.metadata import read_metadata
+from archiver.converters.readers.html.navigation import read_listed, read_navigation
 from archiver.converters.readers.html.normalising import normalise
 from archiver.converters.readers.html.parsing import body_of
 from archiver.converters.readers.html.platform import detect_platform, site_rules
@@ -34,7 +35,11 @@ def read(source: Source) -> Document:
     document = Document(metadata=read_metadata(page, source.url, platform, source.template), links=links)
     document.metadata.version = read_version(page, source.url)
     document.signals = read_signals(page, body, resolver, generator)
+    if links:
+        document.navigation = read_navigation(page, resolver, links)
     document.warnings = keep_content(page, body, source, platform)
+    if links:
+        document.navigation.listed = read_listed(body, resolver)
     document.blocks = _with_index_alive(page, normalise(page, body, resolver, document, source))
     return document
 

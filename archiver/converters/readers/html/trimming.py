@@ -15,7 +15,11 @@ _TOKEN = re.compile(
 )
 _MENU_START, _MENU_END = '<div class="md-sidebar md-sidebar--primary"', '<div class="md-content'
 _LINE_ID = re.compile(r'<span id="__span-[\d-]+">')  # only for its scripts; links use other ids
-_MENU_LINK = re.compile(r'<a href="([^"#][^"]*)"[^>]*>(?:\s++|<(?!/?a\b)[^>]*>)*+([^<]*)')
+_MENU_PART = re.compile(
+    r'<(?:a href="([^"#][^"]*)"|label class="md-nav__link ?" for="__nav)[^>]*>'
+    r"(?:\s++|<(?!/?(?:a|label)\b)[^>]*>)*+([^<]*)|(</?ul)\b"
+)
+_MENU_LISTS = {"<ul": "<ul>", "</ul": "</ul></li>"}
 
 
 def trim(text: str) -> str:
@@ -25,14 +29,21 @@ def trim(text: str) -> str:
 
 
 def _with_bare_menu(text: str) -> str:
-    """Material for MkDocs repeats the site's whole menu on each page. Only its links are needed."""
+    """Material for MkDocs repeats the site's whole menu on each page. Its bare lists are enough."""
     if (start := text.find(_MENU_START)) < 0 or (end := text.find(_MENU_END, start)) < 0:
         return text
-    found = _MENU_LINK.findall(text, start, end)
-    if len(found) < text.count("<a ", start, end) - text.count('<a href="#', start, end):
+    found = _MENU_PART.findall(text, start, end)
+    if sum(bool(part[0]) for part in found) < text.count("<a ", start, end) - text.count(
+        '<a href="#', start, end
+    ):
         return text  # a link is spelled in another way
-    links = "".join([f'<a href="{href}">{label.rstrip()}</a>' for href, label in found])
-    return f'{text[:start]}<div class="md-sidebar">{links}</div>{_LINE_ID.sub("<span>", text[end:])}'
+    parts = [
+        f'<a href="{href}">{label.rstrip()}</a>'
+        if href
+        else _MENU_LISTS.get(tag) or (label and f"<li>{label}")
+        for href, label, tag in found
+    ]
+    return f'{text[:start]}<div class="md-sidebar">{"".join(parts)}</div>{_LINE_ID.sub("<span>", text[end:])}'
 
 
 def _without_tokens(text: str) -> str:
