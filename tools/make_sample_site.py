@@ -56,6 +56,7 @@ _LIBRARY = {
         "marsh-year.epub": "A year on the marsh",
         "field-kit.md": "Field kit",
         "tides.txt": "Tide times",
+        "newsletter.mhtml": "Winter newsletter",
     },
     "Talks": {
         "spring-talk.pptx": "Spring on the marsh",
@@ -67,6 +68,7 @@ _LIBRARY = {
         "ringing.ods": "Ringing totals",
         "old-survey.xls": "Earlier results",
         "counts.csv": "Nest counts",
+        "counts-api.yaml": "Counts by API",
         "raw-data.zip": "Raw data",
     },
 }

@@ -40,6 +40,34 @@ Sunday     07:31   4.3 m
 
 The boardwalk floods above 4.5 m.
 """
+_NEWSLETTER = """Subject: Winter newsletter
+MIME-Version: 1.0
+Content-Type: multipart/related; type="text/html"; boundary="part"
+
+--part
+Content-Type: text/html; charset=utf-8
+
+<title>Winter newsletter</title><h1>Winter newsletter</h1>
+<p>The reeds are cut in January, a third of them each year.</p>
+--part--
+"""
+_API = """openapi: 3.0.3
+info:
+  title: Counts by API
+  version: "1"
+paths:
+  /counts:
+    get:
+      summary: List the counts of one year
+      parameters:
+        - name: year
+          in: query
+          description: The year of the survey.
+          schema: {type: integer}
+      responses:
+        "200":
+          description: One count for each kind of bird.
+"""
 
 
 def write_all(folder: Path) -> None:
@@ -52,6 +80,8 @@ def write_all(folder: Path) -> None:
     (folder / "counts.csv").write_bytes(_counts_as_csv())
     (folder / "tides.txt").write_bytes(_TIDES.encode())
     (folder / "field-kit.md").write_bytes(_README.encode())
+    (folder / "newsletter.mhtml").write_bytes(_NEWSLETTER.encode())
+    (folder / "counts-api.yaml").write_bytes(_API.encode())
     with zipfile.ZipFile(folder / "raw-data.zip", "w") as archive:
         archive.writestr("counts.csv", _counts_as_csv())
     for name in ("marsh-year.epub", "handbook.docx", "spring-talk.pptx", "survey.xlsx", "raw-data.zip"):
