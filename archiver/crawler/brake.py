@@ -23,7 +23,8 @@ _FIRST_LOOK = 24  # URLs; each later look comes after twice as many
 _SAMPLE_PAGES = 20
 _REMEMBERED_FAMILIES = 200
 _LONGEST_NOTICE = 150  # words; it takes three pages, not two, to make a notice of a longer text
-_FETCHED_AGAIN = 50
+_DOUBTFUL_FETCHED_AGAIN = 50
+_REWRITTEN_FETCHED_AGAIN = 2  # the first pages to give a notice look no more than rewritten
 _EXAMPLES = 3
 _DESCRIPTIONS = {
     Finding.NOTICE: "give an error page, or nearly the same text as each other",
@@ -47,7 +48,10 @@ class Brake:
         for check in self._checks.latest_families(_REMEMBERED_FAMILIES):
             before, after = map(frozenset, json.loads(check.sketches))
             self._families[check.key] = before, after
-        self._asked_again = set(self._checks.latest_doubtful(_FETCHED_AGAIN))
+        self._asked_again = {
+            *self._checks.latest_doubtful(_DOUBTFUL_FETCHED_AGAIN),
+            *self._checks.latest_rewritten(_REWRITTEN_FETCHED_AGAIN),
+        }
         for entry in filter(None, map(self._archive.frontier.get, sorted(self._asked_again))):
             if entry.state == State.DONE:
                 self._archive.frontier.fetch_again(entry)

@@ -49,8 +49,12 @@ class Checks:
         return [Check(*row) for row in self._database.execute(query, (finding, limit))]
 
     def latest_doubtful(self, count: int) -> list[str]:
-        query = f"{DOUBTFUL_KEYS} OR finding = '{Finding.REWRITTEN}' ORDER BY rowid DESC LIMIT ?"
+        query = f"{DOUBTFUL_KEYS} ORDER BY rowid DESC LIMIT ?"
         return [key for (key,) in self._database.execute(query, (count,))]
+
+    def latest_rewritten(self, count: int) -> list[str]:
+        query = "SELECT key FROM checks WHERE finding = ? ORDER BY rowid DESC LIMIT ?"
+        return [key for (key,) in self._database.execute(query, (Finding.REWRITTEN, count))]
 
     def latest_families(self, count: int) -> Iterator[Check]:
         query = "SELECT * FROM checks WHERE sketches != '' ORDER BY rowid DESC LIMIT ?"

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
+import archiver
 from archiver.cli import main
 from tests.support.crawling import COMMAND, page
 from tests.support.folders import file_of, write_folder
@@ -57,10 +58,12 @@ def test_export_says_what_it_left_out(site):
 def test_status_lists_a_few_of_each_kind(serve):
     mirror = serve({"/d/": page("Home", "lost", *(f"/{number}" for number in range(7)))})
     mirror.crawl("/d/")
+    time = archiver.runs("out")[0].time
     assert run("status", "out")[1].replace(mirror.site.url(""), "").split("\n", 1)[1] == (
         "Saved: 1 as Markdown, 0 as they came\nTypes: 1 html\nScope: /d/\n"
         "Last run: finished\n  1 added, 0 changed, 0 unchanged, 0 gone, 1 failed\n\n"
         "Added: 1\n  /d/\n\n"
+        f"Runs that changed files: 1\n  Run 1, {time}, crawl: 1 added, 0 changed, 0 gone, 0 removed\n\n"
         "Errors, http 404: 1\n  /d/lost: HTTP 404 Not Found\n    linked from /d/\n\n"
         "Skipped, outside the path: 7, lifted by --no-scope\n"
         "  /0\n  /1\n  /2\n  /3\n  /4\n  and 2 more: --all\n"
@@ -78,7 +81,7 @@ def test_status_counts_a_pruned_page_as_gone_in_the_run_that_found_it_so(serve):
     summary = mirror.crawl(prune=True)
     assert (summary.gone, summary.pruned) == (1, 2)
     assert run("status", "out")[1].splitlines()[5] == (
-        "  0 added, 0 changed, 1 unchanged, 1 gone, 2 pruned, 2 failed"
+        "  0 added, 1 changed, 0 unchanged, 1 gone, 2 pruned, 2 failed"  # the home page has lost two links
     )
 
 
