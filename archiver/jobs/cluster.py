@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
-from archiver.model.errors import ArchiverError, ConversionError, UsageError
+from archiver.model.errors import ArchiverError, ConversionError
+from archiver.model.extras import missing_extra
 from archiver.version import VERSION
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ class ClusterWorkers:
         try:
             from distributed import Client
         except ImportError:
-            raise UsageError("--cluster needs Dask: install archiver with its `cluster` extra") from None
+            raise missing_extra("--cluster", "cluster") from None
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:

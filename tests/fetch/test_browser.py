@@ -46,7 +46,7 @@ def render(browser, site):
 
 def test_a_missing_playwright_says_what_to_install(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(UsageError, match=r"pip install 'archiver\[browser\]'"):
+    with pytest.raises(UsageError, match=r'archiver\[browser\].* install .*"playwright>='):
         BrowserFetcher(None, None, Settings())
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from archiver.model.errors import UsageError
+from archiver.model.extras import missing_extra
 
 _COMMANDS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
@@ -32,10 +33,10 @@ def find_chromium(setting: str) -> str:
     """The path of the browser that `--browser` names, or else of the first that is installed."""
     candidates = [Path(setting).expanduser()] if setting else _usual_places()
     found = next(filter(None, (shutil.which(str(path)) for path in candidates)), None)
-    install_browser = f"{Path(sys.executable).name} -m playwright install chromium"
+    install_browser = f"{sys.executable} -m playwright install chromium"
     if not importlib.util.find_spec("playwright"):
-        also = "" if found or setting else f", then a browser: {install_browser}"
-        raise UsageError(f"--render needs Playwright: pip install 'archiver[browser]'{also}")
+        also = "" if found or setting else f" and then a browser with: {install_browser}"
+        raise missing_extra("--render", "browser", also)
     if not found and setting:
         raise UsageError(f"there is no browser to run at {setting}")
     if not found:

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from archiver.library.reader import ArchiveReader
 from archiver.model import limits
-from archiver.model.errors import UsageError, one_line
+from archiver.model.errors import one_line
+from archiver.model.extras import missing_extra
 from archiver.model.saved import Revision, StoredPage
 from archiver.version import VERSION
 
@@ -38,7 +39,7 @@ class _Records:
         try:
             from warcio.warcwriter import WARCWriter
         except ModuleNotFoundError as error:
-            raise UsageError("the warc format needs warcio: pip install 'archiver[warc]'") from error
+            raise missing_extra("the warc format", "warc") from error
         self._writer = WARCWriter(file, gzip=compress, warc_version="1.1")
 
     def info(self, date: str) -> None:
