@@ -42,11 +42,7 @@ def drawing_of(
     """`vectors` are the text page's. The slower `exact_strokes` is called if a stroke looks thick."""
     drawing = Drawing()
     largest = 0.8 * page.area
-    is_padded = len(vectors) < _MOST_EXACT and any(
-        _is_padded(vector, before)
-        for before, vector in zip([None, *vectors], vectors, strict=False)
-        if vector["stroked"]
-    )
+    is_padded = len(vectors) < _MOST_EXACT and _has_padded_stroke(vectors)
     rectangles: dict[tuple[int, int, int], list[BBox]] = defaultdict(list)  # by colour, top and bottom
     for vector in vectors:
         x0, y0, x1, y1 = vector["bbox"]
@@ -81,16 +77,27 @@ def drawing_of(
     return drawing
 
 
-def _is_padded(vector: dict[str, Any], before: dict[str, Any] | None) -> bool:
-    """Whether a stroke's bounds leave its form unknown. That of a solid shape's outline does not matter."""
-    x0, y0, x1, y1 = vector["bbox"]
-    short, long = (x1 - x0, y1 - y0) if x1 - x0 < y1 - y0 else (y1 - y0, x1 - x0)
-    if before and not (vector["isrect"] or before["stroked"] or before["color"] & _WHITE == _WHITE):
-        solid = BBox(*before["bbox"])
-        if abs(2 * solid.x - x0 - x1) + abs(2 * solid.y - y0 - y1) < 0.2:
-            vector["bbox"] = solid.corners
-            return False
-    return bool(short > (_HEAVY_RULE if long > 2 * short and vector["isrect"] else _THICKEST_RULE))
+def _has_padded_stroke(vectors: list[dict[str, Any]]) -> bool:
+    """Whether a stroke's bounds leave its form unknown. That does not matter in a solid icon or picture."""
+    for index, vector in enumerate(vectors):
+        x0, y0, x1, y1 = vector["bbox"]
+        if not vector["stroked"] or x1 - x0 <= _THICKEST_RULE or y1 - y0 <= _THICKEST_RULE:
+            continue
+        short, long = sorted((x1 - x0, y1 - y0))
+        if vector["isrect"]:
+            if short > _HEAVY_RULE or long <= 2 * short:
+                return True
+        elif not any(
+            _is_solid_at(other, BBox(x0, y0, x1, y1)) for other in vectors[max(0, index - 1) : index + 2]
+        ):
+            return True
+    return False
+
+
+def _is_solid_at(vector: dict[str, Any], place: BBox) -> bool:
+    box = BBox(*vector["bbox"])
+    is_solid = not (vector["stroked"] or vector["isrect"] or vector["color"] & _WHITE == _WHITE)
+    return is_solid and max(box.width, box.height) > _SMALLEST_CELL and box.contains(place)
 
 
 def _add_stroke(stroke: Stroke, drawing: Drawing, largest: float) -> None:

@@ -59,12 +59,13 @@ def _tagged(content: PageContent, rules: list[BBox]) -> Iterator[tuple[list[Line
 
 
 def _between_rules(content: PageContent, rules: list[BBox]) -> Iterator[tuple[list[Line], list[BBox]]]:
+    near = BoxIndex(content.pieces)
     for stack in _rule_stacks(rules):
         runs: list[list[list[Line]]] = [[]]
-        near = BoxIndex(content.pieces)
+        left = set(content.pieces)  # not taken by an earlier table
         for upper, lower in pairwise(stack):
             band = BBox(upper.x0 - 3, upper.y0, upper.x1 + 3, lower.y0)
-            pieces = sorted(band.contained(near.touching(band)), key=ORDER)
+            pieces = sorted(left.intersection(band.contained(near.touching(band))), key=ORDER)
             if pieces and _is_table_band(pieces, band):
                 runs[-1].append(pieces)
             elif pieces or band.height > 30:

@@ -25,6 +25,8 @@ def column_cuts(body: list[Line], headings: list[Line], ruled: list[float], is_g
     """The ruled cuts and the gutters between them, from the left. `headings` is the header's last line."""
     if not ruled:
         return gutters(body, headings)
+    if is_grid and len({bisect(ruled, start_of(piece)) for piece in headings}) == len(headings):
+        return ruled
     by_column = defaultdict(list)
     for piece in body:
         by_column[bisect(ruled, start_of(piece))].append(piece)
@@ -49,7 +51,7 @@ def column_cuts(body: list[Line], headings: list[Line], ruled: list[float], is_g
 
 
 def start_of(piece: Line) -> float:
-    return piece.x0 + min(3, piece.width / 2)
+    return piece.x0 + 3 if piece.x1 - piece.x0 > 6 else piece.x
 
 
 def gutters(body: list[Line], headings: list[Line]) -> list[float]:

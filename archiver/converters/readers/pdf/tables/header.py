@@ -1,7 +1,7 @@
 """Where a table's header ends."""
 
 from bisect import bisect
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from archiver.converters.readers.pdf.content.text import BOLD, Line
 from archiver.converters.readers.pdf.geometry import BBox, around, bands, columns
@@ -15,9 +15,10 @@ _Lines = list[list[Line]]
 def header_end(pieces: list[Line], horizontal: list[BBox], first_cut: float) -> float | None:
     """The y under the header, or None if nothing sets one apart. `first_cut` ends the row labels."""
     lines = bands(pieces, -1)
-    middles = [around(line).y for line in lines]
+    middles = [(line[0].y0 + line[-1].y1) / 2 for line in lines[: _MOST_LINES + 3]]
+    horizontal = [rule for rule in horizontal if middles[0] < rule.y0 < middles[-1]]
     ruled = [index for index in _ruled_off(horizontal, middles) if index <= _MOST_LINES]
-    data = [index for index, line in enumerate(lines[: _MOST_LINES + 3]) if _is_data(line, first_cut)]
+    data = list(islice((n for n in range(len(middles)) if _is_data(lines[n], first_cut)), 2))
     first_data = data[0] if data else None
     # One line of numbers may be headings, such as ages or sizes.
     is_headed = data and len(lines[data[0] - 1]) >= len(lines[data[0]]) - 2 > 0
@@ -40,7 +41,7 @@ def _ruled_off(horizontal: list[BBox], middles: list[float], share: float = 0.96
     lengths: dict[int, float] = {}
     for level in bands(horizontal, 1):
         if 0 < (index := bisect(middles, level[0].y0)) < len(middles):
-            length = sum(around(run).width for run in columns(level, 12))
+            length = sum(around(run).width for run in columns(level, 12)) if level[1:] else level[0].width
             lengths[index] = max(lengths.get(index, 0), length)
     longest = max(lengths.values(), default=0)
     return sorted(index for index, length in lengths.items() if length > share * longest)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from archiver.converters.readers.pdf import patterns
-from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line
+from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
 from archiver.converters.readers.pdf.geometry import BBox, bands, bounds
 from archiver.converters.readers.pdf.tables.texts import is_value
 
@@ -29,6 +29,8 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         column = bisect(xs, piece.x0 + 1)
         reach[column] = max(reach[column], piece.width)
     cuts = list(ruled)
+    if len(groups) > 2 and not any(map(_has_two_full_lines, groups.values())):
+        return cuts  # rules separate all the rows
     strips_by_band = [_strips(groups[index], xs) for index in sorted(groups)]
     is_by_cells = _is_drawn_by_cells(strips_by_band)
     for strips in strips_by_band:
@@ -43,6 +45,11 @@ def row_cuts(pieces: list[Line], xs: list[float], ruled: list[float], is_boxed: 
         elif (len(groups) < 2 and not is_boxed) or _has_several_rows(strips, reach, len(groups)):
             cuts += _text_cuts(strips, reach)
     return sorted(cuts)
+
+
+def _has_two_full_lines(pieces: list[Line]) -> bool:
+    is_tall = len(pieces) > 3 and len({round(piece.baseline) for piece in pieces}) > 1
+    return is_tall and sum(len(row) > 1 for row in rows_of(pieces)) > 1
 
 
 def _strips(pieces: list[Line], xs: list[float]) -> list[_Strip]:

@@ -38,11 +38,14 @@ def _grid_in(frame: list[BBox], drawn: set[BBox], content: PageContent) -> Grid 
     inner = [rule for rule in verticals if box.x0 + _SLACK < rule.x0 < box.x1 - _SLACK]
     pieces = _without_caption(box.contained(content.pieces), around(inner)) if inner else []
     text = around(pieces or [box])
-    if len(pieces) < 2 or not any(text.x0 < rule.x0 < text.x1 for rule in inner):
+    parting = [rule for rule in inner if text.x0 + _SLACK < rule.x0 < text.x1 - _SLACK]
+    if len(pieces) < 2 or not parting:
         return None
+    if drawn.isdisjoint(parting) and all(map(_is_code, pieces)):
+        return None  # a listing on its background, which may have a frame
     is_drawn = not drawn.isdisjoint(verticals)
-    if not is_drawn and _is_shaded_text(pieces):
-        return None
+    if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in pieces):
+        return None  # the labels of a chart's bars
     if _is_chart(box, frame, pieces, content.drawing):
         return None
     horizontal = [rule for rule in frame if rule.width and (rule in drawn or rule.width > 0.9 * box.width)]
@@ -119,11 +122,6 @@ def _is_chart(box: BBox, frame: list[BBox], pieces: list[Line], drawing: Drawing
         for piece in pieces[:40]
     )
     return struck > 0.15 * min(len(pieces), 40)
-
-
-def _is_shaded_text(pieces: list[Line]) -> bool:
-    """Whether they are a listing on its background, or the labels of a chart's bars."""
-    return all(map(_is_code, pieces)) or all(patterns.NUMBER.fullmatch(piece.text) for piece in pieces)
 
 
 def _is_code(piece: Line) -> bool:

@@ -35,11 +35,11 @@ def is_typed_rule(piece: Line) -> bool:
 def cell_texts(sources: list[Line], vertical: list[BBox], glyphs: Glyphs) -> list[Line]:
     """The pieces without dot leaders, cut between cells, and with each currency sign on its amount."""
     pieces = _cut_at_rules(sources, vertical, glyphs)
-    if any(_LEADER.search(piece.text) for piece in pieces):
+    if _LEADER.search("\n".join([piece.text for piece in pieces])):
         pieces = [part for piece in pieces for part in _without_leader(piece, glyphs)] or pieces
     if not vertical:
         pieces = [part for piece in pieces for part in cut_at_typed_gaps(piece, glyphs)]
-    has_signs = any(_CURRENCY.fullmatch(piece.text) or piece.text in ("%", ")", ")%") for piece in pieces)
+    has_signs = any(_is_suffix(piece, True) for piece in pieces if len(piece.text) < 5)
     pieces = [part for piece in pieces for part in _cut_between_numbers(piece, has_signs, glyphs)]
     return [piece for row in rows_of(pieces) for piece in _with_signs(row)] if has_signs else pieces
 
