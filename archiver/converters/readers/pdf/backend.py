@@ -1,4 +1,4 @@
-"""The only import of pymupdf, set up to be silent and offline, and all our uses of its undocumented parts."""
+"""The only import of pymupdf, set up to be silent, and all our uses of its undocumented parts."""
 
 import os
 import re
@@ -6,17 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pymupdf as pymupdf
+from pymupdf import mupdf
+
 from archiver.model import limits
 from archiver.model.blob import Blob
 from archiver.model.errors import ConversionError
-
-# pymupdf brings onnxruntime, which would send telemetry and take every core if anything loaded it.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-for _variable in ("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-    os.environ.setdefault(_variable, "1")
-
-import pymupdf as pymupdf  # noqa: E402
-from pymupdf import mupdf  # noqa: E402
 
 # What pymupdf raises on a damaged object, and what our arithmetic raises on impossible coordinates.
 FAILURES = (RuntimeError, ValueError, LookupError, ArithmeticError, mupdf.FzErrorBase)

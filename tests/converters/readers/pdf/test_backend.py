@@ -1,9 +1,12 @@
 """The undocumented parts of pymupdf that we use. Run these before raising its upper bound."""
 
+import os
+
 import pytest
 
 from archiver.converters.readers.pdf import backend
 from archiver.converters.readers.pdf.backend import pymupdf
+from archiver.converters.readers.pdf.onnx import offline_on_one_thread
 from tests.support.pdfs import Pdf
 
 
@@ -66,3 +69,11 @@ def test_outline_items_come_in_order_with_their_levels():
         ("B", "#page=1", 2),
         ("C", "#page=1", 1),
     ]
+
+
+def test_the_runtime_settings_leave_the_environment_as_it_was(monkeypatch):
+    monkeypatch.setenv("ORT_INTRA_OP_NUM_THREADS", "7")
+    before = dict(os.environ)
+    with offline_on_one_thread():
+        assert (os.environ["ORT_DISABLE_TELEMETRY"], os.environ["ORT_INTRA_OP_NUM_THREADS"]) == ("1", "1")
+    assert dict(os.environ) == before

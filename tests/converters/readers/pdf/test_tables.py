@@ -179,3 +179,21 @@ def test_the_layout_model_finds_a_bare_table_that_is_drawn_by_columns(is_sideway
 def test_the_layout_model_is_not_asked_about_clear_pages(name, monkeypatch):
     monkeypatch.setattr(layout_model, "find_regions", lambda page: pytest.fail("the model was asked"))
     assert "| --- |" in markdown_of((FIXTURES / f"{name}.pdf").read_bytes(), "pdf")
+
+
+def test_a_framed_and_shaded_listing_is_not_a_table():
+    pdf = Pdf().prose(130)
+    for y, name, size in ((200, "a.txt", " 12"), (212, "bb.txt", "345"), (224, "c.txt", "  6")):
+        pdf.page.draw_rect((72.3, y - 9, 500, y + 3), color=None, fill=(0.9, 0.9, 0.9))
+        pdf.line(y, name, font=MONO).line(y, size, x=132, font=MONO)
+    pdf.rules([67, 505], [189, 229])
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n```\na.txt      12\nbb.txt    345\nc.txt       6\n```\n"
+
+
+def test_a_highlight_within_a_ruled_cell_makes_no_column():
+    pdf = Pdf()
+    pdf.page.draw_rect((348, 216, 380, 232), color=None, fill=(0.9, 0.9, 0.5))
+    pdf.table(200, XS, [row[:2] for row in NUMBERS])
+    for y, row, x in zip((211, 227, 243, 259), NUMBERS, (344, 350, 390, 344), strict=True):
+        pdf.line(y, row[2], x=x)
+    assert pdf.rules(XS, range(200, 265, 16)).markdown() == COUNTS

@@ -218,3 +218,10 @@ def test_words_that_are_placed_with_spaces_keep_all_their_letters():
 def test_terms_that_share_a_definition_each_keep_their_line():
     pdf = Pdf().prose(150).lines(210, "--nests", "--eggs", font=MONO).lines(234, *PROSE, x=110)
     assert pdf.markdown() == f"{PARAGRAPH}\n\n`--nests`  \n`--eggs`\n\n{PARAGRAPH}\n"
+
+
+def test_an_item_that_is_all_code_stays_an_item():
+    pdf = Pdf()
+    for y, name in ((200, "nest.tar.gz"), (220, "nest.dsc")):
+        pdf.page.insert_htmlbox((72, y, 300, y + 20), f"– <code>{name}</code>")
+    assert pdf.markdown() == "- `nest.tar.gz`\n- `nest.dsc`\n"

@@ -126,6 +126,8 @@ def _is_text(paragraph: LineGroup, following: LineGroup | None, drawing: Drawing
     first = paragraph.lines[0]
     if first.level or first.size > 1.2 * body.size or first.text[0] in patterns.BULLETS:
         return True
+    if not first.spans[0].style & MONO and first.text[0] in "–—" and first.text[1:2] == " ":
+        return True  # a list's dash, in the text's font
     if body.style & MONO:
         text = paragraph.text
         return len(_CODE_SIGNS.findall(text)) <= len(text) / 100 and not _is_shaded(first, drawing)

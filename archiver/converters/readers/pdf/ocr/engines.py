@@ -12,6 +12,7 @@ from PIL import Image
 
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.ocr.morphology import Array
+from archiver.converters.readers.pdf.onnx import offline_on_one_thread
 from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
 
 _PADDLE_HEIGHT, _PADDLE_INK, _PADDLE_STEP = 48, 36, 8  # pixels: a line, its letters, and one output's width
@@ -56,12 +57,13 @@ def read_with_paddle(lines: Sequence[Array], model: Path) -> list[Reading]:
 
 @cache
 def _paddle(model: Path) -> tuple[Any, list[str]]:
-    import onnxruntime  # type: ignore[import-untyped]
+    with offline_on_one_thread():
+        import onnxruntime  # type: ignore[import-untyped]
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1  # pages are spread over the cores
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 

@@ -44,6 +44,7 @@ def _grid_in(frame: list[BBox], drawn: set[BBox], content: PageContent) -> Grid 
     if drawn.isdisjoint(parting) and all(map(_is_code, pieces)):
         return None  # a listing on its background, which may have a frame
     is_drawn = not drawn.isdisjoint(verticals)
+    verticals = _without_highlights(verticals, drawn, box)
     if not is_drawn and all(patterns.NUMBER.fullmatch(piece.text) for piece in pieces):
         return None  # the labels of a chart's bars
     if _is_chart(box, frame, pieces, content.drawing):
@@ -56,6 +57,14 @@ def _grid_in(frame: list[BBox], drawn: set[BBox], content: PageContent) -> Grid 
     grid = grid_of(pieces, horizontal, [rule for rule in verticals if rule.height > 0], content)
     is_form = grid.shape[0] > 2 and len(drawn.intersection(horizontal)) > 2
     return grid if _is_table(grid) and (is_drawn or is_form or grid.full_rows > 1) else None
+
+
+def _without_highlights(verticals: list[BBox], drawn: set[BBox], box: BBox) -> list[BBox]:
+    """Where rules part the columns, the edge of a fill between them only marks something within a cell."""
+    xs = {rule.x0 for rule in verticals if rule in drawn}
+    if len([x for x in xs if box.x0 + _SLACK < x < box.x1 - _SLACK]) < 2:
+        return verticals
+    return [rule for rule in verticals if any(abs(rule.x0 - x) < _SLACK for x in xs)]
 
 
 def _without_caption(pieces: list[Line], inner: BBox) -> list[Line]:
