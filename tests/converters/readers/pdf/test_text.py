@@ -221,7 +221,7 @@ def test_terms_that_share_a_definition_each_keep_their_line():
 
 
 def test_an_item_that_is_all_code_stays_an_item():
-    pdf = Pdf()
+    pdf = Pdf().prose(130)
     for y, name in ((200, "nest.tar.gz"), (220, "nest.dsc")):
-        pdf.page.insert_htmlbox((72, y, 300, y + 20), f"– <code>{name}</code>")
-    assert pdf.markdown() == "- `nest.tar.gz`\n- `nest.dsc`\n"
+        pdf.page.insert_htmlbox((72, y, 300, y + 20), f"– <code>{name}</code>", css="* {font-size: 10px}")
+    assert pdf.markdown() == f"{PARAGRAPH}\n\n- `nest.tar.gz`\n- `nest.dsc`\n"
