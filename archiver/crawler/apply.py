@@ -15,8 +15,8 @@ from archiver.crawler.sitemaps import is_listing
 from archiver.crawler.templates import TemplateLearner
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
-from archiver.model.checking import Finding
 from archiver.model.crawl import Entry, FetchResult, HandlerRequests, RunState, State, Stop
+from archiver.model.findings import Finding
 from archiver.model.page import IMAGE_TYPES, Link
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from archiver.crawler.comparing import NEARLY_THE_SAME, Sketch, Text, compare, is_same_page, similarity
 from archiver.fetch import statuses
 from archiver.model import urls
-from archiver.model.checking import DAMAGE, Finding, Tally
 from archiver.model.crawl import PREFETCHED, Entry, FetchResult, RunState, State
+from archiver.model.findings import DAMAGE, Finding, Tally
 from archiver.model.page import IMAGE_TYPES
 from archiver.model.saved import Revision, StoredPage
 from archiver.store.archive import Archive

@@ -8,7 +8,7 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from archiver.model import urls
-from archiver.model.checking import Finding
+from archiver.model.findings import Finding
 
 # Scripts that are written without spaces count two characters as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\W_\u0e00-\u0e7f\u3040-\u9fff]+")

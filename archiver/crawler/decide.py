@@ -12,8 +12,8 @@ from archiver.converters.registry import READERS
 from archiver.crawler import error_pages, headers
 from archiver.fetch import statuses
 from archiver.model import limits, urls
-from archiver.model.checking import Finding
 from archiver.model.crawl import Entry, FetchResult, HandlerRequests
+from archiver.model.findings import Finding
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip

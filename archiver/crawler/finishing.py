@@ -9,6 +9,7 @@ from archiver.model import urls
 from archiver.model.crawl import RunState
 from archiver.model.errors import ArchiverError, RefreshHeld
 from archiver.model.settings import Settings
+from archiver.store import pruning
 from archiver.store.archive import Archive
 
 _LONG_PUBLICATION = 5000  # pages
@@ -67,10 +68,10 @@ class Finisher:
         prunes = run.finished and self.settings.prune and not run.starts_failed
         if run.finished:
             self.moves.store_roots()
-            archive.catalog.remove_outdated_aliases(run.number)
+            pruning.remove_outdated_aliases(archive, run.number)
         if prunes:
             run.gone_and_pruned += archive.catalog.count_changes(run.number).get("gone", 0)
-            run.pruned += archive.catalog.prune(images_of=run if self.settings.wants_type("html") else None)
+            run.pruned += pruning.prune(archive, images_of=run if self.settings.wants_type("html") else None)
             if handlers:
                 archive.records.remove_pageless(run.number)
         if (count := archive.count_stale()) > _LONG_PUBLICATION:

@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from archiver.model import checks
-from archiver.model.checks import as_number, as_path, as_selector, as_switch, as_text, as_texts, as_words
+from archiver.model import option_values
+from archiver.model.option_values import (
+    as_number,
+    as_path,
+    as_selector,
+    as_switch,
+    as_text,
+    as_texts,
+    as_words,
+)
 
 _CRAWL = ("crawl",)
 _FETCHING = ("crawl", "learn")
@@ -87,13 +95,13 @@ OPTIONS = (
         "images",
         "From which hosts images are saved.",
         "site|all|none",
-        checks.as_choice("site", "all", "none"),
+        option_values.as_choice("site", "all", "none"),
         "site",
     ),
     _selecting("prefer", "Links with this word go first; repeatable.", "WORD", as_texts, repeatable=True),
     Option("max_pages", "Stop after N pages; the next run goes on.", "N", _POSITIVE_COUNT),
     Option("max_time", "Stop after S seconds; the next run goes on.", "S", _SECONDS),
-    Option("max_size", "For one response, decompressed.", "SIZE", checks.as_size, "500MB"),
+    Option("max_size", "For one response, decompressed.", "SIZE", option_values.as_size, "500MB"),
     Option("delay_ms", "Least gap between requests to a host.", "N", as_number(float, 0), 1000),
     Option("concurrency", "Requests in flight per host.", "N", _POSITIVE_COUNT, 8),
     Option("retries", "Retries after the first try.", "N", _COUNT, 3),
@@ -103,7 +111,7 @@ OPTIONS = (
         "header",
         "Send this to the start URL's host; repeatable.",
         "'NAME: VALUE'",
-        checks.as_headers,
+        option_values.as_headers,
         commands=_FETCHING,
         repeatable=True,
     ),
@@ -126,7 +134,7 @@ OPTIONS = (
         "render",
         "Run pages in Chromium; auto: empty ones.",
         "never|auto|always",
-        checks.as_choice("never", "auto", "always"),
+        option_values.as_choice("never", "auto", "always"),
         "never",
         commands=_FETCHING,
     ),

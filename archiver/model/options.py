@@ -8,7 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from archiver.model import checks, urls
+from archiver.model import option_values, urls
 from archiver.model.errors import UsageError
 from archiver.model.option_table import OPTIONS, flag
 from archiver.model.settings import ConvertOptions, Identity, Settings
@@ -186,7 +186,7 @@ def _identities(value: Any) -> list[dict[str, Any]]:
     if not all(isinstance(entry, Mapping) for entry in entries):
         raise ValueError("must be a list of tables")
     return [
-        _checked(entry, _IDENTITY_CHECKS | {"hosts": checks.as_words}, "{} of an identity".format)
+        _checked(entry, _IDENTITY_CHECKS | {"hosts": option_values.as_words}, "{} of an identity".format)
         for entry in entries
     ]
 
@@ -195,6 +195,6 @@ _OPPOSITES = (("types", "exclude_types"), ("single", "sitemap"), ("verbose", "qu
 _ALIASES = {"include_types": "types", "headers": "header", "host": "hosts", "url": "urls"}
 _CHECKS: dict[str, Callable[[Any], Any]] = {option.name: option.check for option in OPTIONS} | {
     "identity": _identities,
-    "urls": lambda value: tuple(map(start_url, checks.as_texts(value))),
+    "urls": lambda value: tuple(map(start_url, option_values.as_texts(value))),
 }
 _IDENTITY_CHECKS = {name: _CHECKS[name] for name in IdentityOptions.__annotations__}

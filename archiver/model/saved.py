@@ -75,9 +75,7 @@ class StoredPage:
     url: str
     file: str = ""
     assets: list[str] = field(default_factory=list)  # further files: embedded images, a partial original
-    leads_to: str = (
-        ""  # the key that it redirects to or, if it is a duplicate, that of the page with the file
-    )
+    leads_to: str = ""  # the key that it redirects to or, for a duplicate, that of the page with the file
     alias_of: str = ""  # the key at the end of that chain, as of the last publication
     type: str = ""
     title: str = ""

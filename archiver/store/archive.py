@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -107,11 +107,14 @@ class Archive:
     def count_stale(self) -> int:
         return database.count(self._database, "pages WHERE stale")
 
-    def publish(self) -> int:
-        """Bring the visible files up to date with the catalogue, and return how many pages that changed."""
-        return sum(self.publication())
+    def publish(self, keeps_order: bool = False) -> int:
+        """Bring the visible files up to date with the catalogue, and return how many pages that changed.
 
-    def publication(self) -> Iterator[int]:
+        `keeps_order` leaves index.md as it is, for when it has been restored.
+        """
+        return sum(self.publication(keeps_order))
+
+    def publication(self, keeps_order: bool = False) -> Iterator[int]:
         """`publish` in steps. The state may change between them, if that is committed."""
         if not self.catalog.is_empty or self.facts["index"]:
             # Said first, so that the index files are known as ours even if this is killed half way.
@@ -120,8 +123,10 @@ class Archive:
                 remembered.write(self.files, self.options_to_remember)
             yield from Publisher(self._database, self.catalog, self.blobs, self.files, self.root).steps()
             self.commit()
-            self.facts["index"] = self._write_index(index.NAME, index.lines(self._database))
-            self._write_index(contents.NAME, contents.lines(self._database, self.blobs, self.root))
+            if self._is_outdated(index.NAME, "index"):
+                self._write_index()
+            if self._is_outdated(contents.NAME, "contents") and not keeps_order:
+                self._write_contents()
         self.commit()
         self.errors.rewrite()
 
@@ -168,12 +173,12 @@ class Archive:
         """Take in what has happened to the visible files since the last run."""
         published = self.facts["index"]
         if self.files.has_content(index.NAME):
-            if (found := self.files.sha256(index.NAME)) not in (published, self.facts[f"next {index.NAME}"]):
+            if (found := self.files.sha256(index.NAME)) not in (published, self.facts["next index"]):
                 self.abandon_run()
                 adoption.adopt(self.root, self._database, self.catalog, self.files)
                 self.read_links_of_files()
-                self.history.start_from_present()
-                self.facts["index"], self.facts[f"next {index.NAME}"] = found, None
+                self.history.note_adoption()
+                self.facts["index"], self.facts["next index"] = found, None
                 self.commit()
         elif not published and (self.root / contents.NAME).exists():
             raise ArchiverError(f"{self.root / contents.NAME} is not an archive's: choose another folder")
@@ -185,15 +190,25 @@ class Archive:
         ]
         self._database.executemany("UPDATE pages SET stale = 1 WHERE id = ?", missing)
 
-    def _write_index(self, name: str, lines: Iterable[bytes]) -> str:
-        """The index files follow from the catalogue, so the history only notes that they have changed."""
-        content = self.files.spool(lines)
-        if (sha256 := content.sha256()) != self.files.sha256(name):
-            self.facts["index changed"], self.facts[f"next {name}"] = True, sha256
+    def _is_outdated(self, file: str, fact: str) -> bool:
+        """For a file that follows from the catalogue. The fact is its SHA-256 as it was last written."""
+        return self.history.may_have_changed_rows or self.files.sha256(file) != self.facts[fact]
+
+    def _write_index(self) -> None:
+        """A restored catalogue gives the same index, so the history only notes that it has changed."""
+        content = self.files.spool(index.lines(self._database))
+        if (sha256 := content.sha256()) != self.files.sha256(index.NAME):
+            self.facts["index changed"], self.facts["next index"] = True, sha256
             self.commit()
-            write_atomically(self.root / name, content.chunks(), self.scratch)
+            write_atomically(self.root / index.NAME, content.chunks(), self.scratch)
         content.discard()
-        return sha256
+        self.facts["index"] = sha256
+
+    def _write_contents(self) -> None:
+        content = self.files.spool(contents.lines(self._database, self.blobs, self.root))
+        self.files.write(contents.NAME, content, sha256=(sha256 := content.sha256()))
+        self.files.flush()
+        self.facts["contents"] = sha256
 
     def _opening_of_file(self, file: str) -> str:
         with open(self.root / file, encoding="utf-8", errors="replace") as text:

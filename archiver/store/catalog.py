@@ -10,10 +10,8 @@ from sqlite3 import Connection
 from typing import Any, Literal
 
 from archiver.model import limits, urls
-from archiver.model.crawl import RunState
-from archiver.model.page import IMAGE_TYPES
 from archiver.model.saved import DraftInfo, Revision, StoredPage
-from archiver.model.url_parameters import differ_in_cache_busters, without_cache_busters
+from archiver.model.url_parameters import without_cache_busters
 from archiver.store import names, page_rows
 from archiver.store.blobs import Blobs
 from archiver.store.database import count
@@ -56,7 +54,7 @@ class Catalog:
     def find(self, name: str) -> StoredPage | None:
         """The saved page that a URL, one of its aliases, or a file's name stands for."""
         if not urls.is_web(name):
-            return next(self._where("file = ? AND file != ''", names.as_typed(name)), None)
+            return next(self.where("file = ? AND file != ''", names.as_typed(name)), None)
         page = self.applied(urls.key(name))
         page = page if not page or page.file else self.applied(page.alias_of)
         return page if page and page.file else None
@@ -98,17 +96,17 @@ class Catalog:
         """Pages from all over the archive that the run has not reached."""
         rows = f"{_CURRENT} WHERE file LIKE '%.md' AND NOT gone AND run != ?"
         ids = [id for (id,) in self._database.execute(f"SELECT id FROM {rows} ORDER BY id", (run,))]
-        return self._where(f"id IN ({', '.join(map(str, ids[:: len(ids) // size + 1]))})")
+        return self.where(f"id IN ({', '.join(map(str, ids[:: len(ids) // size + 1]))})")
 
     def staged_additions(self) -> Iterator[StoredPage]:
         is_new = "file != '' AND key NOT IN (SELECT key FROM pages WHERE file != '')"
         return page_rows.where(self._database, "staged_pages", is_new)
 
     def saved(self) -> Iterator[StoredPage]:
-        return self._where("file != ''")
+        return self.where("file != ''")
 
     def saved_and_aliases(self) -> Iterator[StoredPage]:
-        return self._where("file != '' OR alias_of != ''")
+        return self.where("file != '' OR alias_of != ''")
 
     @property
     def is_empty(self) -> bool:
@@ -178,32 +176,9 @@ class Catalog:
     def discard(self) -> None:
         self._database.execute("DELETE FROM staged_pages")
 
-    def prune(self, images_of: RunState | None) -> int:
-        """Remove gone pages, and a run's images that no page shows any more. Returns the number of files."""
-        pruned = 0
-        for page in self._where("gone"):
-            self._apply_page(
-                StoredPage(page.id, page.key, page.url, leads_to=page.leads_to, depth=page.depth)
-            )
-            pruned += 1
-        self.resolve_aliases()
-        unreached = (
-            f"type IN {tuple(IMAGE_TYPES)} AND file != '' AND depth AND run != ? AND starts IN ('', ?)"
-        )
-        for page in self._where(unreached, images_of.number, images_of.starts) if images_of else ():
-            if not self._references.is_linked(page.key):
-                self.remove(page)
-                pruned += 1
-        for page in self._where("file = '' AND alias_of NOT IN (SELECT key FROM pages WHERE file != '')"):
-            self.remove(page)
-        self._blobs.forget_superseded()
-        return pruned
-
-    def remove_outdated_aliases(self, run: int) -> None:
-        """Those with a cache-buster that the site no longer uses."""
-        for page in self._where("file = '' AND leads_to != '' AND run != ?", run):
-            if differ_in_cache_busters(page.key, page.leads_to) and not self._references.is_linked(page.key):
-                self.remove(page)
+    def remove_file(self, page: StoredPage) -> None:
+        """A page that has moved stays as an alias."""
+        self._apply_page(StoredPage(page.id, page.key, page.url, leads_to=page.leads_to, depth=page.depth))
 
     def remove(self, page: StoredPage) -> None:
         self._apply_page(StoredPage(page.id, page.key, page.url))
@@ -241,7 +216,7 @@ class Catalog:
     def forget_content(self, blobs: Collection[str]) -> list[str]:
         """Make the pages that depend on these blobs known only from their files, and return their URLs."""
         lost = []
-        for page in self._where("version != ''"):
+        for page in self.where("version != ''"):
             if page.revision and (page.revision.original in blobs or page.revision.draft in blobs):
                 self.put(replace(page, revision=None, stale=False))
                 lost.append(page.url)
@@ -251,7 +226,7 @@ class Catalog:
 
     def resolve_aliases(self) -> None:
         """Follow each redirect to its end. Until then they may be recorded in any order."""
-        for page in self._where("leads_to != '' OR alias_of != ''"):
+        for page in self.where("leads_to != '' OR alias_of != ''"):
             if page.alias_of != (end := self._end_of_redirects(page)):
                 self._references.touch_place(page)
                 page.alias_of = end
@@ -333,7 +308,8 @@ class Catalog:
             page = onward
         return ""
 
-    def _where(self, condition: str, *values: Any) -> Iterator[StoredPage]:
+    def where(self, condition: str, *values: Any) -> Iterator[StoredPage]:
+        """Applied pages, by a condition in SQL. For the store's own modules."""
         return page_rows.where(self._database, "pages", condition, *values)
 
 

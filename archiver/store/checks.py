@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from archiver.model.checking import Finding, Tally
+from archiver.model.findings import Finding, Tally
 
 _NOTICES = """SELECT family FROM checks WHERE family != '' GROUP BY family
     HAVING count(*) >= max(least) AND max(differed)"""

@@ -12,8 +12,8 @@ from sqlite3 import Connection
 from archiver.model.errors import ArchiverError
 from archiver.model.history import Command, FileChange, Run
 from archiver.model.saved import StoredPage
-from archiver.store import page_rows
-from archiver.store.database import Facts
+from archiver.store import contents, page_rows
+from archiver.store.database import Facts, count
 from archiver.store.error_log import now
 
 _SHOWN = "url, file, assets, leads_to, type, title, depth, gone, sha256, fetched_at, written"
@@ -33,16 +33,26 @@ class History:
     def __init__(self, database: Connection) -> None:
         self._database = database
         self._facts = Facts(database)
-        self.next_number: int = database.execute("SELECT coalesce(max(number), 0) + 1 FROM runs").fetchone()[
-            0
-        ]
+        self.next_number = count(database, "runs") + 1
         # Before an archive's first run there is nothing to go back to, unless it was cloned or migrated.
         self._keeps_rows = self.next_number > 1 or bool(self._facts["has run 0"])
 
-    def start_from_present(self) -> None:
-        """Keep the archive as it stands as run 0, if it has had no run."""
-        if not self._keeps_rows:
+    def note_adoption(self) -> None:
+        """Git has changed the files. If the archive has had no run, they are run 0."""
+        if self._keeps_rows:
+            self._facts["adopted before run"] = self.next_number
+        else:
             self._facts["has run 0"] = self._keeps_rows = True
+
+    def knows_files_after(self, number: int) -> bool:
+        """Whether only runs have changed the files since this one."""
+        return number >= int(self._facts["adopted before run"] or 0)
+
+    @property
+    def may_have_changed_rows(self) -> bool:
+        """Whether the catalogue may differ from what the last run has published."""
+        query = "SELECT 1 FROM page_history WHERE number = ?"
+        return not self._keeps_rows or bool(self._database.execute(query, (self.next_number,)).fetchone())
 
     def record_row(self, key: str) -> None:
         """The catalogue's row for a key is about to be added, changed or removed."""
@@ -93,9 +103,9 @@ class History:
         self.next_number, self._keeps_rows = self.next_number + 1, True
         return self.runs()[-1]
 
-    def keep_last(self, count: int) -> None:
-        """Drop what only the runs before the last `count` need."""
-        if (first := self.next_number - count) > 0:
+    def keep_last(self, runs: int) -> None:
+        """Drop what only the runs before the last `runs` need."""
+        if (first := self.next_number - runs) > 0:
             self._facts["has run 0"] = False
             self._database.execute("UPDATE runs SET kept = 0 WHERE number < ?", (first,))
             self._database.execute("DELETE FROM file_history WHERE number < ?", (first,))
@@ -119,9 +129,10 @@ class History:
         raise ArchiverError(f"there is no run {number}: {known} kept")
 
     def changes(self, number: int) -> Iterator[FileChange]:
-        query = """SELECT file, url, change, before, after FROM file_history WHERE number = ?
+        """Less that of index.md, which follows from the others."""
+        query = """SELECT file, url, change, before, after FROM file_history WHERE number = ? AND file != ?
             ORDER BY url = '', url, file"""
-        return (FileChange(*row) for row in self._database.execute(query, (number,)))
+        return (FileChange(*row) for row in self._database.execute(query, (number, contents.NAME)))
 
     def rows_after(self, number: int) -> Iterator[tuple[str, StoredPage | None]]:
         """Each key whose row has changed since a run, with the row as that run left it, if it had one."""

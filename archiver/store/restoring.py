@@ -3,7 +3,7 @@
 from archiver.model import urls
 from archiver.model.errors import ArchiverError
 from archiver.model.saved import StoredPage
-from archiver.store import names
+from archiver.store import contents, names
 from archiver.store.archive import Archive
 from archiver.store.blobs import DamagedBlobError
 
@@ -16,7 +16,8 @@ def restore(archive: Archive, number: int, page: str = "") -> None:
             _restore_page(archive, number, page)
         else:
             _restore_all(archive, number)
-        archive.publish()
+        has_contents = archive.history.knows_files_after(number) and archive.files.has_content(contents.NAME)
+        archive.publish(keeps_order=has_contents and not page)
     except DamagedBlobError:
         archive.repair()
         raise ArchiverError(

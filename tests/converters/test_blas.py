@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from archiver.converters import blas
@@ -12,3 +15,8 @@ def test_the_callers_threads_are_given_back():
         with blas.one_thread():
             assert threads() == {1}
         assert threads() == {3}
+
+
+def test_the_callers_environment_stays():
+    script = "import os; old = dict(os.environ); import archiver.converters.blas; print(old == os.environ)"
+    assert subprocess.check_output([sys.executable, "-c", script], env={}, text=True) == "True\n"

@@ -300,3 +300,18 @@ def test_no_history_puts_good_text_beyond_reach(serve, monkeypatch, seed):
     for number, files in draw.sample(sorted(after_run.items()), len(after_run)):
         archiver.restore(mirror.root, run=number)
         assert all_files(mirror.root) == files
+
+
+def test_a_restore_brings_back_the_reading_order(serve):
+    def site(order):
+        menu = "<nav><ul>" + "".join(f'<li><a href="/{n}">{n}</a>' for n in order) + "</ul></nav>"
+        return {f"/{n}": f"<title>{n}</title>{menu}<main>{prose(n)}</main>" for n in ("", *order)}
+
+    mirror = serve(site("abcd"))
+    mirror.crawl()
+    first = all_files(mirror.root)
+    mirror.site.pages = site("dbca")
+    assert mirror.crawl().run == 2
+    assert dict(all_files(mirror.root).items() - first.items()).keys() == {"index.md"}
+    archiver.restore(mirror.root, run=1)
+    assert all_files(mirror.root) == first
