@@ -24,4 +24,7 @@ def learn(
 def _learn(pages: Mapping[str, Job], previous: SiteTemplate | None) -> SiteTemplate | None:
     from archiver.converters.readers.html.content.template.learning import learn_template
 
-    return learn_template({key: job.source() for key, job in pages.items()}, previous)
+    try:
+        return learn_template({key: job.source() for key, job in pages.items()}, previous)
+    except (MemoryError, RecursionError, OSError):  # each page's own conversion reports what is wrong with it
+        return previous

@@ -113,13 +113,29 @@ class ConversionService:
 
         for label, url, stored in pages:
             revision = self.begin(url, stored)
-            if self.converts(revision.type):
+            if draft := self._adapted_draft(url, stored):
+                yield label, replace(revision, draft=draft)
+            elif self.converts(revision.type):
                 body = self._blobs.original(revision.original, self._scratch)
                 batches.add(self.job(url, revision, body), partial(finish, label, revision, body))
                 yield from wait_for(_BACKLOG * self.workers.count)
             else:
                 yield label, revision
         yield from wait_for(0)
+
+    def _adapted_draft(self, url: str, stored: Revision) -> str:
+        """A draft from before the template, if that can change only its description. Else ""."""
+        template = self._template(url, stored)
+        if not template or template.slots or not stored.draft or stored.converter != self.converter:
+            return ""
+        info = self._blobs.info(stored.draft)
+        if template.is_named_in(info.metadata.title):
+            return ""
+        declared = (info.metadata.description, info.signals.other_description)
+        description = template.for_page(urls.key(url)).own_description(declared)
+        if description == info.metadata.description:
+            return stored.draft
+        return self._blobs.copy_draft(stored.draft, replace(info.metadata, description=description))
 
     def learn_template(self, sample: SiteSample, is_complete: bool) -> None:
         """Learn from the sample, unless nothing has changed. The settled template stays while it fits."""

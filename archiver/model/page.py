@@ -64,6 +64,7 @@ class Signals:
     page_list: str = ""  # the URL of the platform's list of its pages
     is_recognised: bool = False  # some of its text is from OCR
     lacks_ocr: bool = False  # some of it needs OCR, and none was installed
+    other_description: str = ""  # the page's second description, for when its first is the whole site's
 
 
 @dataclass

@@ -2,14 +2,19 @@
 
 import hashlib
 import json
+import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 SAMPLE_PAGES = 40  # a template is learned from at most this many
 FEWEST_PAGES = 3
+
+_TITLE_SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
+_WORD = re.compile(r"\w+")
+_MOST_TITLE_PARTS = 8
 
 
 class FrameSlot(NamedTuple):
@@ -37,6 +42,15 @@ class SiteTemplate:
     def for_page(self, key: str) -> "SiteTemplate":
         return replace(self, page=checksum(key))
 
+    def is_named_in(self, title: str) -> bool:
+        """Whether a part of the title is the site's name or slogan."""
+        return not self.title_parts.isdisjoint(map(checksum, title_keys(title)))
+
+    def own_description(self, declared: Iterable[str]) -> str:
+        """A description that many pages share is the site's, and only the start page keeps it."""
+        shared = self.descriptions if self.page != self.start_page else ()
+        return next((text for text in declared if checksum(text) not in shared), "")
+
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.to_json()).encode()).hexdigest()[:16]
@@ -56,6 +70,20 @@ class SiteTemplate:
             for key, most, labels, page in data["slots"]
         }
         return cls(**sets, slots=slots, start_page=int(data["start_page"]))
+
+
+def split_title(title: str) -> list[str]:
+    """The title's parts, with the separators between them."""
+    return _TITLE_SEPARATOR.split(title, _MOST_TITLE_PARTS)
+
+
+def title_key(text: str) -> str:
+    """What is compared of a title or a part of one: its letters and digits."""
+    return "".join(_WORD.findall(text.lower()))
+
+
+def title_keys(title: str) -> set[str]:
+    return set(map(title_key, split_title(title)[::2])) - {""}
 
 
 def checksum(text: str, prefix: int = 0) -> int:

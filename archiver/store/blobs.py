@@ -12,9 +12,9 @@ import zstandard
 from archiver.model import marks
 from archiver.model.blob import Blob, spool
 from archiver.model.errors import ArchiverError
-from archiver.model.page import Draft, Signals
+from archiver.model.page import Draft, Metadata, Signals
 from archiver.model.saved import DraftInfo
-from archiver.store.encoding import decode_info, encode_info, encode_navigation
+from archiver.store.encoding import decode_info, encode_info, encode_navigation, with_metadata
 
 _ORIGINAL, _INFO, _ANCHORS, _TEXT, _NAVIGATION = "original", "outline", "anchors", "text", "navigation"
 _USED = " UNION ALL ".join(
@@ -96,6 +96,20 @@ class Blobs:
                 self._put(draft.name, marks.ASSET + asset, content.chunks())
         for blob in (draft.text, *draft.assets.values()):
             blob.discard()
+
+    def copy_draft(self, draft: str, metadata: Metadata) -> str:
+        """Store a draft again with other metadata. Returns the name that `pack` would give it."""
+        info = with_metadata(b"".join(self._pieces(draft, _INFO)), metadata)
+        digest = hashlib.sha256(info)
+        for piece in (
+            piece for part in (_ANCHORS, _NAVIGATION, _TEXT) for piece in self._pieces(draft, part)
+        ):
+            digest.update(piece)
+        if not self._has(name := digest.hexdigest(), _INFO):
+            self._put(name, _INFO, [info])
+            query = "INSERT INTO blobs SELECT ?, name, part, data FROM blobs WHERE owner = ? AND name != ?"
+            self._database.execute(query, (name, draft, _INFO))
+        return name
 
     def info(self, draft: str) -> DraftInfo:
         """Not to be changed: the latest is kept for the next caller."""

@@ -44,7 +44,7 @@ _SIGNALS = Codec(
     Signals,
     "noindex nofollow needs_render login_form refresh_to"
     " platform is_static login_required not_found same_as home page_list"
-    " is_recognised lacks_ocr",
+    " is_recognised lacks_ocr other_description",
 )
 
 
@@ -80,6 +80,10 @@ def decode_navigation(data: bytes) -> tuple[Navigation, list[bytes]]:
 
 def decode_menu(data: bytes) -> Menu:
     return list(map(MenuLine._make, json.loads(data)))
+
+
+def with_metadata(info: bytes, metadata: Metadata) -> bytes:
+    return json.dumps([_METADATA.encode(metadata), *json.loads(info)[1:]]).encode()
 
 
 def decode_info(data: bytes) -> DraftInfo:

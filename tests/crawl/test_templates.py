@@ -1,6 +1,7 @@
 """A site's template is learned from its first pages, and the archive does not depend on when."""
 
 import random
+import re
 import shutil
 import time
 
@@ -109,6 +110,22 @@ def test_rebuild_learns_a_template_that_full_page_had_no_use_for(serve):
     assert ADDRESS in mirror.text("/1") and not (mirror.root / TEMPLATES).exists()
     archiver.rebuild(mirror.root, full_page=False, workers=1)
     assert mirror.text("/1") == markdown(1)
+
+
+def test_a_manuals_early_pages_lose_the_sites_name_and_slogan_as_late_ones_do(serve):
+    def page(n):
+        own = f"<meta property=og:description content='About {n}'>" * (n % 3 == 1)
+        head = f"<meta name=generator content=mkdocs><meta name=description content=Birds>{own}"
+        body = text(n) if n % 2 else text(n).replace("h1", "b")
+        return f"<title>Visit {n} - The Marsh Trust</title>{head}<main>{body}</main><a href=/{n + 1}>On</a>"
+
+    mirror = serve({f"/{n or ''}": page(n) for n in range(14)})
+    mirror.crawl()
+    pages = (file.read_text() for file in mirror.root.glob("*-*.md"))
+    assert dict(
+        re.search(r"title: (.*)\ntype: html\n(?:description: (.*))?", page).groups() for page in pages
+    ) == {f"Visit {n}": f"About {n}" if n % 3 == 1 else None if n else "Birds" for n in range(14)}
+    assert archiver.rebuild(mirror.root, workers=1).changed == 0
 
 
 def test_converting_a_folder_learns_too(tmp_path):

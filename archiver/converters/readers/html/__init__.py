@@ -32,9 +32,11 @@ def read(source: Source) -> Document:
     rules = site_rules(page, platform, source.url)
     resolver = Resolver(page.root, source.url, rules, partial(_encoding, source))
     links = find_links(page, resolver, bool(generator)) if source.url else []  # none from a local file
-    document = Document(metadata=read_metadata(page, source.url, platform, source.template), links=links)
-    document.metadata.version = read_version(page, source.url)
+    metadata, other_description = read_metadata(page, source.url, platform, source.template)
+    metadata.version = read_version(page, source.url)
+    document = Document(metadata=metadata, links=links)
     document.signals = read_signals(page, body, resolver, generator)
+    document.signals.other_description = other_description
     if links:
         document.navigation = read_navigation(page, resolver, links)
     document.warnings = keep_content(page, body, source, platform)

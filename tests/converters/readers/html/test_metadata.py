@@ -16,7 +16,7 @@ PUBLICATION = '<meta property="og:title" content="Herons">'
 
 
 def metadata_of(page, url="https://www.marsh.example/birds"):
-    return read_metadata(Index(parse(page.encode(), "text/html; charset=utf-8")), url)
+    return read_metadata(Index(parse(page.encode(), "text/html; charset=utf-8")), url)[0]
 
 
 def json_ld(data):
@@ -65,6 +65,8 @@ def test_microdata_describes_the_article_and_not_its_comments():
         ("<title>heron - count the birds in a file</title>", "heron - count the birds in a file"),
         ("<title>Marsh</title><h1>Marsh</h1><h1>Herons</h1>", "Herons"),
         ("<title>Marsh</title>", "Marsh"),
+        ("<title>Zlib | Bird Notes</title><h2>Zlib<span><a href=#z>#</a></span></h2>", "Zlib"),
+        ("<title>C# | Bird Notes</title><h2><a href=#c>C#</a></h2>", "C#"),
         ("<title>tally - Bird Counter Version 2</title><h1>The tally module</h1>", "The tally module"),
         ("<title>Grey herons</title><h1>1. Outline</h1><h1>2. Grey herons</h1>", "Grey herons"),
         ("<title>Herons</title><h1>1. Introduction</h1>", "Herons"),
@@ -207,7 +209,7 @@ def test_broken_json_ld_is_passed_over(script):
 def test_the_tree_is_left_unchanged():
     root = parse(f"{PUBLICATION}<h1>Herons</h1><p>By <a href=/a>Ada Sample</a></p>{PROSE}".encode())
     before = etree.tostring(root)
-    assert read_metadata(Index(root), "").author == "Ada Sample"
+    assert read_metadata(Index(root), "")[0].author == "Ada Sample"
     assert etree.tostring(root) == before
 
 

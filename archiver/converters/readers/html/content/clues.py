@@ -64,6 +64,7 @@ SPECIFICATIONS = re.compile(r"(?<![a-z])(?:specs|specifications?)(?![a-z])", re.
 SCREEN_VARIANT = re.compile(
     r"mobile|desktop|tablet|clone|duplicate|ssr-variant|d-none|:hidden|hid(?:den|e)-|visible-", re.IGNORECASE
 )
+TAB_PANEL = re.compile(r"tab.?(?:pane|content|item)", re.IGNORECASE)
 UNSEEN = re.compile(r"is-(?:hidden|undisplayed|ariahidden)|sr-only|visually-?hidden|screen-reader")
 
 _STEP = "next|prev(?:ious)?|up|home|top|back|contents|index|table of contents|back to top"

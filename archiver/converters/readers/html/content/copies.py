@@ -14,7 +14,8 @@ def without_copies(boxes: Sequence[HtmlBox], kept: Sequence[bool]) -> list[bool]
     variant = [0] * len(boxes)  # the index of the nearest box with such a name
     is_hidden = [False] * len(boxes)
     for box in boxes[1:]:
-        variant[box.index] = box.index if clues.SCREEN_VARIANT.search(box.name) else variant[box.parent]
+        is_variant = clues.SCREEN_VARIANT.search(box.name) and not clues.TAB_PANEL.search(box.name)
+        variant[box.index] = box.index if is_variant else variant[box.parent]
         is_hidden[box.index] = is_hidden[box.parent] or bool(clues.UNSEEN.search(box.name))
     rest = list(kept)
     originals: dict[str, HtmlBox] = {}

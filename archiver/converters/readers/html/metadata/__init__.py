@@ -11,7 +11,7 @@ from archiver.converters.readers.html.metadata.names import first_name
 from archiver.converters.readers.html.metadata.text import shown_text
 from archiver.converters.readers.html.metadata.titles import PageTitles
 from archiver.model.page import Metadata
-from archiver.model.template import SiteTemplate, checksum
+from archiver.model.template import SiteTemplate
 from archiver.platforms import Platform
 
 _LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)", re.IGNORECASE)
@@ -19,35 +19,31 @@ _LANGUAGE = re.compile(r"\s*([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)\s*(?:[,;.]|$)",
 
 def read_metadata(
     page: Index, url: str, platform: Platform | None = None, template: SiteTemplate | None = None
-) -> Metadata:
-    """Read a parsed page, before it is pruned. The tree is left unchanged."""
-    declared = DeclaredMetadata(page)
-    title, headline = PageTitles(page, declared, url).choose(template.title_parts if template else ())
+) -> tuple[Metadata, str]:
+    """Read a parsed page before it is pruned. Also returns its second description, if it declares two."""
+    declared, known = DeclaredMetadata(page), platform or Platform("")
+    exact_title = next(_texts_at(page, known.title), "")
+    title, headline = PageTitles(page, declared, url).choose(None if exact_title else template)
+    first, second, *_ = *dict.fromkeys(declared.descriptions()), "", ""
     byline = Byline(headline, is_publication=declared.is_publication)
     language = next(filter(None, map(_language_tag, declared.languages())), "")
-    known = platform or Platform("")
-    return Metadata(
-        title=next(_texts_at(page, known.title), title),
+    metadata = Metadata(
+        title=exact_title or title,
         author=_author(declared, byline) or first_name([text] for text in _texts_at(page, known.author)),
         date=first_date(declared.published())
         or first_date(_texts_at(page, known.date), language)
         or first_date(byline.dates(), language)
         or first_date(declared.modified()),
-        description=_description(declared, template),
+        description=template.own_description((first, second)) if template else first,
         language=language,
     )
+    return metadata, second
 
 
 def _texts_at(page: Index, selectors: str) -> Iterator[str]:
     """The text, or the `datetime`, of the first element that each selector matches."""
     firsts = (node for selector in selectors.split(",") for node in page.select(selector)[:1])
     return filter(None, (node.get("datetime") or shown_text(node) for node in firsts))
-
-
-def _description(declared: DeclaredMetadata, template: SiteTemplate | None) -> str:
-    """A description that many pages share is the site's, and only the start page keeps it."""
-    shared = template.descriptions if template and template.page != template.start_page else ()
-    return next((text for text in declared.descriptions() if checksum(text) not in shared), "")
 
 
 def _author(declared: DeclaredMetadata, byline: Byline) -> str:

@@ -1,7 +1,7 @@
 """A page's own title, without the name of its site."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, chain, islice
 from urllib.parse import urlsplit
 
@@ -10,15 +10,13 @@ from archiver.converters.readers.html.editing import is_in
 from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.metadata.declared import DeclaredMetadata
 from archiver.converters.readers.html.metadata.text import shown_text
-from archiver.model.template import checksum
+from archiver.model.template import SiteTemplate, checksum, split_title, title_key, title_keys
 
-_SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«⋆~/>]|::|--)\s+|\s*[|｜]\s*)")
 _NUMBERED = re.compile(r"\d+\. ")
 _TITLE_CLASS = re.compile("title|headline")
 _WORD = re.compile(r"\w+")
 _MOST_HEADLINES = 6
 _MOST_CANDIDATES = 200
-_MOST_PARTS = 8
 
 
 class PageTitles:
@@ -26,7 +24,9 @@ class PageTitles:
 
     def __init__(self, page: Index, declared: DeclaredMetadata, url: str) -> None:
         self._root, self._is_article = page.root, declared.is_article
-        self._sites = {_key(name) for name in declared.site_names()} | _host_names(url or declared.address())
+        self._sites = {title_key(name) for name in declared.site_names()} | _host_names(
+            url or declared.address()
+        )
         self._stated = [text for text in (_title_tag(page), *declared.titles()) if text]
         self._headlines = list(_headings(page, "h1"))
         self._subheadings = list(_headings(page, "h2", "h3"))
@@ -36,23 +36,27 @@ class PageTitles:
         return set(map(checksum, self._part_keys()))
 
     def _part_keys(self) -> set[str]:
-        return {
-            _key(part) for title in self._stated for part in _SEPARATOR.split(title, _MOST_PARTS)[::2]
-        } - {""}
+        return {key for title in self._stated for key in title_keys(title)}
 
-    def choose(self, site_parts: Collection[int] = ()) -> tuple[str, Element | None]:
-        """The title, and the heading that shows it. `site_parts` are the `parts` that most pages have."""
-        sites = self._sites | {
-            key for key in (self._part_keys() if site_parts else ()) if checksum(key) in site_parts
-        }
+    def choose(self, template: SiteTemplate | None = None) -> tuple[str, Element | None]:
+        """The title, and the heading that shows it. A template changes only a title that names its site."""
+        title, heading = self._choose(self._sites)
+        if not (template and template.is_named_in(title)):
+            return title, heading
+        learned = {key for key in self._part_keys() if checksum(key) in template.title_parts}
+        return self._choose(self._sites | learned)
+
+    def _choose(self, sites: set[str]) -> tuple[str, Element | None]:
         stated = self._stated
         titles = [_without_site(title, sites) for title in stated]
-        headlines = [pair for pair in self._headlines if _key(pair[0]) not in sites]
+        headlines = [pair for pair in self._headlines if title_key(pair[0]) not in sites]
         for text, heading in chain(headlines, self._subheadings):
-            if _key(text) not in sites and any(_opens(title, text) for title in titles + stated):
+            if title_key(text) not in sites and any(_opens(title, text) for title in titles + stated):
                 return _without_named_site(text, sites), heading
 
-        titles = [title for title in _best_first(titles) if _key(title) and _key(title) not in sites]
+        titles = [
+            title for title in _best_first(titles) if title_key(title) and title_key(title) not in sites
+        ]
         if headlines:
             text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
             is_better = not titles or _restates(text, titles) or self._names_the_page(text, heading, titles)
@@ -63,7 +67,7 @@ class PageTitles:
     def _names_the_page(self, text: str, heading: Element, titles: list[str]) -> bool:
         """Whether the only headline is the title, though the stated one is worded for search engines."""
         if len(
-            {other for other, _ in self._headlines if _key(other) not in self._sites}
+            {other for other, _ in self._headlines if title_key(other) not in self._sites}
         ) > 1 or text.endswith("."):
             return False
         is_marked = self._is_article or _TITLE_CLASS.search(f"{heading.get('class')} {heading.get('id')}")
@@ -92,18 +96,17 @@ def _title_tag(page: Index) -> str:
 
 def _headings(page: Index, *tags: str) -> Iterator[tuple[str, Element]]:
     for heading in page.by_tag(*tags)[:_MOST_HEADLINES]:
-        if text := shown_text(heading).removesuffix(" #").replace("\xad", "").rstrip("¶🔗\u200b "):
+        text = shown_text(heading)
+        if text.endswith(("#", "§")) and any(link.text == text[-1] for link in heading.iter("a")):
+            text = text[:-1]  # a permalink, unlike the end of "C#"
+        if text := text.removesuffix(" #").replace("\xad", "").rstrip("¶🔗\u200b "):
             yield text, heading
 
 
 def _opens(title: str, heading: str) -> bool:
     """Whether the heading is the whole title, or all of it up to a separator."""
-    key = _key(heading)
-    return bool(key) and key in accumulate(map(_key, _SEPARATOR.split(title, _MOST_PARTS)))
-
-
-def _key(text: str) -> str:
-    return "".join(_WORD.findall(text.lower()))
+    key = title_key(heading)
+    return bool(key) and key in accumulate(map(title_key, split_title(title)))
 
 
 def _host_names(url: str) -> set[str]:
@@ -111,14 +114,14 @@ def _host_names(url: str) -> set[str]:
         labels = (urlsplit(url).hostname or "").removeprefix("www.").split(".")
     except ValueError:
         return set()
-    return {_key(name) for name in ("".join(labels), *labels[-2:-1])}
+    return {title_key(name) for name in ("".join(labels), *labels[-2:-1])}
 
 
 def _restates(heading: str, titles: list[str]) -> bool:
     """Whether a heading says much what a title does, or holds all of its first part."""
     if _NUMBERED.match(heading) and not _NUMBERED.match(titles[0]):
         return False  # one of the page's sections
-    first, *rest = _SEPARATOR.split(titles[0], 1)
+    first, *rest = split_title(titles[0])
     return _agreement(heading, titles) >= 0.5 or (bool(rest) and f" {first} " in f" {heading} ")
 
 
@@ -130,10 +133,10 @@ def _agreement(heading: str, titles: list[str]) -> float:
 
 
 def _without_named_site(title: str, sites: set[str]) -> str:
-    pieces = _SEPARATOR.split(title, _MOST_PARTS)  # the parts, with the separators between them
-    while len(pieces) > 1 and _key(pieces[-1]) in sites:
+    pieces = split_title(title)
+    while len(pieces) > 1 and title_key(pieces[-1]) in sites:
         pieces = pieces[:-2]
-    while len(pieces) > 1 and _key(pieces[0]) in sites:
+    while len(pieces) > 1 and title_key(pieces[0]) in sites:
         pieces = pieces[2:]
     return "".join(pieces) or title
 
@@ -141,7 +144,7 @@ def _without_named_site(title: str, sites: set[str]) -> str:
 def _without_site(title: str, sites: set[str]) -> str:
     """Where the site's name is not known, a last part that is shorter than the rest is taken for it."""
     rest = _without_named_site(title, sites)
-    *before, last = _SEPARATOR.split(title, _MOST_PARTS)
+    *before, last = split_title(title)
     if rest == title and len(last) < len(leading := "".join(before[:-1])):
         rest = leading
     return rest.split(" | ")[0] or title

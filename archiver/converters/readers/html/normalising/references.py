@@ -48,6 +48,8 @@ def _show_label(link: Element, target: str) -> None:
                 become(link, "span")
                 return
     link.text = label
+    if label and not link.tail:  # a text may touch an icon, but not a word
+        link.tail = " "
 
 
 def resolve_images(body: Element, resolver: Resolver, assets: Container[str]) -> None:

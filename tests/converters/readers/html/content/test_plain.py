@@ -77,6 +77,7 @@ def test_what_may_be_content_stays(page):
         ("class=desktop-only", "class=mobile-only", 1),
         ("class=desktop hidden", "class=mobile", 1),
         ("class=a", "class=b", 2),
+        ("role=tabpanel id=desktop", "role=tabpanel id=mobile class=x:hidden", 2),
     ],
 )
 def test_a_text_for_each_screen_size_is_kept_once(first, second, copies):

@@ -105,6 +105,29 @@ def test_each_entry_of_a_list_of_posts_keeps_its_byline():
     assert shown(templated(9, posts), template) == markdown_of(posts, "html", full_page=True)
 
 
+def test_entries_outside_the_usual_container_keep_their_headers_and_footers():
+    def post(n):
+        footer = f"<footer>Tags: <a href=/t>birds</a> <a href=/{n}>Read more</a></footer>"
+        header = f"<header><h2>Visit {n}</h2><div>Ada</div></header>"
+        return f"<article>{header}<p>{sentence(n)}</p>{footer}</article>"
+
+    posts = post(7) + post(8) + post(9)
+    page = templated(9, posts).replace("class=c3", "class=list")
+    assert shown(page, learned(map(templated, range(6)))) == markdown_of(posts, "html", full_page=True)
+
+
+def test_a_footnote_below_the_container_stays(template):
+    note = "<aside class=footnote><p>Or take the ferry.</p></aside>"
+    page = templated(9).replace("<div class=c4>", f"{note}<div class=c4>")
+    assert shown(page, template) == f"{markdown(9)}\nOr take the ferry.\n"
+
+
+def test_a_dialog_is_no_text_of_the_frame():
+    dialog = "<div class=modal><p>Enter your search terms in the box below.</p></div></div>"
+    pages = [templated(n).removesuffix("</div>") + dialog for n in range(5)]
+    assert shown(pages[0], learned(pages), "0") == f"{markdown(0)}\n---\n\n{PROMOTION}\n\n{ADDRESS}\n"
+
+
 def test_a_site_may_have_several_templates():
     other = FRAMES["a table"]
     template = learned([*map(templated, range(5)), *(other(n, text(n)) for n in range(5, 10))])

@@ -33,6 +33,7 @@ def test_what_no_reader_sees_is_left_out(page, markdown):
         ('<body style="display:none">a', "a"),
         ('<button onclick="show(\'x1\')">show</button><div id="x1" hidden>a</div>', "**show**\n\na"),
         ('<a href="x" title="A"></a><a href="x">B</a> <a href="y" title="C"></a>', "[B](x) [C](y)"),
+        ('<p><span><a href="x" title="Since"></a></span><span>2.0</span>', "[Since](x) 2.0"),
         ('<div><a href="x" aria-label="Nests"></a><h3>Nests</h3></div>', "### [Nests](x)"),
         ('<body class="fragment sr-only">a', "a"),
         (

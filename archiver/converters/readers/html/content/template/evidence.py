@@ -12,6 +12,7 @@ from archiver.converters.readers.html.content.template.slots import terms_of, un
 _PAGER_WORDS = 40
 _MENU_LINKS = 3
 _FEW_LINKS = 8
+_NEAR_BOXES = 20
 _FLOW = frozenset({*HEADINGS, "p", "pre", "ul", "ol", "dl", "blockquote", "figure", "details"})
 
 
@@ -185,7 +186,7 @@ class FrameEvidence:
         return self._first_with_text(range(box.index, box.end)) or box
 
     def _before(self, box: HtmlBox) -> HtmlBox:
-        return self._first_with_text(range(box.index - 1, 0, -1)) or box
+        return self._first_with_text(range(box.index - 1, max(box.index - _NEAR_BOXES, 0), -1)) or box
 
     def _first_with_text(self, indexes: range) -> HtmlBox | None:
         return next((self._boxes[index] for index in indexes if self._boxes[index].text), None)

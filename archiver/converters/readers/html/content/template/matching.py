@@ -15,7 +15,7 @@ from archiver.converters.readers.html.content.template.slots import (
     terms_of,
     unlinked_words,
 )
-from archiver.converters.readers.html.editing import is_hidden
+from archiver.converters.readers.html.editing import classes_of, is_hidden
 from archiver.model.template import SiteTemplate
 
 _SENTENCE_WORDS = 4
@@ -35,6 +35,7 @@ class TemplateMatch:
         self._headline = headline or boxes[0]
         around = (box for box in page.above(self._headline) if page.paths[box.index] in template.containers)
         self.container = next(around, None)
+        self._entries = page.entries(self._headline, self._is_known)
         self.frame = [False] * len(boxes)
         if headline:  # or the page is nothing but frame, and a part of that is its content
             self._find_frame()
@@ -77,10 +78,10 @@ class TemplateMatch:
         return list(map(_copy_of, found.values()))
 
     def _find_frame(self) -> None:
-        index, entries = 1, self._page.entries(self._headline, self._is_known)
+        index = 1
         while index < len(self._boxes):
             box = self._boxes[index]
-            is_frame = not (box.holds(self._headline) or index in entries) and (
+            is_frame = not (box.holds(self._headline) or index in self._entries) and (
                 self._mark_slot(box) or self._mark_by_text(box)
             )
             index = box.end if is_frame else index + 1
@@ -118,9 +119,12 @@ class TemplateMatch:
         index = 1
         while index < len(self._boxes):
             box = self._boxes[index]
-            names = clues.INSERTS if self.container and self.container.holds(box) else clues.FRAME
+            is_inside = index in self._entries or (self.container and self.container.holds(box))
+            terms = terms_of(box)
             is_open = not self.frame[index] and self._page.words.within(box) and not box.holds(self._headline)
-            if is_open and not names.isdisjoint(terms_of(box)):
+            if terms & clues.NOTES:
+                index = box.end
+            elif is_open and terms & (clues.INSERTS if is_inside else clues.FRAME):
                 yield box
                 index = box.end
             else:
@@ -152,7 +156,8 @@ def statements_in(frame: HtmlBox) -> list[HtmlBox]:
 
 def _is_interface(node: Element) -> bool:
     is_form = node.tag == "form" and node.getparent() is not None and node.find(".//h1") is None
-    return is_form or is_hidden(node) or node.tag in ("button", "dialog", "noscript", "label")
+    is_dialog = node.tag == "dialog" or node.get("role") == "dialog" or "modal" in classes_of(node)
+    return is_form or is_dialog or is_hidden(node) or node.tag in ("button", "noscript", "label")
 
 
 def _gives_contact(box: HtmlBox) -> bool:

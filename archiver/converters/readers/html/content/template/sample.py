@@ -14,10 +14,12 @@ from archiver.converters.readers.html.metadata.declared import DeclaredMetadata
 from archiver.converters.readers.html.metadata.titles import PageTitles
 from archiver.converters.readers.html.parsing import body_of
 from archiver.converters.readers.html.platform import detect_platform
+from archiver.model import limits
 from archiver.model.errors import ConversionError
 from archiver.model.template import SiteTemplate, checksum
 
 _ENOUGH_WITH_A_LAYOUT = 10  # a known layout leaves little to learn
+_LARGEST_PAGE = 2 * limits.MEGABYTE  # the whole sample is in memory at once
 
 
 class ParsedPage:
@@ -50,7 +52,7 @@ class ParsedPage:
         return self._titles.parts()
 
     def own_title(self, template: SiteTemplate | None) -> str:
-        return self._titles.choose(template.title_parts if template else frozenset())[0]
+        return self._titles.choose(template)[0]
 
     def descriptions(self) -> set[int]:
         return set(map(checksum, self._declared.descriptions()))
@@ -60,6 +62,8 @@ def parse_sample(sources: Mapping[str, Source]) -> list[ParsedPage]:
     """The pages that have text, without copies. None, if they declare different sites."""
     pages: dict[tuple[str, ...], ParsedPage] = {}
     for key, source in sources.items():
+        if source.body.size > _LARGEST_PAGE:
+            continue
         try:
             page = ParsedPage(key, source)
         except ConversionError:
