@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
-from archiver.api.reading import Block, Headings
+from archiver.api.reading import Block, Headings, ListedPage
 from archiver.web.rendering import Heading
 
-LARGEST_WHOLE_BYTES = 2_000_000
+SHEET_TYPES = ("csv", "ods", "xls", "xlsx")
+_LARGEST_WHOLE_BYTES = 2_000_000
+_LARGEST_WHOLE_SHEET_BYTES = 200_000  # a browser takes far longer over cells than over prose
 _PART_CHARACTERS = 150_000
 _ANCHOR = re.compile(r'<a id="([^"]*)"')
 _NOTE = re.compile(r"\[\^([^\]\s]+)\]")
 _NOTE_START = re.compile(rf"{_NOTE.pattern}:").match
 _FENCE = re.compile(r"(?:`{3,}|~{3,}).*\n").match
 _TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.IGNORECASE)
+
+
+def is_in_parts(page: ListedPage, file: Path) -> bool:
+    largest = _LARGEST_WHOLE_SHEET_BYTES if page.type in SHEET_TYPES else _LARGEST_WHOLE_BYTES
+    return page.is_markdown and file.stat().st_size > largest
 
 
 class Parts:
@@ -33,6 +41,11 @@ class Parts:
 
     def number_of(self, anchor: str) -> int | None:
         return self._number_by_anchor.get(anchor)
+
+    def number_with(self, words: list[str], first: int) -> int:
+        """The first part, from `first` on, that has all the words; failing that, `first`."""
+        parts = enumerate(self._texts[first - 1 :], first)
+        return next((number for number, text in parts if all(word in text for word in words)), first)
 
     def slugs_before(self, number: int) -> list[str]:
         return [heading.slug for heading in self.headings if self._number_by_anchor[heading.slug] < number]

@@ -1,11 +1,13 @@
 """What a page needs to know of the files that it links to or shows."""
 
-from urllib.parse import unquote
+import re
+from urllib.parse import unquote, urlencode
 
 from archiver.api.reading import ArchiveReader
-from archiver.web.parts import LARGEST_WHOLE_BYTES, Parts
+from archiver.web.parts import Parts, is_in_parts
 
 _IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_WORD = re.compile(r"[^\W_]+")
 
 
 class ArchiveTargets:
@@ -15,18 +17,20 @@ class ArchiveTargets:
         self._reader, self._parts, self._number = reader, parts, number
         self._is_in_parts: dict[str, bool] = {}
 
-    def href(self, file: str, fragment: str) -> str:
-        """A browser keeps the fragment to itself, so a link into a page in parts has it in the query too."""
-        if not fragment:
-            return file
+    def href(self, file: str, fragment: str, passage: str = "") -> str:
+        """A browser keeps the fragment to itself, so a link into a page in parts has it in the query too.
+
+        A section may fill many parts. The words of a `passage` in it then choose among them.
+        """
         if not file:
             holder = self._parts and self._parts.number_of(unquote(fragment))
             return f"?part={holder}#{fragment}" if holder and holder != self._number else f"#{fragment}"
         if file not in self._is_in_parts:
-            path = self._reader.file(file) if file.endswith(".md") else None
-            self._is_in_parts[file] = bool(path and path.stat().st_size > LARGEST_WHOLE_BYTES)
-        query = "?at=" + fragment.replace("&", "%26").replace("+", "%2B") if self._is_in_parts[file] else ""
-        return f"{file}{query}#{fragment}"
+            page, path = self._reader.listing().by_file(file), self._reader.file(file)
+            self._is_in_parts[file] = bool(page and path and is_in_parts(page, path))
+        if self._is_in_parts[file]:
+            file += "?" + urlencode({"at": unquote(fragment), "with": " ".join(_WORD.findall(passage))})
+        return f"{file}#{fragment}" if fragment else file
 
     def image_size(self, file: str) -> tuple[int, int] | None:
         if file.endswith(".svg") or not (path := self._reader.file(file)):

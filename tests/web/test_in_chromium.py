@@ -68,7 +68,7 @@ def address(sample, tmp_path_factory, other_site):
 @pytest.fixture(scope="module")
 def browser():
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=15_000)
     with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
@@ -76,7 +76,7 @@ def browser():
 @pytest.fixture(scope="module")
 def shared_tab(browser, address):
     tab = browser.new_page(base_url=address, permissions=["clipboard-read", "clipboard-write"])
-    tab.set_default_timeout(60_000)
+    tab.set_default_timeout(15_000)
     return tab
 
 

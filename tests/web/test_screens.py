@@ -56,7 +56,7 @@ def test_a_page_shows_where_it_stands_and_where_it_came_from(serve):
     assert texts(shown, ".sidebar [aria-current]") == texts(shown, "h1") == ["B"]
     assert texts(shown, ".outline a") == ["Food", "Fish"]
     assert texts(shown, ".neighbours a") == ["Previous A", "Next C"]
-    assert texts(shown, ".about > *") == [row["url"], f"Saved {row['fetched_at'][:10]}", "Markdown Original"]
+    assert texts(shown, ".about > *") == [row["url"], f"Saved {row['fetched_at'][:10]}"]
 
 
 def test_the_markdown_and_the_original_are_downloads(sample, tmp_path):

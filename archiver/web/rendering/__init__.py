@@ -69,8 +69,9 @@ def _name_headings(root: HtmlElement, classes: dict[HtmlElement, str], taken: It
             element.insert(0, tags.A(id=own_id))
         if slug:
             element.set("id", slug)
-            label = {"aria-label": "Link to this section"}
-            element.append(tags.A(tags.CLASS("permalink"), label, href=f"#{slug}"))
+            # Only for the pointer: a screen reader would speak it as a part of every heading.
+            hidden = {"aria-hidden": "true", "tabindex": "-1"}
+            element.append(tags.A(tags.CLASS("permalink"), hidden, href=f"#{slug}"))
         headings.append(Heading(int(str(element.tag)[1]), " ".join(text.split()), slug))
     return headings
 

@@ -13,7 +13,7 @@ from pygments.lexers import get_all_lexers, get_lexer_by_name
 from pygments.token import Token
 
 _MOST_CHARACTERS = 150_000  # of one page; Pygments takes over a microsecond for each
-_INFO = re.compile(r'language-(?P<language>[^;\s]+)(?:;ins=\{(?P<added>[\d,-]+)\}|;lang="(?P<of>[^"]*)")?')
+_INFO = re.compile(r'language-(?P<language>[^;\s]+)(?:;ins=\{(?P<added>[\d,-]+)\})?')
 _LINE_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 # What sites call a language, where Pygments knows it by another name.
 _LANGUAGES = {
@@ -28,6 +28,8 @@ _LANGUAGES = {
     "svelte": "html",
     "yml": "yaml",
 }
+# Code that opens with a prompt is a session, whose output is no code.
+_SESSIONS = {">>> ": (("py", "python", "python3"), "pycon"), "$ ": (("bash", "sh", "shell"), "console")}
 # A token has the class of its nearest kind that is listed.
 _CLASSES = {
     Token.Comment: "comment",
@@ -64,14 +66,16 @@ def highlight(root: HtmlElement, classes: dict[HtmlElement, str]) -> None:
         code = pre.find("code")
         if code is None or len(code) or not (info := _INFO.match(classes.get(code, ""))):
             continue
-        text, lexer = code.text or "", _lexer(info["language"].lower())
-        if len(text) <= budget:
+        if len(text := code.text or "") <= budget:
             budget -= len(text)
-            _fill(code, _tokens(text, lexer), info["added"] or "")
+            _fill(code, _tokens(text, _lexer(info["language"].lower(), text)), info["added"] or "")
 
 
-def _lexer(language: str) -> Lexer | None:
+def _lexer(language: str, text: str) -> Lexer | None:
     name = _LANGUAGES.get(language, language)
+    for prompt, (languages, session) in _SESSIONS.items():
+        if name in languages and text.startswith(prompt):
+            name = session
     return _known_lexer(name) if name in _lexer_names() else None
 
 

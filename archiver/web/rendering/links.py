@@ -8,7 +8,8 @@ from lxml.html import HtmlElement
 REMOTE_IMAGE = "remote-image"
 _LOCAL = re.compile(r"((?:files/)?[\w-]+\.\w+|)(?:#(.*))?")
 _SAVED_IMAGE = re.compile(r"files/[\w-]+\.\w+(?:#.*)?|data:image/.*", re.DOTALL)
-_OUTSIDE = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE).match
+# The sanitiser has left only harmless schemes, and `data:` for images.
+_OUTSIDE = re.compile(r"https?://|(?!data:|https?:)[a-z]+:", re.IGNORECASE).match
 
 
 class Targets(Protocol):

@@ -39,7 +39,7 @@ _CLEANER = nh3.Cleaner(
         "th": _CELL,
     },
     filter_style_properties={"text-align"},
-    url_schemes={"data", "ftp", "http", "https", "mailto", "tel"},
+    url_schemes={"data", *nh3.ALLOWED_URL_SCHEMES},
     link_rel=None,
 )
 

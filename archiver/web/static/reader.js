@@ -85,6 +85,38 @@ function searchWhileTyping() {
   });
 }
 
+/** The words that were marked in a search result are marked in the section that it leads to. */
+function carryMatches() {
+  const MOST_MATCHES = 200;
+  function highlight() {
+    const words = JSON.parse(sessionStorage.getItem("matches")) ?? [];
+    const article = document.querySelector("article");
+    sessionStorage.removeItem("matches");
+    if (!words.length || !article || !CSS.highlights) return;
+    const pattern = new RegExp(words.map((word) => word.replace(/\W/g, "\\$&")).join("|"), "gi");
+    const section = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const texts = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+    texts.currentNode = section ?? article;
+    const ranges = [];
+    while (ranges.length < MOST_MATCHES && texts.nextNode()) {
+      const node = texts.currentNode;
+      for (const { 0: word, index } of node.data.matchAll(pattern)) {
+        ranges.push(new StaticRange({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + word.length }));
+      }
+    }
+    CSS.highlights.set("matches", new Highlight(...ranges));
+    const first = ranges[0]?.startContainer.parentElement;
+    if (!section && first?.getBoundingClientRect().top > innerHeight) first.scrollIntoView({ block: "center" });
+  }
+  document.addEventListener("click", (event) => {
+    const marks = event.target.closest(".results a, .suggestions a")?.querySelectorAll("mark");
+    if (marks) sessionStorage.setItem("matches", JSON.stringify([...marks].map((mark) => mark.textContent)));
+    else CSS.highlights?.clear();
+  });
+  addEventListener("hashchange", highlight);
+  highlight();
+}
+
 function openBranchesInPlace() {
   document.addEventListener("click", async (event) => {
     const link = event.target.closest(".tree :is(.toggle, .caption, .later)");
@@ -162,3 +194,4 @@ openBranchesInPlace();
 addCopyButtons();
 followSections();
 keepSidebarPosition();
+carryMatches();

@@ -43,14 +43,14 @@ def start() -> ResponseReturnValue:
 def page(stem: str) -> str:
     reader: ArchiveReader = g.archive.reader
     listed, file = listed_page(f"{stem}.md")
-    is_whole = file.stat().st_size <= parts.LARGEST_WHOLE_BYTES
-    body = _whole(reader, listed) if is_whole else _part(reader, listed, file)
+    body = _part(reader, listed, file) if parts.is_in_parts(listed, file) else _whole(reader, listed)
     listing = reader.listing()
     path = listing.path_to(listed)
     return render_template(
         "page.html",
         page=listed,
         body=body,
+        is_sheet=listed.type in parts.SHEET_TYPES,
         has_title=_has_title(listed, body),
         outline=_outline(body.headings),
         path=path,
@@ -73,6 +73,7 @@ def _part(reader: ArchiveReader, listed: ListedPage, file: Path) -> _Body:
     number = cut.number_of(request.args.get("at", "")) or number_argument("part", 1)
     if not 1 <= number <= len(cut):
         abort(404, f"This page has parts 1 to {len(cut)}.")
+    number = cut.number_with(request.args.get("with", "").split(), number)
     targets = ArchiveTargets(reader, cut, number)
     rendered = render(cut.markdown(number), targets, cut.slugs_before(number))
     return _Body(fields, rendered.html, cut.headings, targets, number, len(cut))

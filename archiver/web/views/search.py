@@ -1,6 +1,7 @@
 """One search over all the archives."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from flask import Blueprint, render_template, request, url_for
@@ -21,21 +22,32 @@ _LONGEST_QUERY = 500
 class _Result(NamedTuple):
     archive: ServedArchive
     hit: "Hit"
+    query: str
 
     @property
     def href(self) -> str:
-        folder = url_for("pages.start", archive=self.archive.name)
-        return folder + ArchiveTargets(self.archive.reader).href(self.hit.file, self.hit.anchor)
+        hit, folder = self.hit, url_for("pages.start", archive=self.archive.name)
+        return folder + ArchiveTargets(self.archive.reader).href(hit.file, hit.anchor, hit.snippet)
 
     @property
     def passage(self) -> Iterator[tuple[str, bool]]:
-        """Each piece of the snippet, and whether it is a match."""
-        done = 0
-        for start, end in self.hit.highlights:
-            yield self.hit.snippet[done:start], False
-            yield self.hit.snippet[start:end], True
-            done = end
-        yield self.hit.snippet[done:], False
+        return _pieces(self.hit.snippet, self.hit.highlights)
+
+    def marked(self, heading: str) -> Iterator[tuple[str, bool]]:
+        """Where the passage shows no match, the title or the heading shows why the page was found."""
+        words = () if self.hit.highlights else re.findall(r"\w\w+", self.query)
+        matches = re.finditer(rf"\b(?:{'|'.join(words)})\w*", heading, re.IGNORECASE) if words else ()
+        return _pieces(heading, (match.span() for match in matches))
+
+
+def _pieces(text: str, matches: Iterable[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
+    """Each piece of the text, and whether it is a match."""
+    done = 0
+    for start, end in matches:
+        yield text[done:start], False
+        yield text[start:end], True
+        done = end
+    yield text[done:], False
 
 
 @blueprint.get("/search")
@@ -48,7 +60,7 @@ def results() -> str:
     problems: dict[str, None] = {}
     for archive in ([archive_named(chosen)] if chosen else all_archives()) if query else ():
         try:
-            found += (_Result(archive, hit) for hit in archive.reader.search(query, limit))
+            found += (_Result(archive, hit, query) for hit in archive.reader.search(query, limit))
         except ArchiverError as error:
             problems[str(error)] = None
     found.sort(key=lambda result: -result.hit.score)

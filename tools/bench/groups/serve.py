@@ -90,6 +90,8 @@ def _many_pages(report: Report, count: int) -> None:
             reader.time(f"{start}, and the first page", "")
             reader.time("a page", *requested)
             reader.time("a branch of the contents", *["contents?in=1&bare"] * _REPEATS, holding="Page 1")
+    with _serving(report, "", archive) as reader:
+        reader.time("start, and the problems", "problems", holding="<h1>Problems")
 
 
 def _large_table(report: Report, rows: int) -> None:
