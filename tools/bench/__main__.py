@@ -20,6 +20,7 @@ from tools.bench.groups import (
     requests,
     scale,
     scans,
+    serve,
     start,
     use,
 )
@@ -34,6 +35,7 @@ GROUPS = {
     "scans": scans,
     "markup": markup,
     "use": use,
+    "serve": serve,
     "history": history,
     "javascript": javascript,
     "extremes": extremes,

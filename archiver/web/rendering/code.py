@@ -13,7 +13,7 @@ from pygments.lexers import get_all_lexers, get_lexer_by_name
 from pygments.token import Token
 
 _MOST_CHARACTERS = 150_000  # of one page; Pygments takes over a microsecond for each
-_INFO = re.compile(r'language-(?P<language>[^;\s]+)(?:;ins=\{(?P<added>[\d,-]+)\})?')
+_INFO = re.compile(r"language-(?P<language>[^;\s]+)(?:;ins=\{(?P<added>[\d,-]+)\})?")
 _LINE_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 # What sites call a language, where Pygments knows it by another name.
 _LANGUAGES = {
