@@ -16,9 +16,10 @@ Progress and summaries go to standard error, and results to standard output.
 | exit status | meaning |
 |---|---|
 | 0 | the run finished or reached its budget; single pages may have failed, and are logged |
-| 1 | no start URL could be archived, the run could not go on, `--strict` met an error, or a file failed |
+| 1 | the run was held, had no start page or could not go on; `--strict` met an error; or a file failed |
 | 2 | wrong usage |
 | 130 | interrupted |
+| 141 | a command that writes files was cut short, because nobody read its messages any more |
 
 A config file (`-c`) has the crawl's options as keys, and `url` for the start URLs. Its paths are relative to
 the file, and a flag wins over it.

@@ -26,7 +26,7 @@ _STEERS_TERMINAL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def diff(archive: str, page: str, number: int | None, as_json: bool) -> None:
     """Show what a run added, removed and changed, as a unified diff of the Markdown.
 
-    PAGE is a URL or a file name. On a terminal, the words that differ are marked.
+    PAGE is a URL, its path or a file name. On a terminal, the words that differ are marked.
 
     \b
     Examples:
@@ -55,8 +55,8 @@ def diff(archive: str, page: str, number: int | None, as_json: bool) -> None:
 def restore(archive: str, page: str, number: int) -> None:
     """Put the archive, or one page, back as it stood after a run, with no network.
 
-    PAGE is a URL or a file name. A restore is a run itself, so it can be undone, and the next refresh brings
-    the live text again. Run 0 is a cloned or upgraded archive as it was before its first run.
+    PAGE is a URL, its path or a file name. A restore is a run itself, so it can be undone, and the next
+    refresh brings the live text again. Run 0 is a cloned or upgraded archive as it was first found.
 
     \b
     Examples:

@@ -11,9 +11,8 @@ _CREDENTIAL = re.compile(
 )
 _SIGNATURE = re.compile(r"(signature|x-(amz|goog|oss)-signature|hmac)=.|sig=[\w%+/=.~-]{16,}$", re.IGNORECASE)
 _EXPIRY = re.compile(r"(expires?|expiry|exp|validto|se|e)=\d", re.IGNORECASE)
-_DIGEST = re.compile(
-    r"(sig|md5|hash|st|token)=.", re.IGNORECASE
-)  # a signature, if an expiry stands beside it
+# A signature, if an expiry stands beside it.
+_DIGEST = re.compile(r"(sig|md5|hash|st|token)=.", re.IGNORECASE)
 # What a signature covers besides the path, for CloudFront, Azure and their kin.
 _SIGNED_TERMS = re.compile(r"(policy|sv|sp|sr|spr|ss|srt|sip|sk\w{1,3}|rsc[a-z]|validfrom)=", re.IGNORECASE)
 # These may also be all that tells one page from another, as in /share?token=...
