@@ -173,3 +173,15 @@ def test_a_clone_keeps_the_order_until_it_has_read_every_page(serve):
     mirror.site.pages.update(site(lambda _: listing(*NAMES[::-1], "new"), *NAMES, "new"))
     mirror.crawl()
     assert contents(mirror) == ["home", *NAMES[::-1], "new"]
+
+
+def test_a_long_list_that_the_next_links_follow_is_a_table_of_contents(serve):
+    order = ["toc", "", *"zyxwvutsrq"]
+    toc = listing((link("z"), *"yxwv"), (link("u"), *"tsrq"))
+    pages = {
+        f"/{name}": f'<link rel="next" href="/{following}">' + page(name or "home", "/toc")
+        for name, following in zip(order, [*order[1:], "q"], strict=True)
+    }
+    mirror = serve(pages | {"/toc": pages["/toc"].replace("</h1>", f"</h1>{toc}")})
+    mirror.crawl()
+    assert "|".join(contents(mirror)) == "home|toc|z|  y|  x|  w|  v|u|  t|  s|  r|  q"

@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from archiver.model.navigation import Menu, Navigation
+from archiver.model.navigation import Menu
 from archiver.store.order import paths
 from archiver.store.order.folders import arrange
 from archiver.store.order.site import DEEPEST, Page, Site
@@ -24,6 +24,7 @@ from archiver.store.order.tree import Forest, Item, nested
 
 Line = tuple[int, int, str]  # a level, and a page's id or else 0 and a caption
 _STRAY_LINES = 3  # such as a legal notice above the contents
+_LONG_LIST = 10
 _CONTENTS = -1  # in place of the number of a page's sidebar
 
 
@@ -54,6 +55,7 @@ class _Order:
         self._by_path = array("i")
         self._next = array("i", bytes(4 * (site.last_id + 1)))
         self._depth = array("i", self._next)
+        self._step = array("i", self._next)  # each page's place along the next links, or 0
         self._numbered: list[tuple[int, int, int]] = []  # a page's number, its id, and its first page's
         self._menus: list[tuple[int, int, int]] = []  # a menu's length, its page, and its number there
         self._listers: list[int] = []
@@ -65,9 +67,14 @@ class _Order:
         forest = self._forest
         for _, page_id, first in sorted(self._numbered, key=lambda numbered: numbered[0]):
             forest.append(page_id, first)
+        steps = self._number_steps()
+        for page in map(self._site.page, self._listers):
+            if contents := self._contents(page):
+                self._menus.append((len(contents), page.id, _CONTENTS))
         for _, page_id, number in sorted(self._menus, key=lambda menu: -menu[0]):
             self._merge_menu(self._site.page(page_id), number)
-        self._follow_next_links()
+        for page_id in filter(self._next.__getitem__, steps):
+            self._put_after(page_id, self._next[page_id])
         for page_id in sorted(self._listers, key=self._depth.__getitem__):
             self._merge_list(self._site.page(page_id))
         return _lines(forest, arrange(self._site, forest, self._by_path))
@@ -81,11 +88,9 @@ class _Order:
         if first and not paths.page_number(site.page(first).key)[0]:
             self._numbered.append((number, page.id, first))
         navigation, sidebars = site.navigation(page)
-        following = self._next[page.id] = site.id_of(navigation.next)
+        self._next[page.id] = site.id_of(navigation.next)
         if navigation.listed:
             self._listers.append(page.id)
-            if contents := self._contents(navigation, following):
-                self._menus.append((len(contents), page.id, _CONTENTS))
         # A list that differs from page to page, such as one of related articles, is no sidebar.
         hashes = {_hash(site.sidebar(stored)): number for number, stored in enumerate(sidebars)}
         self._shown.update(hashes.keys())
@@ -93,19 +98,40 @@ class _Order:
             if self._shown[digest] == 2:
                 self._menus.append((len(_pages(site.sidebar(sidebars[number]))), page.id, number))
 
-    def _contents(self, navigation: Navigation, following: int) -> Menu:
-        """A page's list is a table of contents if it starts, or all but, with the page that comes next."""
-        for start, line in enumerate(navigation.listed[:_STRAY_LINES]):
-            if following and self._site.id_of(line.url) == following:
-                return navigation.listed[start:] if len(navigation.listed) > 3 * start + 1 else []
-        return []
+    def _number_steps(self) -> list[int]:
+        """The pages as next links lead through them: each run from its start, and then any rings."""
+        is_target = bytearray(len(self._next))
+        for following in self._next:
+            is_target[following] = True
+        steps = [0]
+        for page in sorted(self._by_path, key=lambda page: (is_target[page], self._depth[page])):
+            while page and not self._step[page] and (self._next[page] or is_target[page]):
+                self._step[page] = len(steps)
+                steps.append(page)
+                page = self._next[page]
+        return steps[1:]
+
+    def _contents(self, page: Page) -> Menu:
+        """The table of contents in a page's list: the entries that go the way of the next links, if they
+        start with the page's own next, or are many."""
+        listed = self._site.navigation(page)[0].listed
+        pages = [self._site.id_of(line.url) for line in listed]
+        following = self._next[page.id]
+        starts_next = bool(following) and following in pages[:_STRAY_LINES]
+        start = pages.index(following) if starts_next else 0
+        steps = [(number, step) for number in range(start, len(pages)) if (step := self._step[pages[number]])]
+        turns = (number for (_, before), (number, step) in pairwise(steps) if step < before)
+        end = next(turns, len(pages))
+        if starts_next:
+            return listed[start:end] if end > 3 * start + 1 else []
+        count = sum(number < end for number, _ in steps)
+        return listed[:end] if count >= max(_LONG_LIST, len(pages) / 2) else []
 
     def _merge_menu(self, page: Page, number: int) -> None:
-        navigation, sidebars = self._site.navigation(page)
         if number == _CONTENTS:
-            self._forest.merge(self._site.items(self._contents(navigation, self._next[page.id])), page.id)
+            self._forest.merge(self._site.items(self._contents(page)), page.id)
             return
-        items = self._site.sidebar(sidebars[number])
+        items = self._site.sidebar(self._site.navigation(page)[1][number])
         while len(items) == 1 and not items[0].page and not self._forest.parent[items[0].first_page]:
             items = items[0].children  # a caption above it all says no more than "Contents"
         if items and not self._runs_backward(_pages(items)):
@@ -130,22 +156,12 @@ class _Order:
         is_bar = count == 1 and not any(item.children for item in items)
         return parent if not is_bar and 2 * count > parents.total() else 0
 
-    def _follow_next_links(self) -> None:
-        """Each run of them from its start, and then those that form a ring."""
-        is_target = bytearray(len(self._next))
-        for following in self._next:
-            is_target[following] = True
-        is_done = bytearray(len(self._next))
-        for page in sorted(self._by_path, key=lambda page: (is_target[page], self._depth[page])):
-            while not is_done[page] and (following := self._next[page]):
-                is_done[page] = True
-                self._put_after(page, following)
-                page = following
-
     def _put_after(self, page: int, following: int) -> None:
         forest = self._forest
         if (top := forest.top(following)) == forest.top(page) or not forest.starts_tree(following):
             return
+        if not self._depth[following] and forest.top(self._next[following]) == forest.top(page):
+            return  # a start page goes before the contents that it leads into
         # The last entry of a table of contents is followed by what that table does not list.
         while not forest.after[page] and forest.is_page(forest.parent[page]):
             page = forest.parent[page]
