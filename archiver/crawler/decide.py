@@ -125,6 +125,19 @@ def decide_refused_redirect(visit: Visit, reason: str) -> Verdict | None:
     return None
 
 
+def decide_hop(
+    page: StoredPage, hop: Entry, result: FetchResult, destination: str, is_forced: bool
+) -> Verdict:
+    """For a URL whose redirect has led to the content that the key `destination` holds."""
+    if not page.file:
+        return Verdict(Action.ALIAS)
+    if page.key == destination:  # the same content under a new URL: the first keeps the file
+        return Verdict(Action.SAVE)
+    if result.permanent or page.gone or (is_forced and hop.role == "start"):
+        return Verdict(Action.GONE)
+    return keep(page, "redirect", f"redirects to {result.redirect.partition('?')[0]} for now", result.status)
+
+
 def redirected_page(visit: Visit) -> StoredPage | None:
     """The saved page, or the alias that now leads elsewhere, on which a redirect bears.
 
@@ -146,15 +159,6 @@ def robots_directives(revision: Revision, info: DraftInfo) -> set[str]:
     """Those of `noindex` and `nofollow` that the page or its X-Robots-Tag header has."""
     header = headers.robots_rules(revision)
     return {name for name in ("noindex", "nofollow") if getattr(info.signals, name) or name in header}
-
-
-def content_key(revision: Revision, info: DraftInfo) -> str:
-    """Equal for URLs that give the same bytes with the same resolved links."""
-    if not revision.draft:
-        return revision.original + revision.type
-    found = (*(link.url for link in info.links), *filter(urls.is_web, info.images))
-    joined = " ".join((revision.original, revision.type, *map(urls.key, found)))
-    return hashlib.sha256(joined.encode()).hexdigest()
 
 
 def _decide_redirect(visit: Visit) -> Verdict:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from archiver.crawler import headers
+from archiver.crawler import duplicates
 from archiver.crawler.download import Download, download
 from archiver.crawler.slashes import SlashGuesser
 from archiver.fetch import Fetcher
@@ -18,7 +18,6 @@ from archiver.jobs.service import ConversionService
 from archiver.model import urls
 from archiver.model.blob import Blob
 from archiver.model.crawl import Entry, FetchResult, State
-from archiver.model.saved import Revision
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
 from archiver.store.archive import Archive
@@ -28,7 +27,6 @@ _MOST_SITES = 128  # asked at one time
 _BEHIND_WORKERS_SECONDS = 0.02
 _BEHIND_CONNECTIONS_SECONDS = 0.004
 _LATELY_SECONDS = 1
-_NOTICE = 250  # characters: the most that a page says which only leads on
 _LONGEST_WAIT = 0.25  # for an arrival, so that the caller can show progress
 
 
@@ -186,27 +184,10 @@ class Dispatcher:
             if draft.signals.needs_render and self._settings.render == "auto" and not task.render:
                 self._fetch(replace(task, render=True))
                 return
-            if target := self._forwarding_target(draft, result.revision, result.url):
+            text, info = partial(self._blobs.opening, draft.name), partial(self._blobs.info, draft.name)
+            if target := duplicates.forwarding_target(result.url, result.revision, draft.signals, text, info):
                 result = FetchResult(result.url, redirect=target, permanent=True)
         self._complete(task, result)
-
-    def _forwarding_target(self, draft: PackedDraft, revision: Revision, url: str) -> str:
-        """The URL of the page that this one only leads on to, or is another name of; or ""."""
-        if draft.signals.same_as:
-            return draft.signals.same_as
-        target = draft.signals.refresh_to
-        if (
-            not target
-            and headers.refreshes_at_once(revision)
-            and len(self._blobs.opening(draft.name)) < _NOTICE
-        ):
-            target = headers.refresh_url(revision, url)
-        if not urls.is_web(target) or urls.key(target) == urls.key(url):
-            return ""
-        links = self._blobs.info(draft.name).links
-        return (
-            urls.requestable(target) if all(urls.key(link.url) == urls.key(target) for link in links) else ""
-        )
 
     def _complete(self, task: _Task, result: FetchResult) -> None:
         entry = task.entry

@@ -16,13 +16,13 @@ from archiver.crawler.families import NoindexFamilies
 from archiver.crawler.finishing import Finisher
 from archiver.crawler.hooks import Hooks
 from archiver.crawler.links import LinkFilter, score_by_words
-from archiver.crawler.moves import StartMoves
 from archiver.crawler.prefetch import Prefetcher
 from archiver.crawler.resume import next_run
 from archiver.crawler.scope import Scope
 from archiver.crawler.seeding import Seeder
 from archiver.crawler.signals import on_first_signal
 from archiver.crawler.slashes import SlashGuesser
+from archiver.crawler.starts import Starts
 from archiver.crawler.templates import TemplateLearner
 from archiver.crawler.traps import Traps
 from archiver.fetch.network import Network
@@ -71,15 +71,12 @@ class CrawlEngine:
         families = NoindexFamilies(archive.counters, self._run.closed_families)
         links = LinkFilter(archive, scope, traps, families, settings, score)
         self._learner = TemplateLearner(archive, self._run, service, links)
-        self._scope, self._brake, self._moves = (
-            scope,
-            Brake(archive, self._run),
-            StartMoves(archive, self._run, settings),
-        )
-        self._applier = VerdictApplier(
-            archive, self._run, settings, hooks, links, self._learner, self._brake, self._moves, self.stop
-        )
         polite, note = self._network.polite, self._observer.note
+        starts = Starts(archive, self._run, settings, scope, note)
+        self._scope, self._brake, self._moves = scope, Brake(archive, self._run), starts.moves
+        self._applier = VerdictApplier(
+            archive, self._run, settings, hooks, links, self._learner, self._brake, starts, self.stop
+        )
         self._seeder = Seeder(archive, self._run, settings, links, polite, self._unless_stopped, note)
         slashes = SlashGuesser(archive, scope, settings.delay_ms / 1000)
         self._dispatcher = Dispatcher(archive, self._network.fetcher, service, settings, slashes)

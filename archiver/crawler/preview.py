@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from archiver.converters.registry import READERS
-from archiver.crawler import sitemaps
+from archiver.crawler import duplicates, sitemaps
 from archiver.crawler.download import download
 from archiver.crawler.links import page_url
 from archiver.crawler.scope import Scope
@@ -14,8 +14,8 @@ from archiver.fetch.network import Network
 from archiver.jobs.job import Job
 from archiver.model import limits, urls
 from archiver.model.errors import ArchiverError, FetchError
-from archiver.model.page import Link, LinkKind
-from archiver.model.saved import DraftInfo
+from archiver.model.page import Draft, Link, LinkKind
+from archiver.model.saved import DraftInfo, Revision
 from archiver.model.settings import Settings
 from archiver.model.skips import SKIP_TEXTS, Skip
 
@@ -67,7 +67,7 @@ def _read_start(network: Network, scope: Scope, settings: Settings, first: str) 
                 content_type = result.revision.headers.get("content-type", "")
                 draft = Job(body, result.revision.type, settings.conversion, url, "", content_type).run()
                 info = DraftInfo(draft.metadata, draft.signals, draft.links)
-            target = info.signals.same_as or info.signals.refresh_to
+                target = _forwarding_target(url, result.revision, draft, info)
         if info.signals.login_required or info.signals.login_form:
             raise ArchiverError(
                 f"{urls.clean(url)}: leads to a login form (--cookies or --header give a login)"
@@ -88,6 +88,11 @@ def _read_start(network: Network, scope: Scope, settings: Settings, first: str) 
         else:
             url = target
     raise statuses.redirect_loop()
+
+
+def _forwarding_target(url: str, revision: Revision, draft: Draft, info: DraftInfo) -> str:
+    text = draft.text.read(limits.MEGABYTE).decode(errors="replace")
+    return duplicates.forwarding_target(url, revision, draft.signals, lambda: text, lambda: info)
 
 
 def _robots_refusal(network: Network, settings: Settings, start: Preview, link: Link) -> Skip | None:

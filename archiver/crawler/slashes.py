@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from archiver.crawler import decide, error_pages
+from archiver.crawler import duplicates, error_pages
 from archiver.crawler.download import Download
 from archiver.crawler.scope import Scope
 from archiver.model import urls
@@ -117,7 +117,7 @@ class SlashGuesser:
             signals.login_form
             or signals.not_found
             or error_pages.may_be_notice(f"{info.metadata.title}\n{self._blobs.opening(revision.draft)}")
-            or self._catalog.key_with_content(decide.content_key(revision, info)) not in ("", key)
+            or self._catalog.key_with_content(duplicates.content_key(revision, info)) not in ("", key)
         )
 
 

@@ -7,7 +7,7 @@ All of this happens in the frontier's order, so it does not depend on timing.
 
 from collections.abc import Iterable
 
-from archiver.crawler import decide
+from archiver.crawler import duplicates
 from archiver.crawler.links import LinkFilter
 from archiver.jobs.service import ConversionService
 from archiver.model.crawl import Entry, FetchResult, RunState, State
@@ -94,6 +94,6 @@ class TemplateLearner:
             if revision and revision.draft and revision.original == page.revision.original:
                 info = self._blobs.info(revision.draft)
                 if revision.converter != page.revision.converter:
-                    page.content_key = decide.content_key(revision, info)
+                    page.content_key = duplicates.content_key(revision, info)
                     self._catalog.stage_content(page, revision, info)
             self._links.follow_images(entry, self._blobs.info(page.revision.draft).images)
