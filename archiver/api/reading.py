@@ -7,6 +7,7 @@ from archiver.library.listing import ContentsEntry as ContentsEntry
 from archiver.library.listing import ListedPage as ListedPage
 from archiver.library.listing import Listing as Listing
 from archiver.library.readback.blocks import Block as Block
+from archiver.library.readback.inline import without_base64 as without_base64
 from archiver.library.reader import ArchiveReader as ArchiveReader
 from archiver.library.sections import Headings as Headings
 from archiver.library.sections import Section as Section

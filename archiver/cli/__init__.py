@@ -21,6 +21,7 @@ COMMANDS = {
     "restore": "history",
     "serve": "serve",
     "search": "search",
+    "mcp": "mcp",
     "export": "export",
     "learn": "records",
     "extract": "records",

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Lock, get_ident
 from typing import Any, NamedTuple
 
-from archiver.library.readback.pages import file_stamp, is_page
+from archiver.library.readback.pages import file_stamp, is_own_file, is_page
 from archiver.model import urls
 from archiver.model.errors import ArchiverError
 from archiver.store import contents, index
@@ -105,6 +105,12 @@ class Listing:
     def start_page(self) -> ListedPage | None:
         order = "ORDER BY gone, depth, position LIMIT 1"
         return next(iter(self._pages(f"file NOT LIKE '%/%' {order}")), None)
+
+    def summary(self) -> tuple[dict[str, int], str]:
+        """The number of Markdown pages of each type, the commonest first, and when the newest was fetched."""
+        query = "SELECT type, count(*), max(fetched_at) FROM pages WHERE file NOT LIKE '%/%' GROUP BY 1"
+        rows = self._rows(f"{query} ORDER BY 2 DESC, 1")
+        return {kind: count for kind, count, _ in rows}, max((row[2] for row in rows), default="")
 
     def in_order(self) -> Iterator[ContentsEntry]:
         last = 0
@@ -223,7 +229,7 @@ def _fill(database: sqlite3.Connection, root: Path, stamp: str) -> None:
 
     above: list[tuple[int, int]] = []  # the level and position of each open branch
     unplaced = "SELECT number FROM files JOIN pages USING (number, file) WHERE file = ? AND position IS NULL"
-    for level, label, file in contents.read(root):
+    for level, label, file in contents.read(root) if is_own_file(root, contents.NAME) else ():
         above = [branch for branch in above if branch[0] < level]
         if (found := execute(unplaced, (file,)).fetchone()) or not file:
             above.append((level, add(above[-1][1] if above else 0, len(above), label, found and found[0])))

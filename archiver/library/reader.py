@@ -41,6 +41,11 @@ class ArchiveReader:
     def name(self) -> str:
         return Path(os.path.abspath(self.root)).name
 
+    def require_archive(self) -> None:
+        """Raises ArchiverError if this is no archive. One whose first crawl is running counts."""
+        if not has_state(self.root):
+            index.require(self.root)
+
     def require_pages(self) -> None:
         """Raises ArchiverError if this is no archive, or none with pages yet."""
         if has_state(self.root) and not (self.root / index.NAME).is_file():
@@ -61,7 +66,11 @@ class ArchiveReader:
 
     def page(self, name: str) -> ListedPage | None:
         """By its file's name, or by any of its URLs, with or without the scheme, or by a path on its site."""
-        listing, name = self.listing(), one_line(name).partition("#")[0]
+        routed, name = urls.split_anchor(one_line(name))[0], one_line(name).partition("#")[0]
+        return (self._page(routed) if routed != name else None) or self._page(name)
+
+    def _page(self, name: str) -> ListedPage | None:
+        listing = self.listing()
         if page := listing.by_file(name) or listing.by_file(name.replace("\\", "/").rpartition("/")[2]):
             return page
         start = None if "://" in name else listing.start_page()
@@ -106,9 +115,12 @@ class ArchiveReader:
 
     def site_url(self, url: str, anchor: str) -> str:
         """The URL that leads to one of a page's anchors on the site itself, as far as the state tells."""
-        with self.optional_originals() if anchor else nullcontext() as originals:
-            fragment = originals.heading_ids(url).get(anchor, anchor) if originals else anchor
-        return url + (fragment and f"#{fragment}")
+        return url + (anchor and f"#{self.site_fragments(url, [anchor])[0]}")
+
+    def site_fragments(self, url: str, anchors: list[str]) -> list[str]:
+        with self.optional_originals() as originals:
+            ids = originals.heading_ids(url) if originals else {}
+        return [ids.get(anchor, anchor) for anchor in anchors]
 
     def original(self, page: ListedPage) -> Iterator[bytes]:
         """The bytes as they were fetched. The first step raises ArchiverError if the archive lacks them."""

@@ -1,0 +1,1 @@
+"""`archiver mcp`: archives as tools for an agent, over the Model Context Protocol."""
