@@ -10,11 +10,10 @@ from archiver.library.history import Diff as Diff
 from archiver.library.history import FileDiff as FileDiff
 from archiver.library.reader import ArchiveReader
 from archiver.model import urls
-from archiver.model.errors import ArchiverError
 from archiver.model.history import Run as Run
 from archiver.model.options import StrPath
-from archiver.store import index, restoring
-from archiver.store.archive import has_state, open_archive
+from archiver.store import restoring
+from archiver.store.archive import open_archive, require_state
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,7 @@ def open_diff(
 def restore(archive: StrPath, page: str = "", *, run: int) -> Restored:
     """Put the archive, or one page, back as it stood after a run, as `archiver restore` does."""
     root = Path(archive)
-    if not has_state(root):
-        index.require(root)
-        raise ArchiverError(f"{root} has no history, as in a git clone: use git checkout")
+    require_state(root, "history", "use git checkout")
     with open_archive(root) as opened:
         opened.history.require(run, may_be_start=True)
         restoring.restore(opened, run, _full_name(root, page))

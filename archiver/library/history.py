@@ -10,8 +10,8 @@ from archiver.model import urls
 from archiver.model.blob import Blob
 from archiver.model.errors import ArchiverError
 from archiver.model.history import FileChange, FileChangeKind, Run
-from archiver.store import index, names
-from archiver.store.archive import Archive, has_state, read_archive
+from archiver.store import names
+from archiver.store.archive import Archive, read_archive, require_state
 
 _CONTEXT_LINES = 3
 _MOST_MATCHED_LINES = 20_000  # matching is quadratic at worst; more are shown as replaced in one piece
@@ -42,11 +42,10 @@ def open_diff(
     root: Path, page: str = "", number: int | None = None, with_text: bool = True
 ) -> Iterator[tuple[Run, Iterator[FileDiff]]]:
     """A run, by default the latest, and its changes one at a time. `page` is a URL or a file's name."""
-    if not has_state(root):
-        index.require(root)
+    require_state(root, "history", "use git log and git diff")
     with read_archive(root) as archive:
         if not archive:
-            raise ArchiverError(f"{root} has no history, as in a git clone: use git log and git diff")
+            raise ArchiverError(f"{root} has no history yet: crawl it once")
         number = archive.history.next_number - 1 if number is None else number
         archive.history.require(number)
         changes = _of_page(archive, number, page) if page else archive.history.changes(number)

@@ -265,12 +265,13 @@ def make_state_folder(root: Path) -> None:
         ignore.write_bytes(b"*\n")
 
 
-def require_state(root: Path) -> None:
-    if not has_state(root):
-        index.require(root)
-        raise ArchiverError(
-            f"{root} has no {STATE_FOLDER}/ with its originals, as in a git clone: crawl it once"
-        )
+def require_state(root: Path, needed: str = "originals", remedy: str = "crawl it once") -> None:
+    if has_state(root):
+        return
+    index.require(root)
+    if (folder := root / STATE_FOLDER).is_dir() and not os.access(folder, os.X_OK):
+        raise ArchiverError(f"only the owner of {folder} can read the archive's {needed}: run this as them")
+    raise ArchiverError(f"{root} has no {STATE_FOLDER}/ with its {needed}, as in a git clone: {remedy}")
 
 
 def _remove_if_unused(made: list[Path]) -> None:

@@ -315,3 +315,10 @@ def test_a_restore_brings_back_the_reading_order(serve):
     assert dict(all_files(mirror.root).items() - first.items()).keys() == {"index.md"}
     archiver.restore(mirror.root, run=1)
     assert all_files(mirror.root) == first
+
+
+def test_another_users_history_is_not_taken_for_a_clone(mirror, monkeypatch):
+    (mirror.root / ".archiver/state.db").unlink()
+    monkeypatch.setattr(os, "access", lambda path, mode: False)
+    with pytest.raises(archiver.ArchiverError, match=r"only the owner of .* can read the archive's history"):
+        archiver.diff(mirror.root)
