@@ -153,9 +153,10 @@ class VerdictApplier:
             self._archive.save_run(self._run)
         elif "?" in url:
             self._links.note_saved(url)
-        if signals.page_list not in self._run.page_lists and self._links.scope.wants_page_list(signals):
-            self._run.page_lists[signals.page_list] = False
-            self._archive.save_run(self._run)
+        for page_list in self._links.scope.wanted_page_lists(signals):
+            if page_list not in self._run.page_lists:
+                self._run.page_lists[page_list] = False
+                self._archive.save_run(self._run)
 
     def _save(self, visit: Visit, revision: Revision) -> None:
         entry, page = visit.entry, visit.saved.page

@@ -17,6 +17,7 @@ from archiver.model.findings import Finding
 from archiver.model.saved import DraftInfo, Revision, StoredPage
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
+from archiver.platforms import WIKIS
 from archiver.store.names import ASSET_FOLDER
 
 _RANDOM_PAGE = re.compile(r"random|zuf[aä]ll|hasard|aleatori", re.IGNORECASE)
@@ -267,6 +268,8 @@ def _is_error_page(visit: Visit, revision: Revision, copy: Copy) -> bool:
     title = visit.info.metadata.title
     if title != copy.page.title and error_pages.is_error_page(title, visit.entry.url, visit.text):
         return True
+    if title == copy.page.title and visit.info.signals.platform in WIKIS:
+        return False  # somebody has written it: the wiki's own notices have titles of their own
     return error_pages.has_become_notice(f"{copy.page.title}\n{before}", f"{title}\n{after}")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from archiver.model import urls
 
@@ -63,11 +64,11 @@ def is_login_url(url: str) -> bool:
 
 def is_error_page(title: str, url: str, text: Callable[[], str]) -> bool:
     """Whether a short page has a stock phrase of failure as its title, at a URL that is not about errors."""
-    if _ABOUT_ERRORS.search(urls.split(url).path) or not any(
-        map(_STOCK_TITLE.fullmatch, _TITLE_SEPARATOR.split(title))
-    ):
+    phrase = next(filter(_STOCK_TITLE.fullmatch, _TITLE_SEPARATOR.split(title)), "")
+    if not phrase or _ABOUT_ERRORS.search(urls.split(url).path):
         return False
-    return len(text()) < _LONGEST_NOTICE
+    is_asked_for = _letters(phrase) in _letters(unquote(urls.from_path(url))) and not phrase.isdigit()
+    return not is_asked_for and len(text()) < _LONGEST_NOTICE
 
 
 def is_bot_check(title: str, text: str, source: Callable[[], bytes]) -> bool:
@@ -89,3 +90,7 @@ def has_become_notice(before: str, after: str) -> bool:
     if _SURE_PHRASES.search(after) and not _SURE_PHRASES.search(before[:_LONGEST_NOTICE]):
         return True
     return 4 * len(after) < len(before) and bool(_LIKELY_WORDS.search(after))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -11,6 +11,7 @@ from archiver.crawler.error_pages import is_login_url
 from archiver.crawler.families import NoindexFamilies
 from archiver.crawler.hooks import Score
 from archiver.crawler.scope import Scope
+from archiver.crawler.sitemaps import Listing
 from archiver.crawler.traps import Referrer, Traps
 from archiver.model import urls
 from archiver.model.crawl import PREFETCHED, Entry, FetchResult, Role, State
@@ -122,14 +123,19 @@ class LinkFilter:
                 if entry.rank != PREFETCHED and self._is_in_closed_family(entry):
                     self._frontier.move(entry, State.SKIPPED, Skip.NOINDEX_FAMILY)
 
-    def add_listed(self, url: str, listing: str, only_if_new: bool = False) -> None:
+    def add_listed(self, url: str, listing: Listing) -> None:
         """A URL from a listing, which counts as linked from the start page at any --max-depth."""
-        known = self._frontier.get(urls.key(url)) if only_if_new else None
-        if known and (known.state != State.SKIPPED or known.result):
-            return
-        link = Link(url, kind=LinkKind.COPY if copies.is_markdown(url) else LinkKind.ARTICLE)
-        entry = self._entry(url, "page", 1, referrer=listing, rank=-self._score(link) if self._score else 0)
-        self._admit(entry, self.scope.page_refusal(link, 0))
+        is_copy = copies.is_markdown(url) and not listing.is_platforms
+        link = Link(url, kind=LinkKind.COPY if is_copy else LinkKind.ARTICLE)
+        rank = -self._score(link) if self._score else 0
+        entry = self._entry(url, "page", 1, referrer=listing.url, rank=rank)
+        self._admit(entry, self.scope.page_refusal(link, 0, on_any_path=listing.is_platforms))
+
+    def add_unlinked(self, url: str, listing: Listing) -> None:
+        """Likewise, unless a link has led to the URL."""
+        known = self._frontier.get(urls.key(url))
+        if not known or (known.state == State.SKIPPED and not known.result):
+            self.add_listed(url, listing)
 
     def settle_copies(self) -> bool:
         """Make each likely copy an alias of its original, or else ask for it. Tells if there were any."""

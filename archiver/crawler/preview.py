@@ -78,7 +78,7 @@ def _read_start(network: Network, scope: Scope, settings: Settings, first: str) 
             raise ArchiverError(f"{urls.clean(url)}: the page is empty without JavaScript: use --render auto")
         elif not target:
             root = scope.add_start(url, info, first if urls.key(first) != urls.key(url) else "")
-            page_list = info.signals.page_list if scope.wants_page_list(info.signals) else ""
+            page_list = " ".join(scope.wanted_page_lists(info.signals))
             return Preview(urls.clean(url), root, info.signals.platform, page_list), info.links
         elif refusal := scope.start_redirect_refusal(target):
             reason = SKIP_TEXTS[refusal].reason

@@ -9,7 +9,7 @@ from archiver.model import urls
 from archiver.model.page import Link, LinkKind
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
-from archiver.platforms.actions import Action, acts, logs_out, names_download, path_acts
+from archiver.platforms.actions import Action, acts, logs_out, names_download, opens_admin_area, path_acts
 
 _SKIP_OF_ACTION = {
     Action.TOKEN: Skip.TOKEN,
@@ -50,6 +50,8 @@ class Safety:
             return None
         if logs_out(link.url, link.text):
             return Skip.COMMAND
+        if link.kind == LinkKind.PLAIN and not self._admin_sites and opens_admin_area(link.url, link.text):
+            return Skip.ADMIN
         return Skip.NOFOLLOW if link.nofollow and not (link.download or names_download(link.url)) else None
 
     def _action(self, link: Link) -> Action | None:
@@ -77,7 +79,8 @@ def _telling_words(url: str, skip: Skip, referrer: str) -> Iterator[str]:
     origin, path = urls.origin(url), urls.split(url).path
     segments = unquote(path).strip("/").split("/")
     if skip == Skip.ADMIN:
-        yield from (segment for segment in segments if re.search("adm|modcp", segment, re.IGNORECASE))
+        named = [segment for segment in segments if re.search("adm|modcp", segment, re.IGNORECASE)]
+        yield from named or filter(None, segments[-1:])
         return
     pairs = _pairs(url)
     acting = [pair for pair in pairs if acts(f"{origin}/?{pair}")]

@@ -102,10 +102,12 @@ class Scope:
         self._paths[site] = (*self._paths.get(site, ()), path)
         return root
 
-    def page_refusal(self, link: Link, depth: int, referrer: str = "") -> Skip | None:
+    def page_refusal(
+        self, link: Link, depth: int, referrer: str = "", *, on_any_path: bool = False
+    ) -> Skip | None:
         candidate = Candidate(link, *_site_and_path(link.url), depth, referrer)
         for rule in self._page_rules:
-            if refusal := rule(candidate):
+            if (refusal := rule(candidate)) and not (on_any_path and refusal in (Skip.PATH, Skip.ATTACHMENT)):
                 return refusal
         return None
 
@@ -148,10 +150,10 @@ class Scope:
         """Whether the roots and the user's filters let in the URL of an article."""
         return not self.page_refusal(Link(url, kind=LinkKind.ARTICLE), 0)
 
-    def wants_page_list(self, signals: Signals) -> bool:
-        """A platform's list has all of its pages, which is too many if the user has asked for only some."""
+    def wanted_page_lists(self, signals: Signals) -> list[str]:
+        """A platform's lists have all of its pages, which is too many if the user has asked for only some."""
         wants_all = not self._settings.single and self._settings.max_depth is None
-        return bool(signals.page_list) and wants_all and self.holds(signals.home)
+        return signals.page_lists if signals.page_lists and wants_all and self.holds(signals.home) else []
 
     def is_named(self, url: str, refusal: Skip, referrer: str = "") -> bool:
         """Whether an --include asks for a URL in spite of the refusal."""

@@ -111,14 +111,14 @@ class Seeder:
             if listing.error:
                 self._note(f"Pages that nothing links to may be missing: {listing.url}: {listing.error}")
             for page in listing.pages:
-                self._links.add_listed(page, listing.url, only_if_new=True)
+                self._links.add_unlinked(page, listing)
         self._run.page_lists[url] = not self._run.stopped
 
     def _add_listed(self, listing: Listing) -> None:
         if error := listing.error:
             self._archive.errors.add(listing.url, error.kind, str(error), error.status_code)
         for url in listing.pages:
-            self._links.add_listed(url, listing.url)
+            self._links.add_listed(url, listing)
 
     def _read(self, named: Iterable[str], guessed: Iterable[str], also_site: str = "") -> Iterator[Listing]:
         def refusal(url: str) -> str:

@@ -1,6 +1,7 @@
 """The URLs that a site lists: in sitemaps, feeds, llms.txt and a platform's own list of its pages."""
 
 import gzip
+import json
 import re
 import zlib
 from collections import deque
@@ -11,6 +12,8 @@ from archiver.fetch import Fetcher, Request, Response, statuses
 from archiver.model import limits, urls
 from archiver.model.blob import Blob
 from archiver.model.errors import FetchError
+from archiver.platforms import PLATFORMS
+from archiver.platforms.platform import PageList
 
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[[^<]*?\]\]>)|&(?!#?\w+;)")
 _LISTED_IN_TEXT = re.compile(
@@ -27,6 +30,7 @@ class Listing(NamedTuple):
     pages: list[str]
     more: list[str]  # further listings that it names
     error: FetchError | None = None
+    is_platforms: bool = False  # a platform's own list, which has only that platform's pages
 
 
 def usual_listings(root: str) -> list[str]:
@@ -77,21 +81,18 @@ def read_listings(
 
 def read_listing(url: str, body: Blob, content_type: str = "") -> Listing:
     """Raises FetchError if the body is no listing."""
-    from archiver.converters.readers.html.platform import read_page_list  # few runs need it
-
     content = _unpacked(body, limits.SITEMAP_BYTES + 1).removeprefix(_BOM).lstrip()
     if len(content) > limits.SITEMAP_BYTES:
         megabytes = limits.SITEMAP_BYTES // limits.MEGABYTE
         raise FetchError(f"the sitemap unpacks to over {megabytes} MB", "too_large")
-    if not content.startswith(b"<"):
+    if _XML_ROOT.match(content):
+        pages, more = _read_xml(content)
+        return Listing(url, resolved(pages, url), resolved(more, url))
+    if not (content.startswith(b"<") or "json" in content_type):
         addresses = ("".join(match) for match in _LISTED_IN_TEXT.findall(content.decode(errors="replace")))
         return Listing(url, resolved(addresses, url), [])
-    if (
-        found := _read_xml(content)
-        if _XML_ROOT.match(content)
-        else read_page_list(content, content_type, url)
-    ):
-        return Listing(url, resolved(found[0], url), resolved(found[1], url))
+    if found := _read_platforms_list(content, content_type, url):
+        return Listing(url, resolved(found.pages, url), resolved(found.more, url), is_platforms=True)
     raise FetchError("it is no sitemap, feed or list of pages", "http")
 
 
@@ -115,6 +116,18 @@ def _unpacked(body: Blob, size: int) -> bytes:
             return (gzip.GzipFile(fileobj=file) if body.read(2) == b"\x1f\x8b" else file).read(size)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FetchError(f"the sitemap is damaged: {error}", "conversion") from error
+
+
+def _read_platforms_list(content: bytes, content_type: str, url: str) -> PageList | None:
+    if content.startswith(b"<"):
+        from archiver.converters.readers.html.platform import read_page_list  # few runs need it
+
+        return read_page_list(content, content_type, url)
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError):
+        return None
+    return next(filter(None, (platform.read_json_list(data, url) for platform in PLATFORMS)), None)
 
 
 def _read_xml(content: bytes) -> tuple[list[str], list[str]]:

@@ -61,7 +61,7 @@ class Signals:
     not_found: bool = False  # it is a notice in place of a missing page
     same_as: str = ""  # the platform's usual URL for this page, if that is another
     home: str = ""  # the folder that holds all of the platform's pages, as a URL
-    page_list: str = ""  # the URL of the platform's list of its pages
+    page_lists: list[str] = field(default_factory=list)  # the URLs of the platform's lists of its pages
     is_recognised: bool = False  # some of its text is from OCR
     lacks_ocr: bool = False  # some of it needs OCR, and none was installed
     other_description: str = ""  # the page's second description, for when its first is the whole site's

@@ -34,7 +34,9 @@ _SECRET = _pattern(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{10,}|(?=.*\d)[\w+/=]{20,}")
 _RANDOM_NAME = _pattern(r"[0-9a-f]{32}")  # Joomla's token is the name, and its value is 1
 _EXPIRY_NAME = _pattern(r"(x-\w+-)?(expires?(_at)?|expiry|exp|signature|sig)")
 
-_COMMAND_NAME = _pattern(r"(\w+[-_])?action\d?|fuseaction|do|act|cmd|command|op|operation|task|_method")
+_COMMAND_NAME = _pattern(
+    r"([\w@:]*[-_.@:])?action\d?|fuseaction|do|act|cmd|command|op|operation|task|_method"
+)
 _COMMAND_OR_VIEW_NAME = _pattern(r"a|sa|mode|method|func|function|event|submit")
 _READING = _pattern(
     r"(.*[./])?_?((view|show|display|list|browse|download|get|fetch|export)[\w-]*|read(more)?|index|search"
@@ -52,13 +54,21 @@ _LOG_OUT_WORDS = r"(\w+[-_]|user)?(log|sign)[-_]?(out|off)"
 _CHANGING = _pattern(rf"({_CHANGING_WORDS})([-_]?(id|item|post|comment|user|all))?|{_LOG_OUT_WORDS}")
 _SCRIPT = r"(\.(php|aspx?|jsp|cgi|pl|do|action))?"
 _COMMAND_SEGMENT = _pattern(rf"({_CHANGING_WORDS}|edit)([-_]?(item|post|comment|user))?{_SCRIPT}")
+_RECORD_WORDS = "delete|del|destroy|remove|purge|edit"
+# Such as delete_entry.php or ci_edit, which the query gives a record to.
+_COMPOUND_COMMAND = _pattern(
+    rf"(({_RECORD_WORDS})[-_][a-z]+|[a-z]+[-_]({_RECORD_WORDS})|(wiki|page)edit|(?-i:({_RECORD_WORDS})[A-Z][a-z]+))"
+    + _SCRIPT
+)
 _DESTRUCTIVE_SEGMENT = _pattern(rf"(delete|destroy|unsubscribe){_SCRIPT}|{_LOG_OUT_WORDS}({_SCRIPT}|\.html?)")
 _LOG_OUT_SEGMENT = _pattern(r"(log|sign)[-_]?(out|off)(\.\w+)?")
 _LOG_OUT_LABEL = _pattern(r"(log|sign) ?(out|off)|abmelden|(se )?déconne\w+|cerrar sesión|выйти|ログアウト")
 _ID = _pattern(r"\d+|[0-9a-f]{8}[0-9a-f-]{8,}")
 _DATED = re.compile(r"/(19|20)\d\d/")
 
-_KNOWN_ADMIN_AREA = _pattern(r"//[^?]*/(wp-admin|phpmyadmin|admincp|modcp)/")
+_KNOWN_ADMIN_AREA = re.compile(r"//[^?]*/wp-admin/")
+_ADMIN_PROGRAM = _pattern(r"phpmyadmin|admincp|modcp")
+_ADMIN_LABEL = _pattern(r"(site )?admin( (panel|area|console))?|site administration|administer")
 _ADMIN_SEGMENT = _pattern(r"_?admin|administrator|adm|admin\.(php|aspx?|jsp|cgi)")
 # Beneath one of these, a segment is the name of a text.
 _LIBRARY_SEGMENT = _pattern(
@@ -128,26 +138,61 @@ def names_download(url: str) -> bool:
 @lru_cache(1 << 12)
 def path_acts(url: str, *, logged_in: bool) -> Action | None:
     """Weaker evidence, from the words of the path. Do not ask about a URL that is known to be an article."""
-    segments, path = _segments(url), urls.split(url).path
+    segments = _segments(url)
+    # Those that follow a library's name texts. On a wiki, a page's commands may follow its name in turn.
+    library = next(
+        (place for place, name in enumerate(segments) if _LIBRARY_SEGMENT.fullmatch(name)), len(segments)
+    )
+    is_admin = _is_admin_area(segments[:library], url, logged_in)
+    before_texts = segments if is_admin else segments[:library]
+    if _commands_record(segments, url, logged_in or len(before_texts) == len(segments)):
+        return Action.PATH
+    if logged_in and (
+        any(map(_DESTRUCTIVE_SEGMENT.fullmatch, before_texts))
+        or _ends_in_command(segments, before_texts, url)
+    ):
+        return Action.PATH
+    return Action.ADMIN if is_admin else None
+
+
+def _is_admin_area(segments: list[str], url: str, logged_in: bool) -> bool:
+    name = _segments(url)[-1]
+    if name.endswith((".html", ".htm")) or _FILE_NAME.fullmatch(name):
+        return False
+    named = segments if logged_in else segments[:1]
+    return any(map(_ADMIN_SEGMENT.fullmatch, named)) or any(map(_ADMIN_PROGRAM.fullmatch, segments))
+
+
+def _commands_record(segments: list[str], url: str, may_follow_id: bool) -> bool:
+    """Whether the URL has a command and a record's number, as in /delete/7, /posts/7/delete, /del?id=7."""
+    if _DATED.search(urls.split(url).path):
+        return False
+    *folders, last = segments
+    if _ID.fullmatch(last):
+        return bool(folders) and _is_verb(folders[-1])
+    if may_follow_id and len(folders) > 1 and _ID.fullmatch(folders[-1]) and _COMMAND_SEGMENT.fullmatch(last):
+        return True
     names_a_record = any(name.lower().endswith("id") for name, _ in _parameters(url))
-    is_file = path.endswith((".html", ".htm")) or bool(_FILE_NAME.fullmatch(segments[-1]))
-    is_in_library, area = False, None
-    for place, segment in enumerate(segments):
-        after = segments[place + 1 :]
-        if _COMMAND_SEGMENT.fullmatch(segment) and not _DATED.search(path):
-            follows_id = place > 1 and not after and _ID.fullmatch(segments[place - 1])
-            takes_id = len(after) == 1 and _ID.fullmatch(after[0]) if after else names_a_record
-            if (takes_id and not _NOUN.fullmatch(segment)) or (
-                follows_id and (logged_in or not is_in_library)
-            ):
-                return Action.PATH
-        if not is_in_library:
-            if logged_in and _DESTRUCTIVE_SEGMENT.fullmatch(segment):
-                return Action.PATH
-            if _ADMIN_SEGMENT.fullmatch(segment) and (logged_in or not place) and not is_file:
-                area = Action.ADMIN
-        is_in_library = is_in_library or (not area and bool(_LIBRARY_SEGMENT.fullmatch(segment)))
-    return area
+    return names_a_record and (_is_verb(last) or bool(_COMPOUND_COMMAND.fullmatch(last)))
+
+
+def _ends_in_command(segments: list[str], before_texts: list[str], url: str) -> bool:
+    """Whether a command has something to act on, as in /cart/kettle/remove or /remove?name=kettle."""
+    last, beneath = segments[-1], segments[len(before_texts) :]
+    if beneath and not (beneath[0].lower() in ("wiki", "wikis") and len(beneath) > 2 and last.islower()):
+        return False
+    if "?" in url and _COMPOUND_COMMAND.fullmatch(last):
+        return True
+    return _is_verb(last) and ("?" in url or len(segments) > 1) and not _DATED.search(urls.split(url).path)
+
+
+def _is_verb(segment: str) -> bool:
+    return bool(_COMMAND_SEGMENT.fullmatch(segment)) and not _NOUN.fullmatch(segment)
+
+
+def opens_admin_area(url: str, label: str) -> bool:
+    """Whether a link's text says so, and it leads to no text on the subject."""
+    return bool(_ADMIN_LABEL.fullmatch(label)) and not any(map(_LIBRARY_SEGMENT.fullmatch, _segments(url)))
 
 
 def logs_out(url: str, label: str) -> bool:

@@ -18,7 +18,7 @@ def _locate(page: PageQuery) -> Installation:
     is_plain_view = re.fullmatch(r"(id=[^&]*)?", urls.split(page.url).query)
     return Installation(
         folder + "doku.php/" if "/doku.php/" in (canonical or page.url) else folder,
-        folder + "doku.php?do=index" if canonical else "",
+        (folder + "doku.php?do=index",) if canonical else (),
         canonical if is_plain_view else "",
         articles=rf"^{re.escape(base)}[^?]*$" if canonical and "/doku.php" not in canonical else "",
     )
@@ -38,7 +38,7 @@ DOKUWIKI = Platform(
     tools=r"[?&](do|idx|rev|sectok)=|/feed\.php|/_export/|/lib/exe/(?!fetch\.php)",
     uploads=r"/lib/exe/fetch\.php|/_media/",
     articles=r"/doku\.php(/[^?]*|\?id=[^&]*)?$",
-    missing_links="a.wikilink2",
+    ignored_links="a.wikilink2, a.breadcrumbs",  # the latter are the pages that this session saw last
     rewrites=(
         # A picture links to a page about it. The picture at full size says more.
         (r"/lib/exe/detail\.php\?(?:.*&)?(media=[^&]*).*", r"/lib/exe/fetch.php?\1"),

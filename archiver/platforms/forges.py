@@ -11,7 +11,7 @@ def _wiki_at(pattern: str, page_list: str) -> Callable[[PageQuery], Installation
 
     def locate(page: PageQuery) -> Installation:
         match = re.match(rf"{pattern}(?=$|[/?])", page.url)
-        return Installation(match[0] + "/", match[0] + page_list) if match else Installation()
+        return Installation(match[0] + "/", (match[0] + page_list,)) if match else Installation()
 
     return locate
 

@@ -31,12 +31,12 @@ def _locate(page: PageQuery) -> Installation:
     origin = urls.origin(page.url)
     if not prefix:
         home, page_list = script.removesuffix("index.php"), f"{script}?title=Special:AllPages&hideredirects=1"
-        return Installation(origin + home, origin + page_list, canonical, tools=tools)
+        return Installation(origin + home, (origin + page_list,), canonical, tools=tools)
     home = urls.resolve(prefix, origin) or origin + prefix
     prefix_in_template = urls.from_path(home).replace("\\", r"\\")
     return Installation(
         home,
-        f"{home}Special:AllPages?hideredirects=1",
+        (f"{home}Special:AllPages?hideredirects=1",),
         canonical,
         articles=rf"^{re.escape(prefix)}[^?]+$",
         tools=tools,
@@ -74,12 +74,13 @@ MEDIAWIKI = Platform(
         ul#filetoc, .mw-filepage-other-resolutions, .mw-filepage-resolutioninfo, #mw-imagepage-reupload-link,
         #mw-imagepage-upload-disallowed, .patrollink""",
     title="#firstHeading",
-    login_required="body.mw-special-Badtitle a[href*=returnto=], #mw-content-text > p > a[href*=returnto=]",
+    login_required="""body.mw-special-Badtitle, #mw-content-text > .permissions-errors,
+        #mw-content-text > p > a[href*=returnto=]""",
     tools=rf"""[?&]({_TOOL_PARAMETERS})=|(/|[?&]title=)MediaWiki:|/(api|load|rest|thumb)\.php"""
     r"|/(archive|thumb)/\w/\w\w/|[?&]title=[^&]*&(?!(page|subcat|file)(from|until)=)",
     articles=r"\?title=[^&]+(&(page|subcat|file)(from|until)=[^&]*)*$",
     upload_links="a.internal, .fullImageLink a, .fullMedia a",
-    missing_links="a.new, li.new > a",
+    ignored_links="a.new, li.new > a",
     rewrites=((r"Special:MyLanguage/", ""),),
     locate=_locate,
     listed=".mw-allpages-body a, .mw-allpages-chunk a, .mw-allpages-table-chunk a",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class PageQuery(Protocol):
@@ -17,12 +17,17 @@ class PageQuery(Protocol):
         """The absolute web URL in the `href` of each matching element."""
 
 
+class PageList(NamedTuple):
+    pages: list[str]
+    more: list[str]  # the URLs where the list goes on
+
+
 @dataclass(frozen=True)
 class Installation:
     """What differs between the sites of one platform, as read from one page."""
 
     home: str = ""  # the URL of the folder that holds all pages
-    page_list: str = ""  # the URL of the site's own list of its pages
+    page_lists: tuple[str, ...] = ()  # the URLs of the site's own lists of its pages
     canonical: str = ""  # the page's usual URL, where the platform can be trusted on that
     # These add to the platform's fields of the same names.
     articles: str = ""
@@ -62,10 +67,11 @@ class Platform:
     uploads: str = ""  # a pattern for files that belong to the pages, wherever on the host they are
     articles: str = ""  # a pattern for pages that people write, whatever their names and robots rules say
     upload_links: str = ""  # selectors, for uploads that no pattern can tell
-    missing_links: str = ""  # selectors for links to pages that nobody has written yet
+    ignored_links: str = ""  # selectors for links to unwritten pages, or that differ from visit to visit
     rewrites: tuple[tuple[str, str], ...] = ()  # substitutions in the raw path and query that keep the page
     locate: Callable[[PageQuery], Installation] = lambda page: Installation()
 
-    # How to read `Installation.page_list`, unless it is a sitemap.
+    # How to read `Installation.page_lists` that are web pages or JSON. A sitemap needs nothing.
     listed: str = ""  # selectors for the links to pages
     more_lists: Callable[[PageQuery], list[str]] = lambda page: []  # the URLs where the list goes on
+    read_json_list: Callable[[object, str], PageList | None] = lambda data, url: None

@@ -1,9 +1,11 @@
 """Whole crawls of sites that software writes: nothing is harmed, nothing is lost, and tools cost nothing."""
 
+import json
+
 import pytest
 
 import archiver
-from tests.support.crawling import page, png, word
+from tests.support.crawling import page, png, prose, word
 from tests.support.server import Reply, redirect
 
 NOINDEX = '<meta name="robots" content="noindex">'
@@ -15,6 +17,10 @@ def wiki(title, body="", head=""):
         <h1 id="firstHeading">{title}</h1><div id="mw-content-text">{body}</div>
         <a href="/wiki/Special:Random">Random</a>
         <a href="/w/index.php?title={title}&action=history">History</a>"""
+
+
+def as_json(data):
+    return Reply(json.dumps(data), headers={"Content-Type": "application/json"})
 
 
 def test_no_link_redirect_or_image_that_acts_is_requested(serve):
@@ -53,6 +59,67 @@ def test_a_wiki_gives_its_unlinked_pages_its_uploads_and_its_aliases(serve):
     assert mirror.requested == sorted(mirror.site.pages)
     mirror.crawl("/wiki/Main", max_depth=1)
     assert not [path for path in mirror.requested if "Special" in path]
+
+
+def test_a_listed_wiki_page_is_an_article_whatever_its_name(serve):
+    names = {"/wiki/Main.md": "Main.md", "/wiki/show?title=Error_404": "Error 404"}
+    listed = "".join(f'<a href="{path}">page</a>' for path in names)
+    mirror = serve(
+        {path: wiki(title, "Short.") for path, title in names.items()}
+        | {
+            "/wiki/Main": wiki("Main", "Welcome."),
+            "/wiki/Special:AllPages?hideredirects=1": wiki("All", f'<p class="mw-allpages-body">{listed}'),
+        }
+    )
+    mirror.crawl("/wiki/Main")
+    assert mirror.saved == ["/wiki/Main", *names]
+
+
+def test_an_edit_that_reads_like_a_failure_is_taken(serve):
+    mirror = serve({"/wiki/Printer": wiki("Printer", prose(1))})
+    mirror.crawl("/wiki/Printer")
+    mirror.site.pages["/wiki/Printer"] = wiki("Printer", prose(1) + "It is down for maintenance.")
+    mirror.crawl("/wiki/Printer")
+    assert mirror.text("/wiki/Printer").endswith("It is down for maintenance.\n")
+
+
+@pytest.mark.parametrize(
+    ("api", "post", "parts"),
+    [
+        ("/wp-json/", "/heron/", ["/heron/2/", "/heron/3/"]),
+        ("/wp-json/", "/heron", ["/heron/2", "/heron/3"]),
+        ("/?rest_route=/", "/?p=7", ["/?p=7&page=2", "/?p=7&page=3"]),
+    ],
+)
+def test_the_unlinked_parts_of_a_post_are_found_on_a_blog_without_a_sitemap(serve, api, post, parts):
+    def answer(seen):
+        if "wp/v2/" not in seen.path:
+            frame = f'{NOINDEX[:-2]},nofollow"><link rel="https://api.w.org/" href="{api}">'
+            return f'{frame}<div class="wp-site-blocks">{page(seen.path)}</div>'
+        if "wp/v2/pages" in seen.path:
+            return as_json([] if "search=" in seen.path else [{"link": "/orphan/"}])
+        if "search=" in seen.path:
+            return as_json([{"link": post, "content": {"rendered": "a<!--nextpage-->b<!--nextpage-->c"}}])
+        return as_json([{"link": "/"}] * 100 if seen.path.endswith("offset=0") else [{"link": "/old/"}, 7])
+
+    mirror = serve({}, answer)
+    mirror.crawl()
+    assert mirror.saved == sorted(["/", "/old/", "/orphan/", post, *parts])
+
+
+def test_a_confluence_space_is_listed_by_its_api(serve):
+    values = {"base-url": "http://wiki.test/c", "context-path": "/c", "space-key": "DOC"}
+    head = "".join(f'<meta name="confluence-{name}" content="{value}">' for name, value in values.items())
+    tides, odd = "/display/DOC/Tides", "/pages/viewpage.action?pageId=7"
+    lists = {
+        "/c/rest/api/content?spaceKey=DOC&type=page&limit=100": as_json(
+            {"results": [{"_links": {"webui": tides}}], "_links": {"next": "/rest/api/content?start=1"}}
+        ),
+        "/c/rest/api/content?start=1": as_json({"results": [{"_links": {"webui": odd}}], "_links": {}}),
+    }
+    mirror = serve(lists, lambda seen: head + page(seen.path, "/c/display/OTHER/Home"))
+    mirror.crawl("/c/display/DOC/Home")
+    assert mirror.saved == ["/c/display/DOC/Home", f"/c{tides}", f"/c{odd}"]
 
 
 def test_protected_pages_are_blocked_and_do_not_end_the_run(serve):

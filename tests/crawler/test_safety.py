@@ -23,6 +23,8 @@ def refusal(address, start="/", referrer="/page", text="", kind="", nofollow=Fal
         ("/logout", {"kind": "static"}, None, "command"),
         ("/Logout", {"kind": "article", "text": "Logout"}, None, None),
         ("/session/end", {"text": "Sign out"}, None, "command"),
+        ("/setup", {"text": "Admin"}, None, "admin"),
+        ("/author/ann/", {"text": "admin"}, None, None),
         ("/x?y=1", {"nofollow": True}, None, "nofollow"),
         ("/download?id=1&sig=ab12", {"nofollow": True}, None, None),
         ("/x", {"kind": "form"}, "form", "form"),

@@ -116,6 +116,10 @@ def test_a_link_to_an_unwritten_page_is_no_link():
     assert read(f'{DOKUWIKI}<a class="wikilink2" href="/dw/doku.php?id=new">new</a>').links == []
 
 
+def test_the_trace_of_a_session_is_no_link():
+    assert read(f'{DOKUWIKI}<a class="breadcrumbs" href="/dw/doku.php?id=seen">seen</a>').links == []
+
+
 def test_no_anti_forgery_token_is_written_into_the_text():
     page = '<a href="/out?_wpnonce=3f9a1c07be">Log out</a> <a href="/a.pdf?token=3f9a1c07be">Report</a>'
     assert markdown_of(page, "html", f"{SITE}/", full_page=True) == (
@@ -138,7 +142,7 @@ def test_a_query_is_sent_in_the_encoding_of_its_page():
                 platform="MediaWiki",
                 same_as=f"{SITE}/wiki/Reiher",
                 home=f"{SITE}/wiki/",
-                page_list=f"{SITE}/wiki/Special:AllPages?hideredirects=1",
+                page_lists=[f"{SITE}/wiki/Special:AllPages?hideredirects=1"],
             ),
         ),
         (
@@ -158,7 +162,7 @@ def test_a_query_is_sent_in_the_encoding_of_its_page():
                 platform="DokuWiki",
                 same_as=f"{SITE}/dw/doku.php/start",
                 home=f"{SITE}/dw/doku.php/",
-                page_list=f"{SITE}/dw/doku.php?do=index",
+                page_lists=[f"{SITE}/dw/doku.php?do=index"],
             ),
         ),
         (
@@ -169,7 +173,12 @@ def test_a_query_is_sent_in_the_encoding_of_its_page():
         (
             '<link rel="https://api.w.org/" href="/index.php?rest_route=/">',
             "/?p=1",
-            Signals(platform="WordPress", home=f"{SITE}/", page_list=f"{SITE}/?sitemap=index"),
+            Signals(platform="WordPress", home=f"{SITE}/", page_lists=[f"{SITE}/?sitemap=index"]),
+        ),
+        (
+            f'{NOINDEX}<body class="mw-special-Badtitle"><div id="mw-content-text">Bitte anmelden.</div>',
+            "/",
+            Signals(noindex=True, nofollow=True, platform="MediaWiki", login_required=True),
         ),
         ("<h1>Please log in</h1><a href=/login>Log in</a>", "/a", Signals(login_required=True)),
     ],

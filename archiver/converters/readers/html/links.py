@@ -27,15 +27,15 @@ _SUBMITTING_SCRIPT = re.compile(r"\.(requestS|s)ubmit\s*\(")
 def find_links(page: Index, resolver: Resolver, is_static: bool) -> list[Link]:
     """Every link of the page once, in order. `is_static` says that a generator of static sites wrote it."""
     marked = {} if is_static else _marked_kinds(page)
-    missing: set[Element] = set()
+    ignored: set[Element] = set()
     if rules := resolver.rules:
         marked = dict.fromkeys(page.select(rules.platform.upload_links), LinkKind.UPLOAD) | marked
-        missing.update(page.select(rules.platform.missing_links))
+        ignored.update(page.select(rules.platform.ignored_links))
     markdown = {resolver.page(link.get("href", "")) for link in page.select("link[type*=markdown]")}
     found: dict[str, Link] = {}
     for element in page.by_tag("a", "area", "frame", "iframe", "link", "meta"):
         href = element.get("href") if element.tag == "a" else _reference(element)
-        if not href or element in missing or not (url := resolver.page(href)):
+        if not href or element in ignored or not (url := resolver.page(href)):
             continue
         known, is_download = found.get(url), element.get("download") is not None
         is_settled = known and known.text and not known.nofollow and known.kind != LinkKind.FORM

@@ -4,6 +4,7 @@ from archiver.converters.readers.html.index import Index
 from archiver.converters.readers.html.parsing import parse
 from archiver.model import urls
 from archiver.platforms import PLATFORMS, Platform
+from archiver.platforms.platform import PageList
 from archiver.platforms.site import SiteRules
 
 
@@ -28,13 +29,13 @@ def site_rules(page: Index, platform: Platform | None, url: str) -> SiteRules | 
     return SiteRules(platform, platform.locate(_Query(page, url)), urls.site(url))
 
 
-def read_page_list(data: bytes, content_type: str, url: str) -> tuple[list[str], list[str]] | None:
+def read_page_list(data: bytes, content_type: str, url: str) -> PageList | None:
     """The pages in a platform's list of pages, and the URLs where it goes on. None if it is no such list."""
     page = Index(parse(data, content_type, url))
     if not (platform := detect_platform(page)) or not platform.listed:
         return None
     query = _Query(page, url)
-    return query.links(platform.listed), platform.more_lists(query)
+    return PageList(query.links(platform.listed), platform.more_lists(query))
 
 
 class _Query:

@@ -71,7 +71,7 @@ def _with_platform(signals: Signals, page: Index, rules: SiteRules, url: str) ->
         not_found=bool(page.select(platform.not_found)),
         same_as=canonical if has_other_url else "",
         home=installation.home,
-        page_list=installation.page_list,
+        page_lists=list(installation.page_lists),
     )
 
 
