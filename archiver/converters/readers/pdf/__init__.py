@@ -21,6 +21,7 @@ from archiver.converters.readers.pdf.tree import ElementBuilder
 
 _LONGEST_BATCH, _SHORTEST_BATCH = 16, 2  # pages
 _PAGES_WORTH_SPREADING, _SCANS_WORTH_SPREADING = 100, 3
+_MOST_IN_ONE_TASK = 150  # pages: scans that the sample missed must still fit a task's time limit
 _REPAIRED = "the PDF is damaged and was repaired, so parts may be missing"
 
 
@@ -43,7 +44,9 @@ def _pages(file: PdfFile, profile: DocumentProfile, source: Source) -> Iterator[
     for numbers in _batch_numbers(count, 1 if is_scanned else _SHORTEST_BATCH):
         own = {number: bookmarks[number] for number in numbers if number in bookmarks} if bookmarks else None
         batches.append(PageBatch(file, numbers, profile, own, source.options.ocr_language))
-    spread = source.slow_map if is_scanned else source.map if count >= _PAGES_WORTH_SPREADING else map
+    spread = source.map if count >= _PAGES_WORTH_SPREADING else map
+    if is_scanned or count > _MOST_IN_ONE_TASK:
+        spread = source.slow_map
     if spread is not map and not pdf.stream:
         pdf.close()  # forked workers would share the handle, and its place in the file
         opened.cache_clear()

@@ -28,7 +28,7 @@ def metadata_of(pdf: pymupdf.Document) -> Metadata:
 
 
 def _unless_placeholder(value: str) -> str:
-    return "" if _PLACEHOLDER.fullmatch(value) else value
+    return "" if _PLACEHOLDER.fullmatch(value.strip("()")) else value
 
 
 def _day(stamp: str) -> str:

@@ -192,3 +192,14 @@ def test_the_api_spreads_a_long_file_over_the_cores(largest_sent, monkeypatch):
     assert not submitted
     assert archiver.convert(pdf.data).markdown.endswith("\n\n".join(f"Day {n}." for n in range(110)) + "\n")
     assert submitted
+
+
+def test_a_very_long_file_is_read_in_tasks_that_each_have_a_time_limit():
+    pdf, batches = Pdf(), []
+    for _ in range(160):
+        pdf.turn_page()
+    source = Source(
+        Blob(pdf.prose(200).data), slow_map=lambda read, all: batches.extend(all) or map(read, all)
+    )
+    assert convert(source, "pdf").text.read().count(PARAGRAPH.encode()) == 1
+    assert (sum(len(b.numbers) for b in batches), max(len(b.numbers) for b in batches)) == (161, 16)

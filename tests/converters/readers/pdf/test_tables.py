@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from archiver.converters.readers.pdf import layout_model
+from archiver.converters.readers.pdf.backend import pymupdf
 from tests.support.converting import markdown_of
-from tests.support.pdfs import MONO, PARAGRAPH, PROSE, REGULAR, Pdf
+from tests.support.pdfs import BOLD, MONO, PARAGRAPH, PROSE, REGULAR, Pdf
 from tests.support.random_tables import RandomTable
 
 FIXTURES = Path(__file__).parents[4] / "fixtures" / "pdf"
@@ -197,3 +198,49 @@ def test_a_highlight_within_a_ruled_cell_makes_no_column():
     for y, row, x in zip((211, 227, 243, 259), NUMBERS, (344, 350, 390, 344), strict=True):
         pdf.line(y, row[2], x=x)
     assert pdf.rules(XS, range(200, 265, 16)).markdown() == COUNTS
+
+
+def test_cells_may_be_aligned_at_the_bottom():
+    pdf, long = Pdf(), ["Ask at the front desk before", "noon"]
+    rows = [
+        ["Bird", "Permit", "Fee"],
+        ["Heron", long, "None"],
+        ["Coot", "None", long],
+        ["Swan", long, "None"],
+    ]
+    for y, row in zip((200, 230, 260, 290), rows, strict=True):
+        for x, cell in zip((72, 160, 320), row, strict=True):
+            pdf.lines(y - 12, *cell, x=x) if cell is long else pdf.line(y, cell, x=x)
+    assert pdf.rules([70, 460], [188, 205, 296], down=False).markdown() == (
+        "| Bird | Permit | Fee |\n| --- | --- | --- |\n| Heron | ASK | None |\n| Coot | None | ASK |\n"
+        "| Swan | ASK | None |\n"
+    ).replace("ASK", " ".join(long))
+
+
+def test_the_first_row_is_no_heading_where_the_stripes_start_under_it():
+    pdf = Pdf()
+    shade(pdf, pdf.table(200, XS, NUMBERS + NUMBERS[1:])[2:])
+    assert pdf.markdown() == COUNTS + COUNTS.split("\n", 2)[2]
+
+
+def test_the_last_label_of_a_bare_table_may_wrap():
+    pdf = Pdf()
+    pdf.table(200, XS, NUMBERS)
+    assert pdf.line(271, "and moorhen", x=76).markdown() == COUNTS.replace("Coot", "Coot and moorhen")
+
+
+def test_a_text_that_runs_into_the_next_cell_is_cut_where_that_starts():
+    pdf, xs = Pdf(), [72, 72 + pymupdf.get_text_length("Moorhen", fontsize=10), 200]
+    ys = pdf.table(200, xs, [["Bird", "Home"], ["Coot", "pond"], ["Swan", "lake"], ["Moorhen", "ditch"]])
+    assert pdf.rules(xs, ys).markdown() == (
+        "| Bird | Home |\n| --- | --- |\n| Coot | pond |\n| Swan | lake |\n| Moorhen | ditch |\n"
+    )
+
+
+def test_a_heading_between_two_ruled_listings_is_no_row():
+    pdf = Pdf().prose(100).line(160, "ls", font=MONO).rules([67, 505], [150, 165], down=False)
+    pdf.line(190, "2.1", font=BOLD).line(190, "Copies", x=100, font=BOLD).line(205, "Then run this.")
+    pdf.line(225, "cp a", font=MONO).line(225, "b", x=108, font=MONO).rules([67, 505], [215, 230], down=False)
+    assert pdf.markdown() == (
+        f"{PARAGRAPH}\n\n```\nls\n```\n\n# 2.1 Copies\n\nThen run this.\n\n```\ncp a  b\n```\n"
+    )

@@ -67,10 +67,10 @@ def _paddle(model: Path) -> tuple[Any, list[str]]:
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-def read_with_tesseract(lines: Sequence[Array], language: str, folder: str) -> list[Reading]:
-    """With the Tesseract inside MuPDF. A line that it fails on at one size is tried at another."""
+def read_with_tesseract(lines: Sequence[Array], language: str, folder: str, tries: int = 2) -> list[Reading]:
+    """With the Tesseract inside MuPDF. The second try is at another size, for the lines that it failed on."""
     readings = [Reading([], [], 0)] * len(lines)
-    for height in _TESSERACT_HEIGHTS:
+    for height in _TESSERACT_HEIGHTS[:tries]:
         unread = [number for number, reading in enumerate(readings) if reading.confidence < 0.5]
         for start in range(0, len(unread), _TESSERACT_LINES):
             numbers = unread[start : start + _TESSERACT_LINES]

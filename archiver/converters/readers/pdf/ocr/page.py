@@ -38,8 +38,10 @@ def lay_out(
     lines = typography.measured(read, zoom)
     unread = [box for box in segments.texts if box not in read]
     typography.add_bullets(lines, _in_points([*segments.marks, *unread], zoom))
-    upright = _with_text_layer(pixmap_of(image, page), zoom, lines)
-    regions = find_regions(upright)
+    upright = _page_of(
+        pixmap := pixmap_of(image, page), BBox(0, 0, pixmap.width / zoom, pixmap.height / zoom)
+    )
+    regions = find_regions(_for_model(upright, lines))
     pieces = typography.pieces_of(paragraphs_in_order(lines, regions))
     content = PageContent(BBox(*upright.rect), pieces, _drawing(image, segments), OcrGlyphs(lines))
     graphics = _in_points([*segments.graphics, *unread], zoom)
@@ -79,10 +81,15 @@ def _in_points(boxes: list[BBox], zoom: float) -> list[BBox]:
     return [BBox(box.x0 / zoom, box.y0 / zoom, box.x1 / zoom, box.y1 / zoom) for box in boxes]
 
 
-def _with_text_layer(pixmap: pymupdf.Pixmap, zoom: float, lines: list[OcrLine]) -> pymupdf.Page:
-    """The image under invisible text, which is what the layout model reads."""
-    page = pymupdf.Document().new_page(width=pixmap.width / zoom, height=pixmap.height / zoom)
+def _page_of(pixmap: pymupdf.Pixmap, box: BBox) -> pymupdf.Page:
+    page = pymupdf.Document().new_page(width=box.width, height=box.height)
     page.insert_image(page.rect, pixmap=pixmap)
+    return page
+
+
+def _for_model(upright: pymupdf.Page, lines: list[OcrLine]) -> pymupdf.Page:
+    """The image under invisible text. The layout model sees one pixel to a point, and more costs it time."""
+    page = _page_of(upright.get_pixmap(), BBox(*upright.rect))
     shape = page.new_shape()
     for line in lines:
         text = line.text.encode("latin-1", "replace").decode("latin-1").replace("?", "x")

@@ -186,7 +186,8 @@ def _table_end(rows: list[_Row], start: int) -> int:
             break
         if own < 2 and index == start + 1 and gap > 1.2 * size:
             break
-        if own > 1 or (gap < 0.5 * size and end == index and row.x0 > sides[0].x1):
+        is_wrap = row.x0 > sides[0].x1 or (row.x1 < sides[1].x0 and row.pieces[0].text[0].islower())
+        if own > 1 or (gap < 0.5 * size and end == index and is_wrap):
             end = index + 1
         elif index - end > 3:
             break

@@ -21,7 +21,8 @@ def is_other_text(pieces: list[Line]) -> bool:
     rows = rows_of(pieces)
     if 3 * sum(has_leader(piece) or piece.text == "." for piece in pieces) >= len(rows):
         return 2 * sum(map(_has_amounts, rows)) < len(rows)
-    if _is_listing(pieces):
+    parted = [piece for row in rows if len(row) > 1 and not _is_numbered_heading(row) for piece in row]
+    if _is_listing(pieces) or (0 < len(parted) < len(pieces) and _is_listing(parted)):
         return True
     if pieces[0].text.rstrip(":").lower() in patterns.ALERTS or _is_justified(pieces) or _is_labelled(pieces):
         return True
@@ -31,6 +32,10 @@ def is_other_text(pieces: list[Line]) -> bool:
         map(patterns.TALL_SIGN_FONT.search, set().union(*fonts))
     )
     return formulas > 0.5 * len(pieces) and is_displayed
+
+
+def _is_numbered_heading(row: list[Line]) -> bool:
+    return len(row) == 2 and bool(row[1].style & BOLD and patterns.DOTTED_NUMBER.match(f"{row[0].text} x"))
 
 
 def _has_amounts(row: list[Line]) -> bool:

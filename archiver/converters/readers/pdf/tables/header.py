@@ -22,7 +22,11 @@ def header_end(pieces: list[Line], horizontal: list[BBox], first_cut: float) -> 
     first_data = data[0] if data else None
     # One line of numbers may be headings, such as ages or sizes.
     is_headed = data and len(lines[data[0] - 1]) >= len(lines[data[0]]) - 2 > 0
-    if is_headed and first_data not in ruled and first_data in _ruled_off(horizontal, middles, 0.5):
+    if (
+        is_headed
+        and first_data not in ruled
+        and (first_data in _ruled_off(horizontal, middles, 0.5) or _ends_bold(lines, data[0]))
+    ):
         ruled = [index for index in ruled if index < data[0]]
     ruled = [index for index in ruled if len(data) < 2 or index <= data[1]]
     if ruled and (first_data is None or ruled[0] <= first_data or ruled[0] <= len(lines) / 2):
@@ -45,6 +49,13 @@ def _ruled_off(horizontal: list[BBox], middles: list[float], share: float = 0.96
             lengths[index] = max(lengths.get(index, 0), length)
     longest = max(lengths.values(), default=0)
     return sorted(index for index, length in lengths.items() if length > share * longest)
+
+
+def _ends_bold(lines: _Lines, index: int) -> bool:
+    """Whether the line above is all bold, and this one, with as many texts, is not at all."""
+    above, line = lines[index - 1], lines[index]
+    is_bold = index > 0 and all(piece.style & BOLD for piece in above)
+    return is_bold and len(line) >= len(above) and not any(piece.style & BOLD for piece in line)
 
 
 def _is_data(line: list[Line], first_cut: float) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from archiver.converters.readers.pdf import patterns
 from archiver.converters.readers.pdf.content.text import BOLD, MONO, Line, rows_of
@@ -102,8 +103,12 @@ def _reaches(strips: list[_Strip]) -> Iterator[int]:
 def _cuts_as_drawn(strips: list[_Strip], reach: dict[int, float]) -> list[float]:
     """A row starts where the drawing comes back to an earlier column."""
     cuts, column = [], max(strips[0].cells)
+    drawn = sorted((p.order, n) for strip in strips for n, cell in strip.cells.items() for p in cell)
     for (above, below), last in zip(pairwise(strips), _reaches(strips), strict=False):
-        is_back = min(below.cells) < column or (column == 0 and not _wrapped_columns(above, below, reach))
+        # Where cells are aligned at the bottom, the one that is drawn next may start lower than this line.
+        at = bisect(drawn, last, key=itemgetter(0))
+        first = min([*below.cells, *(n for _, n in drawn[at : at + 1])])
+        is_back = first < column or (column == 0 and not _wrapped_columns(above, below, reach))
         if min(_orders(below)) > last and is_back:
             cuts.append(_between(above, below))
             column = 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from archiver.converters.readers.pdf.content.glyphs import Glyphs
-from archiver.converters.readers.pdf.content.text import MONO, Line, rows_of, with_spans
+from archiver.converters.readers.pdf.content.text import MONO, Line, level_with, rows_of, with_spans
 from archiver.converters.readers.pdf.geometry import BBox
 
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-z*]?|\(\d{1,2}\)|\W*'?000s?\W*")  # or a column's number
@@ -128,16 +128,21 @@ def _cut_at_rules(pieces: list[Line], rules: list[BBox], glyphs: Glyphs) -> list
         parts = [piece]
         for rule in rules[bisect(xs, piece.x0 + 2) : bisect(xs, piece.x1 - 2)]:
             if rule.y0 < piece.y < rule.y1 and piece.upright:
-                parts[-1:] = _cut_between_words(parts[-1], rule.x0, glyphs)
+                parts[-1:] = _cut_between_words(parts[-1], rule.x0, pieces, glyphs)
         cut += parts
     return cut
 
 
-def _cut_between_words(piece: Line, x: float, glyphs: Glyphs) -> list[Line]:
-    """A word that overflows its cell stays whole."""
+def _cut_between_words(piece: Line, x: float, others: list[Line], glyphs: Glyphs) -> list[Line]:
+    """A word that overflows its cell stays whole, up to where the next column's texts start."""
     for left, right in pairwise(piece.spans):
         if abs(right.x0 - x) < piece.size and " " in (left.text[-1], right.text[0]):
             return glyphs.cut(piece, right.x0)
+    column = [other for other in others if x < other.x0 < min(x + piece.size, piece.x1)]
+    has_next_cell = any(level_with(piece, other) for other in column)
+    for glyph in glyphs.visible(piece) if column and not has_next_cell else ():
+        if sum(abs(other.x0 - glyph.x0) < 0.02 for other in column) > 1:
+            return glyphs.cut(piece, glyph.x0)
     if " " not in piece.text and ".." not in piece.text:
         return [piece]
     pairs = pairwise(glyphs.visible(piece))
