@@ -12,6 +12,7 @@ DELIMITERS = "*_~$`"
 
 _PLACEHOLDERS = f"{MARKUP}{LINK_START}{LINK_END}{NOTE}"
 _CONTROLS = r"\x01-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f"
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*[mK]")
 _CONTROL = re.compile(rf"[\x00{_CONTROLS}]")
 
 _SUSPECT_CELL = re.compile(
@@ -67,8 +68,13 @@ _BLOCK_STARTERS = frozenset("0123456789#>-+*=|:[_~`")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 
 
+def without_colours(text: str) -> str:
+    """A terminal's colour codes, as logs have them, would leave "[32m" behind."""
+    return _COLOUR_CODE.sub("", text)
+
+
 def without_controls(text: str) -> str:
-    return _CONTROL.sub("", text) if has_controls(text) else text
+    return _CONTROL.sub("", without_colours(text)) if has_controls(text) else text
 
 
 def has_controls(text: str) -> bool:

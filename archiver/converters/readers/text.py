@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from w3lib.encoding import html_encoding
 
 from archiver.converters.document import Document, Element, Source, element
+from archiver.converters.markdown.escaping import without_colours
 from archiver.converters.sniff import HEAD_BYTES, unmarked_encoding
 from archiver.model import limits
 
@@ -20,7 +21,8 @@ def read(source: Source) -> Document:
 def _blocks(source: Source) -> Iterator[Element]:
     with open_text(source) as file:
         while text := file.read(_BLOCK_CHARACTERS):
-            yield element("pre", (text + file.readline()).removeprefix("\ufeff").replace("\f", "\n"))
+            text = without_colours(text + file.readline())
+            yield element("pre", text.removeprefix("\ufeff").replace("\f", "\n"))
 
 
 def open_text(source: Source) -> io.TextIOWrapper:

@@ -27,3 +27,14 @@ def test_wide_text_needs_no_byte_order_mark(encoding):
 
 def test_one_stray_zero_does_not_make_text_wide():
     assert markdown_of(b"a\0heron stands", "txt") == "```\na heron stands\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("format", "expected"),
+    [
+        ("txt", "```\ntest,result\nnests,ok\n```\n"),
+        ("csv", "| test | result |\n| --- | --- |\n| nests | ok |\n"),
+    ],
+)
+def test_colour_codes_leave_nothing_behind(format, expected):
+    assert markdown_of("test,result\nnests,\x1b[1;32mok\x1b[0m\n", format) == expected
