@@ -64,6 +64,7 @@ class ApiReferenceFetcher:
 
 def viewer_of(page: str) -> openapi.Viewer | None:
     """The viewer that is all of a page. One with words or links of its own stays a page."""
+    page = openapi.without_prerendering(page)
     if len(_NOT_TEXT.sub("", page)) > _MOST_SHELL_TEXT or _OWN_LINK.search(_SCRIPT.sub("", page)):
         return None
     return openapi.find_viewer(page)

@@ -28,7 +28,7 @@ _EXTERNAL_REFERENCE = re.compile(
 
 _VIEWER_WORDS = (b"swagger", b"redoc", b"api-reference", b"apireference", b"rapi-doc", b"elements-api")
 _VIEWER = re.compile(
-    r"SwaggerUI(?:Bundle)?\s*\(|Redoc\.init\s*\(|createApiReference\s*\(|swagger-ui[\w.-]*\.js"
+    r"SwaggerUI(?:Bundle)?\s*\(|Redoc\.(?:init|hydrate)\s*\(|createApiReference\s*\(|swagger-ui[\w.-]*\.js"
     r"""|<(?:redoc|rapi-doc|elements-api)[\s>]|\bid=["']?api-reference\b""",
     re.IGNORECASE,
 )
@@ -85,6 +85,12 @@ def names_viewer(content: bytes) -> bool:
 
 def starts_viewer(script: str) -> bool:
     return any(call in script for call in ("SwaggerUIBundle(", "Redoc.init(", "createApiReference("))
+
+
+def without_prerendering(page: str) -> str:
+    """Redocly's static pages hold their description, and also what Redoc first shows of it."""
+    start, state = page.find('<div id="redoc">'), page.rfind("const __redoc_state")
+    return page[:start] + page[page.rfind("<script", start, state) :] if 0 <= start < state else page
 
 
 def find_viewer(page: str) -> Viewer | None:

@@ -94,6 +94,14 @@ def test_settings_may_hold_the_description_or_name_several(mirror):
     assert mirror.errors == []
 
 
+def test_a_prerendered_redoc_page_gives_the_description_that_it_holds(mirror):
+    mirror.site.pages["/"] = f"""<div id="redoc">{"<p>What <a href=a>Redoc</a> first shows.</p>" * 30}</div>
+        <script>const __redoc_state = {{"spec": {{"data": {description()}}}}};
+        Redoc.hydrate(__redoc_state, container)</script>"""
+    mirror.crawl()
+    assert (mirror.text("/"), mirror.requested) == (TEXT, ["/"])
+
+
 def test_references_are_followed_within_the_scope_only(mirror):
     with Site(fallback="type: string") as other:
         names = ["parts/ring.yaml", other.url("/a.yaml"), "/outside.yaml", "secret.yaml"]

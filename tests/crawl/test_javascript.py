@@ -123,16 +123,17 @@ def test_a_bad_storage_state_is_refused_unquoted(mirror, tmp_path, text):
 @needs_npm
 def test_docsify_gives_back_its_markdown(mirror):
     guide = '# Guide\n\n## Set up\n\n```python\nif a < b:\n    print("*")\n```\n\n| A |\n| --- |\n| 1 |\n'
+    guide += "\n```\nplain\n```\n"
     files = {name: web_apps.bundle(name[1:]) for name in ("/docsify.min.js", "/core.min.css")} | {
         "/": web_apps.DOCSIFY,
         "/_sidebar.md": "- [Home](/)\n- [Guide](more/guide.md)",
-        "/README.md": "# Welcome\n\nFirst [set up](more/guide.md#set-up).\n",
+        "/README.md": "# Welcome\n\n!> First [set up](more/guide.md#set-up).\n",
         "/more/guide.md": guide,
     }
     mirror.site.pages |= typed(files)
     mirror.crawl(render="auto")
     assert {path: (row["title"], mirror.text(path)) for path, row in mirror.rows.items()} == {
-        "/": ("Welcome", "# Welcome\n\nFirst [set up]({/#/more/guide}#set-up).\n"),
+        "/": ("Welcome", "# Welcome\n\n> [!IMPORTANT]\n> First [set up]({/#/more/guide}#set-up).\n"),
         "/#/more/guide": ("Guide", guide),
     }
     assert (mirror.requested, mirror.errors) == (sorted([*files, "/more/_sidebar.md"]), [])

@@ -169,6 +169,23 @@ def test_a_script_reads_another_origin_only_with_its_consent(render, site):
 
 
 @needs_browser
+@pytest.mark.parametrize(
+    ("words", "headers", "is_told"), [(200, "{}", False), (2, "{}", True), (200, "{apikey: 1}", True)]
+)
+def test_another_sites_failure_is_told_where_it_may_be_the_pages_data(render, words, headers, is_told):
+    url = "http://rows.invalid/forbidden"  # which is refused before any look-up
+    response = render(app(f"m.append('heron '.repeat({words})); fetch('{url}', {{headers: {headers}}})"))
+    assert response.warning == f"rendered without {url} (robots.txt forbids it)" * is_told
+
+
+@needs_browser
+def test_a_viewer_that_works_out_its_address_gives_its_description(render, site):
+    site.pages["/v1.yaml"] = description = "openapi: 3.0.0\ninfo: {title: Marsh}"
+    script = "const SwaggerUIBundle = ({url}) => fetch(url); SwaggerUIBundle({url: `v${1}.yaml`})"
+    assert render(app(script)).body.read().decode() == description
+
+
+@needs_browser
 def test_the_browser_itself_never_touches_the_network(render, site):
     with Site() as other, socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
@@ -192,12 +209,13 @@ def test_the_browser_itself_never_touches_the_network(render, site):
 
 
 @needs_browser
-def test_a_hang_costs_one_page(site):
-    site.pages |= {"/hang": app("for (;;);"), "/": app("m.append('heron')")}
-    with browsing(timeout=3) as browser:
-        expected = ("timeout", "the page hung the browser for 10 s", False)
-        assert failure(browser, site.url("/hang"), render=True) == expected
-        assert main(browser.fetch(Request(site.url(), render=True))) == "heron"
+def test_a_hang_costs_one_page(browser, render, site):
+    site.pages["/hang"] = app("for (;;);")
+    render(app("m.append('rail')"))
+    browser._tabs._idle[-1].timeout = 1  # of the tab that is used next
+    expected = ("timeout", "the page hung the browser for 1 s", False)
+    assert failure(browser, site.url("/hang"), render=True) == expected
+    assert main(render(app("m.append('heron')"))) == "heron"
 
 
 @needs_browser

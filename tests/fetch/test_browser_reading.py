@@ -5,6 +5,7 @@ import re
 import pytest
 
 from archiver.fetch import Request
+from archiver.fetch.browser.rendering import BOUNDS
 from tests.support.browsing import app, browsing, needs_browser
 from tests.support.converting import markdown_of
 
@@ -48,12 +49,13 @@ def test_a_feed_is_read_to_its_end(read, site):
     assert read(script) == rows(4)
 
 
-def test_an_endless_feed_ends_at_a_bound(read):
+def test_an_endless_feed_ends_at_a_bound(read, monkeypatch):
+    monkeypatch.setitem(BOUNDS, "loads of more content", 5)
     script = """let count = 0;
         m.innerHTML = '<div id=list></div><button id=more>Load more</button>';
         more.onclick = () => list.append(` ${count++} `)"""
-    warning = "the page may have more: reading it stopped after 200 loads of more content"
-    assert read(script, warning=warning)[0].split() == [str(number) for number in range(201)]
+    warning = "the page may have more: reading it stopped after 5 loads of more content"
+    assert read(script, warning=warning)[0].split() == [str(number) for number in range(6)]
 
 
 def test_a_virtual_list_keeps_the_rows_that_it_drops(read):
@@ -79,6 +81,73 @@ def test_rows_that_are_reused_out_of_order_are_kept_in_order(read):
             }
         })()"""
     assert read(script) == rows(50)
+
+
+def test_rows_with_the_same_text_keep_their_places_under_a_home_made_scroll_bar(read):
+    script = """m.innerHTML = `<div id=view style="height: 200px; overflow: hidden">
+            <div id=list style="height: 900px; position: relative">`;
+        (view.onscroll = () => {
+            const first = Math.min(Math.floor(view.scrollTop / 30), 21);
+            list.innerHTML = upTo(9).map((n) => n + first).map((n) =>
+                `<div style="position: absolute; top: ${n * 30}px">${n % 3 ? 'ok' : `Run ${n}`}</div>`
+            ).join('');
+        })()"""
+    assert read(script) == ["ok" if number % 3 else f"Run {number}" for number in range(30)]
+
+
+@pytest.mark.parametrize(
+    "growth",
+    [
+        """if (view.scrollTop + 250 > view.scrollHeight && next < 12) {
+            view.append(...upTo(3).map(() => row(next++)));
+        }""",
+        """if (next == 0) view.append(...[9, 10, 11].map(row)), next = 9, view.scrollTop = 999;
+        else if (view.scrollTop < 9 && view.children.length < 12) {
+            for (const _ of upTo(3)) view.prepend(row(11 - view.children.length));
+            view.scrollTop = 300;
+        }""",
+    ],
+    ids=["at its end", "at its start"],
+)
+def test_a_box_that_grows_has_each_row_once(read, growth):
+    script = f"""m.innerHTML = '<div id=view style="height: 200px; overflow: auto">';
+        let next = 0;
+        const row = (n) =>
+            Object.assign(document.createElement('p'), {{innerText: `Row ${{n}}`, style: 'height: 99px'}});
+        (view.onscroll = () => {{ {growth} }})()"""
+    assert read(script) == rows(12)
+
+
+def test_the_pages_of_a_table_become_one_table(read):
+    script = """(window.draw = (page) => m.innerHTML = '<table><tr><th>Name<th>State' +
+        upTo(5).slice(2 * page, 2 * page + 2).map((n) => `<tr><td><div>Row ${n}</div><td>ok`).join('') +
+        `</table><div class=pagination>Page ${page}
+        <button aria-label="Next page" ${page == 2 ? 'disabled' : ''} onclick="draw(${page + 1})">`)(0)"""
+    lines = ["| Name | State |", "| --- | --- |", *(f"| {row} | ok |" for row in rows(5))]
+    assert read(script) == ["\n".join(lines)]
+
+
+def test_a_spinner_is_waited_out_however_long_its_timer(read):
+    script = """m.innerHTML = '<h1>Tides</h1><div role=progressbar id=wheel>&nbsp;</div>';
+        setTimeout(() => wheel.outerHTML = '<p>High at noon.', 60000)"""
+    assert read(script) == ["# Tides", "High at noon."]
+
+
+def test_what_moves_is_read_where_it_comes_to_rest(read):
+    script = """m.innerHTML = '<p id=count></p><p id=slide>Slide 0';
+        let frames = 0, turns = 0;
+        (function animate() {
+            count.textContent = `${1000 + ++frames} birds`;
+            if (frames < 12) requestAnimationFrame(animate);
+        })();
+        setInterval(() => slide.textContent = `Slide ${'I'.repeat(++turns)}`, 500)"""
+    assert read(script) == ["1012 birds", "Slide IIII"]
+
+
+def test_a_components_styles_do_not_hide_the_rest_of_the_page(read):
+    script = """m.innerHTML = '<p class=note>Outside</p><div id=part></div>';
+        part.attachShadow({mode: 'open'}).innerHTML = '<style>.note {display: none}</style><p>Inside'"""
+    assert read(script) == ["Outside", "Inside"]
 
 
 def test_each_tab_is_kept_under_its_label_with_the_tabs_within_it(read):
@@ -111,6 +180,14 @@ def test_an_accordion_that_shows_one_answer_at_a_time(read):
             (n == open ? `<p>Answer ${n}</p>` : ''));
         draw(1)"""
     assert read(script) == [text for n in range(3) for text in (f"### Question {n}", f"Answer {n}")]
+
+
+def test_an_accordion_may_call_its_titles_tabs_and_name_an_action(read):
+    script = """const names = ['Add a bird', 'Delete a bird'];
+        (window.draw = (open) => m.innerHTML = '<div role=tablist>' + each(2, (n) =>
+            `<div><div class=accordion-title role=tab aria-expanded=${n == open} onclick="draw(${n})">
+            ${names[n]}</div>${n == open ? `<div role=tabpanel>Answer ${n}</div>` : ''}</div>`))()"""
+    assert read(script) == ["**Add a bird**", "Answer 0", "**Delete a bird**", "Answer 1"]
 
 
 def test_details_and_teasers_open_also_in_a_shadow_root(read):

@@ -1,6 +1,7 @@
 """The answer to each request that a page makes while it is rendered."""
 
 import base64
+import re
 import threading
 import time
 from collections.abc import Mapping
@@ -31,6 +32,7 @@ _CACHED = {"cache-control": "max-age=86400"}
 _PIXEL = Blob(base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"))
 # The identity and the fetcher decide these.
 _OUR_HEADERS = ("user-agent", "sec-ch-", "cookie", "host", "accept-encoding", "content-length", "if-")
+_KEY_HEADER = re.compile(r"authorization|api-?key|token")
 _CACHE_HEADERS = ("cache-control", "pragma", "expires", "date", "age", "vary")
 
 
@@ -65,6 +67,8 @@ class Interceptor:
         self._pending: dict[str, _Pending] = {}
         self._missing: dict[str, str] = {}
         self._not_found: dict[str, str] = {}  # apps often look for files that need not exist
+        self._data: set[str] = set()  # URLs
+        self._authorised: set[str] = set()
         self._given_cookies: set[str] = set()
         self._changed = threading.Condition()
         self._slots = threading.Semaphore(_AT_ONCE)
@@ -90,12 +94,19 @@ class Interceptor:
             awaited = self._awaited()
             return bool(awaited), any(pending.is_queued for pending in awaited)
 
-    def problems(self, is_blank: bool) -> list[str]:
-        """What the page lacks. Other sites' adverts often fail, so those count only for a blank page."""
+    def problems(self, is_blank: bool, is_sparse: bool) -> list[str]:
+        """What the page lacks.
+
+        Other sites' adverts often fail. So a request to one counts only if the page is blank, if it was
+        for data and the page has little text, or if it bore a key, as those to the page's own service do.
+        """
         with self._changed:
             late = {each.url: "no answer in time" for each in self._pending.values() if each.url}
             missing = (self._not_found if is_blank else {}) | late | self._missing
-        told = sorted(url for url in missing if is_blank or _domain(url) == _domain(self._url))
+            needed = self._authorised | (self._data if is_sparse else set())
+        told = sorted(
+            url for url in missing if is_blank or url in needed or _domain(url) == _domain(self._url)
+        )
         return [f"{url.partition('?')[0]} ({missing[url]})" for url in told]  # a query may hold a token
 
     def end(self) -> None:
@@ -148,9 +159,8 @@ class Interceptor:
         pending = _Pending(urls.requestable(paused["request"]["url"]), is_queued=True)
         request = self._request(paused["request"], headers, pending)
         identity: str = paused.get("networkId") or paused["requestId"]
-        self.started -= (
-            self._pending.pop(identity, None) is not None
-        )  # it is counted below, if it is answered
+        if self._pending.pop(identity, None):
+            self.started -= 1  # it is counted below, if it is answered
         # Requests past a limit stay unanswered: a failure might make the page clear what it shows.
         if self.repeats.is_polling(request):
             return
@@ -159,6 +169,10 @@ class Interceptor:
             return
         self.started += 1
         self._pending[identity] = pending
+        if paused["resourceType"] in _DATA and request.method == "GET":
+            self._data.add(request.url)
+        if any(map(_KEY_HEADER.search, headers)):
+            self._authorised.add(request.url)
         threading.Thread(target=self._load, args=(paused, request, pending), daemon=True).start()
 
     def _request(self, asked: Message, headers: dict[str, str], pending: _Pending) -> Request:

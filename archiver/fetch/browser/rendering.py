@@ -19,6 +19,8 @@ from archiver.model.blob import Blob
 from archiver.model.errors import FetchError
 from archiver.model.settings import Settings
 
+BOUNDS = {"clicks": 1000, "scroll steps": 3000, "loads of more content": 200}
+
 _TIMEOUTS_FOR_A_PAGE = 4
 _WAIT_SECONDS = 0.2
 _RELOAD_SECONDS = 0.05
@@ -51,7 +53,7 @@ class Rendering:
         self._requests = Interceptor(tab, url, shell, resources, login, timeout)
         self._storage = login.local_storage(url)
         title = " ".join(html.unescape(found[1]).split()) if (found := _TITLE.search(shell)) else ""
-        self._about = {"url": url, "shellTitle": title, "storageKeys": list(self._storage)}
+        self._about = {"url": url, "shellTitle": title, "storageKeys": list(self._storage), "bounds": BOUNDS}
 
     def run(self) -> Response:
         self._tab.listener = self._requests.handle
@@ -140,7 +142,7 @@ class Rendering:
                 f"the rendered page is larger than --max-size ({self._max_size:,} bytes)", "too_large"
             )
         warnings = []
-        if missing := self._requests.problems(result["isBlank"]):
+        if missing := self._requests.problems(result["isBlank"], result["isSparse"]):
             more = f", and {len(missing) - 1} more" if len(missing) > 1 else ""
             warnings.append(f"rendered without {missing[0]}{more}")
         if bound := interruption or result["bound"]:

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from archiver.fetch.browser.chromium import Chromium, Message, ProtocolError, crash
 
-_SCRIPTS = ("network", "activity", "snapshot", "controls", "exploring", "result", "main")
+_SCRIPTS = "network activity snapshot causes controls exploring tabs scrolling result main".split()
 _SOURCE = "\n".join(files(__package__).joinpath(f"page/{name}.js").read_text("utf-8") for name in _SCRIPTS)
 _EVENTS = (
     "Fetch.requestPaused",
@@ -28,7 +28,7 @@ class Tab:
         self.chromium = chromium
         self.pages = 0  # rendered so far
         self.listener: Callable[[str, Message], None] = self.ignore  # called on the browser's thread
-        self._timeout = timeout
+        self.timeout = timeout
         self._has_crashed = False
         self._context = chromium.call(
             chromium.browser.new_context(
@@ -53,7 +53,7 @@ class Tab:
         self.frame = chromium.call(self._session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
 
     def send(self, method: str, **parameters: Any) -> Message:
-        return self.chromium.call(self._session.send(method, parameters), self._timeout, self.check)
+        return self.chromium.call(self._session.send(method, parameters), self.timeout, self.check)
 
     def post(self, method: str, **parameters: Any) -> None:
         """Send a command whose result, or failure, is of no interest."""

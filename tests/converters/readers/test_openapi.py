@@ -74,6 +74,14 @@ def test_a_bad_file_is_refused_with_its_cause(text, message):
         draft_of(text, "openapi")
 
 
+def test_what_does_not_apply_is_neither_said_nor_linked():
+    text = START + "security: [key: []]\ncomponents: {schemas: {A: {type: string, uniqueItems: true}}}"
+    assert (
+        markdown_of(text, "openapi")
+        == "# T\n\n- Authentication: key\n\n## Schemas\n\n### A\n\nType: string\n"
+    )
+
+
 def places(node):
     for key in list(node) if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
         yield node, key

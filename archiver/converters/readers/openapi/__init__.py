@@ -50,9 +50,7 @@ def _reference(root: Node, files: Files, prose: Prose) -> Iterator[Element]:
     if facts := [element("li", *fact) for fact in _facts(root, info, prose, writer)]:
         yield element("ul", *facts)
     yield from prose.blocks(info.get("description"), 2)
-    yield from _security(
-        mapping(components.get("securitySchemes") or root.get("securityDefinitions")), files, prose
-    )
+    yield from _security(writer.schemes, files, prose)
 
     tags = {string(mapping(tag).get("name")): mapping(tag) for tag in sequence(root.get("tags"))}
     tagged: dict[str, list[Operation]] = {name: [] for name in tags}

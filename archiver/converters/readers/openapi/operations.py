@@ -36,6 +36,8 @@ class OperationWriter:
         self._files = files
         self._prose = prose
         self._schemas = schemas
+        components = files.resolved(root.get("components"))
+        self.schemes = mapping(components.get("securitySchemes") or root.get("securityDefinitions"))
         self._callbacks: set[int] = set()  # those that are written, as one may lead to itself
 
     def section(self, operation: Operation, level: int = 3) -> Iterator[Element]:
@@ -80,7 +82,8 @@ class OperationWriter:
 
     def security(self, requirements: Any) -> Inline:
         def scheme(name: str, scopes: Any) -> Inline:
-            link = element("a", name, href="#" + self._prose.anchor("security", name))
+            anchor = self._prose.anchor("security", name)
+            link = element("a", name, href=f"#{anchor}") if name in self.schemes else name
             listed = joined([code(scope)] for scope in sequence(scopes))
             return [link, " (", *listed, ")"] if listed else [link]
 

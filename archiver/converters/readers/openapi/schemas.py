@@ -13,7 +13,6 @@ _FLAGS = {
     "deprecated": "Deprecated",
     "readOnly": "Read-only",
     "writeOnly": "Write-only",
-    "uniqueItems": "Items are unique",
 }
 _VALUES = {
     "const": "Always",
@@ -186,6 +185,8 @@ class Schemas:
 
     def _notes(self, schema: Node) -> Inline:
         notes: Inline = [f"{text}. " for name, text in _FLAGS.items() if schema.get(name) is True]
+        if schema.get("uniqueItems") is True and _implied_type(schema) in ("array", ""):
+            notes.append("Items are unique. ")
         if values := sequence(schema.get("enum")):
             notes += ["One of: ", *joined([code(value)] for value in values), ". "]
         for name, text in _VALUES.items():

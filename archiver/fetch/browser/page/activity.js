@@ -8,6 +8,9 @@ const now = performance.now.bind(performance);
 const SHORTEST_TIMER = 5; // times are in milliseconds
 const LONGEST_TIMER = 3000;
 const LONGEST_CHANGING = 5000;
+const SHORTEST_SLIDE = 500;
+const LONGEST_ROTATION = 2000;
+const LONGEST_SLIDE_TEXT = 200; // characters
 const IDLE_POLLING = 1000; // timers of one delay that change nothing for this long are polling
 
 const dirty = new Set(); // the nodes that changed since the last snapshot, with their ancestors
@@ -46,15 +49,30 @@ Element.prototype.attachShadow = function (options) {
   return root;
 };
 
-// Sizes rather than text, so that a ticking clock is no change.
-function pageSize() {
-  return `${document.getElementsByTagName("*").length} ${document.body?.textContent.length}`;
+const elementCount = () => document.getElementsByTagName("*").length;
+const pageText = () => document.body?.textContent ?? "";
+const pageContent = () => `${elementCount()} ${pageText()}`;
+
+// Says at each call whether an interval has only swapped a few words for some seconds, as a slide show does.
+// It is then stopped, after a number of turns that does not depend on the machine's speed.
+function rotationTest(delay) {
+  let [first, text, turns] = [null, "", 0];
+  return () => {
+    const [before, elements] = [text, elementCount()];
+    text = pageText();
+    const isSwap = first?.elements === elements && Math.abs(text.length - first.length) < LONGEST_SLIDE_TEXT;
+    if (!isSwap) [first, turns] = [{ elements, length: text.length }, 0];
+    else if (text !== before) turns++;
+    return turns > 0 && turns * delay >= LONGEST_ROTATION;
+  };
 }
 
 const awaited = new Map(); // the short timers that may still bring content: id -> delay
 const postponed = new Map(); // the long ones: id -> callback
 const polling = new Set(); // delays
-const idleRuns = new Map(); // delay -> [how often it has fired, the size of the page meanwhile]
+const fired = new Map(); // delay -> the number of changes before it last fired
+const fruitless = new Set(); // long delays that changed nothing, such as that which hides a scroll bar
+const idleRuns = new Map(); // delay -> [how often it has fired, the content of the page meanwhile]
 
 // A long timer is a request's time-out, which our pacing would trip, or a pop-up or carousel,
 // which would make the result depend on the machine's speed. So it does not fire.
@@ -67,7 +85,9 @@ function startTimer(start, repeats, handler, delay, parameters) {
     postponed.set(id, run);
     return id;
   }
+  const rotates = repeats && delay >= SHORTEST_SLIDE ? rotationTest(delay) : () => false;
   const id = start(() => {
+    if (rotates()) return window.clearInterval(id);
     if (awaited.has(id)) noteFiring(delay);
     if (!repeats || polling.has(delay)) awaited.delete(id);
     run();
@@ -77,10 +97,11 @@ function startTimer(start, repeats, handler, delay, parameters) {
 }
 
 function noteFiring(delay) {
-  const size = pageSize();
-  const [count, sizeBefore] = idleRuns.get(delay) ?? [];
-  const runs = size === sizeBefore ? count + 1 : 1;
-  idleRuns.set(delay, [runs, size]);
+  if (delay >= IDLE_POLLING) fired.set(delay, changes);
+  const content = pageContent();
+  const [count, before] = idleRuns.get(delay) ?? [];
+  const runs = content === before ? count + 1 : 1;
+  idleRuns.set(delay, [runs, content]);
   if (runs > 1 && runs * delay >= IDLE_POLLING) polling.add(delay);
 }
 
@@ -116,32 +137,36 @@ let neverStill = false;
 
 // Before each click or scroll: earlier timers have had their chance.
 function forgetTimers() {
-  awaited.clear();
-  idleRuns.clear();
+  for (const [delay, before] of fired) fruitless[changes === before ? "add" : "delete"](delay);
+  for (const timers of [awaited, idleRuns, fired]) timers.clear();
 }
+
+let isScrollingOn = false; // another scroll step follows
+const awaitsTimer = () => [...awaited.values()].some((delay) => !(isScrollingOn && fruitless.has(delay)));
 
 // Resolves once nothing has changed for `quiet` milliseconds and a frame, or when it is clear that it never will.
 async function stillness(quiet) {
   const start = now();
   const deadline = start + (neverStill ? LONGEST_CHANGING / 20 : LONGEST_CHANGING);
-  let [size, changesSeen, stillSince] = [null, changes, Math.max(changedAt, start)];
+  let [content, changesSeen, stillSince] = [null, changes, Math.max(changedAt, start)];
   for (let repeats = 0; now() < deadline; ) {
     await nextFrame();
     if (changes !== changesSeen) {
-      const sizeBefore = size;
-      [size, changesSeen] = [pageSize(), changes];
-      repeats = size === sizeBefore ? repeats + 1 : 0;
+      // Some pages draw the same again in every frame.
+      const before = content;
+      [content, changesSeen] = [pageContent(), changes];
+      repeats = content === before ? repeats + 1 : 0;
       if (repeats < 3) {
         stillSince = changedAt;
         continue;
       }
     }
-    const isBusy = awaited.size > 0 || document.readyState !== "complete";
+    const isBusy = awaitsTimer() || document.readyState !== "complete";
     const left = stillSince + quiet - now();
     if (!isBusy && left <= 0) return;
     if (document.readyState !== "complete" && now() > start + 100) return; // it waits for the network
     await sleep(isBusy ? 25 : left);
-    if (!isBusy && changes === changesSeen && !awaited.size) return;
+    if (!isBusy && changes === changesSeen && !awaitsTimer()) return;
   }
   neverStill = true;
 }

@@ -34,13 +34,17 @@ const REJECT = words(
     "|(use )?(only |strictly )*(necessary|essential|required)|(alle )?ablehnen|nur (notwendige|erforderliche)" +
     "|(tout )?refuser|continuer sans|rechazar|rejeitar|rifiuta|(alles )?weigeren",
 );
+const NEXT = /^((go to )?(the )?next( page)?|nächste( seite)?|weiter|(page )?suivante?|siguiente|下一页|次へ)?[\s›»>→]*$/i;
 const CLOSE = /^(close|dismiss|schließen|fermer|cerrar|fechar|chiudi|sluiten|[×✕✖x]$)/i;
 const CONSENT = /cookie|consent|privacy|tracking|datenschutz|confidentialité|privacidad/i;
 const LONGEST_CONSENT_TEXT = 4000;
 
 const BUTTONS = "button, [role=button], a, input[type=button], [onclick]";
 const TABS = "[role=tab], [data-toggle=tab], [data-toggle=pill], [data-bs-toggle=tab], [data-bs-toggle=pill]";
+const ACCORDION_TABS = "[role=tab][aria-expanded]:not([aria-selected], [data-toggle=tab], [data-toggle=pill])";
 const DISCLOSURES = "[aria-expanded=false], [data-toggle=collapse], [data-bs-toggle=collapse]";
+const PAGERS = "[class*=pagina i], [class*=paging i], [class*=pager i], [aria-label*=pagina i]";
+const LONGEST_PAGER_TEXT = 150;
 const TAB_CLASS = /(^|\s)([a-z]+-)*tabs?(([-_]+)(item|button|btn|link|label|tab))?(\s|$)/i;
 const DISCLOSURE_CLASS = /(accordion|collaps(e|ible)|disclosure|faq|spoiler|expand(er|able))/i;
 const UNSAFE = `:disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox],
@@ -66,7 +70,7 @@ function isPassive(node) {
 }
 
 function isTab(node) {
-  if (node.matches(TABS)) return true;
+  if (node.matches(TABS)) return !node.matches(ACCORDION_TABS);
   const parent = node.parentElement;
   const isInBar = node.localName === "button" && parent && /(^|\s)tabs?(-?(bar|list|nav))?(\s|$)/i.test(classOf(parent));
   if (!isInBar && !(TAB_CLASS.test(classOf(node)) && looksClickable(node))) return false;
@@ -74,7 +78,19 @@ function isTab(node) {
   return [node.previousElementSibling, node.nextElementSibling].some(isAlike) && labelOf(node).length <= 60;
 }
 
-// "tab", "details", "disclosure", "more", or "" for what is not to be clicked.
+// The bar of page numbers that a node belongs to, if any.
+function pagerOf(node) {
+  const pager = node?.closest(PAGERS);
+  return pager && liveText(pager).length < LONGEST_PAGER_TEXT ? (pagerOf(pager.parentElement) ?? pager) : null;
+}
+
+// "Next" anywhere else may go on with an order or a test.
+function turnsPage(node) {
+  const label = node.ariaLabel || labelOf(node) || node.parentElement?.title;
+  return Boolean(label) && NEXT.test(label) && Boolean(pagerOf(node));
+}
+
+// "tab", "details", "disclosure", "more", "pager", or "" for what is not to be clicked.
 function kindOf(node) {
   if (node.localName === "details") return node.open ? "" : "details";
   if (isTab(node)) return node.querySelector(`${TABS}, a[href]:not([href^='#']), a[href^='#/']`) ? "" : "tab";
@@ -85,6 +101,7 @@ function kindOf(node) {
   if (node.localName === "summary" || node.ariaExpanded === "true" || !isPassive(node)) return "";
   const label = labelOf(node);
   if (ACTION.test(label) && label.length <= LONGEST_ACTION_LABEL && !label.endsWith("?") && !isTitle(node)) return "";
+  if (turnsPage(node)) return "pager";
   if (label.length <= 60 && MORE.test(label)) return "more";
   if (isMarked) return "disclosure";
   // A home-made accordion: its first part, which says something, and holds no control of its own.
@@ -96,7 +113,7 @@ function kindOf(node) {
 
 // "Delete a project" in an accordion's heading is a topic.
 function isTitle(node) {
-  return node.matches(DISCLOSURES) && Boolean(node.closest("h2, h3, h4, h5, h6, dt"));
+  return node.matches(DISCLOSURES) && Boolean(node.closest("h2, h3, h4, h5, h6, dt") || /accordion/i.test(classOf(node)));
 }
 
 // Some libraries act on the press, and not on the click.

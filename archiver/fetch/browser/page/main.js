@@ -2,6 +2,8 @@
 
 const AFTER_LOAD = 60;
 const BLANK_ROUNDS = 10;
+const LITTLE_TEXT = 500; // characters
+const SPINNERS = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i]";
 const { replaceState } = History.prototype;
 
 // Painting takes most of the time of a scroll, and nobody looks.
@@ -9,10 +11,17 @@ const unpainted = new CSSStyleSheet();
 unpainted.replaceSync("html { opacity: 0 !important }");
 document.adoptedStyleSheets = [unpainted];
 
+const mainContent = () => document.querySelector("main, [role=main]") ?? document.body ?? inert.body;
+const isSparse = () => liveText(mainContent()).replace(/\s+/g, " ").length < LITTLE_TEXT;
+
+function isBlank() {
+  return PLACEHOLDER.test(liveText(mainContent())) && !mainContent().querySelector("img, svg, canvas, iframe, video");
+}
+
 function looksUnfinished() {
-  const content = document.querySelector("main, [role=main]") ?? document.body;
-  const isBlank = !content || (content.textContent.length < 5000 && PLACEHOLDER.test(liveText(content)));
-  return isBlank && !content?.querySelector("img, svg, canvas, iframe, video");
+  const saysLoading = (node) => !node.childElementCount && PLACEHOLDER.exec(liveText(node))?.[1];
+  const isBusy = (node) => (node.matches(SPINNERS) || saysLoading(node)) && isShown(node);
+  return isSparse() && (isBlank() || [...mainContent().querySelectorAll("*")].some(isBusy));
 }
 
 let loaded = null; // the page as it was before any click
@@ -28,7 +37,7 @@ function* steps(request) {
   }
   noteLoaded(request);
   yield "loaded";
-  yield* explorePage();
+  yield* explorePage(request);
 }
 
 function noteLoaded(request) {
@@ -60,7 +69,7 @@ function storedLogin({ storageKeys }) {
 
 function result(request) {
   if (!loaded) noteLoaded(request);
-  return { html: serialize(loaded), bound: boundHit, isBlank: looksUnfinished() };
+  return { html: serialize(loaded), bound: boundHit, isBlank: isBlank(), isSparse: isSparse() };
 }
 
 // Leaves nothing running, and nothing stored, for the next page of this tab.

@@ -26,6 +26,26 @@ function pageTitle({ url, shellTitle }) {
   return mayBeShared && heading && !document.title.toLowerCase().startsWith(heading.toLowerCase()) ? heading : "";
 }
 
+function normaliseDocsify(root, url, base) {
+  // It writes a section's anchor as a parameter of the route.
+  for (const link of root.querySelectorAll("a[href*='?id=']")) {
+    const [, page, anchor] = link.getAttribute("href").match(/^((?:[^#]*#)?\/[^?#]*)\?id=([^&#]*)$/) ?? [];
+    const isOwn = page && pathOf(new URL(page, base)) === pathOf(new URL(url));
+    if (page) link.setAttribute("href", `${isOwn ? "" : page}#${anchor}`);
+  }
+  // Version 4 calls a tip "warn", and an important note "tip".
+  for (const note of root.querySelectorAll(".markdown-section p:is(.tip, .warn, .callout)")) {
+    const kind = note.matches(".warn, .callout.tip") ? "tip" : "important";
+    const box = Object.assign(inert.createElement("div"), { className: `admonition ${kind}` });
+    note.replaceWith(box);
+    box.appendChild(note).removeAttribute("class");
+  }
+  // Code without a language is called "markup".
+  for (const node of root.querySelectorAll("pre[data-lang=markup], pre[data-lang=markup] > code")) {
+    for (const name of ["data-lang", "class"]) node.removeAttribute(name);
+  }
+}
+
 function serialize({ url, base, title }) {
   omitInnerPanels(snapshot);
   const root = snapshot.appendTo(inert.createElement("div"));
@@ -36,12 +56,7 @@ function serialize({ url, base, title }) {
     add("title", { textContent: title });
   }
   for (const href of otherPages) add("link", { rel: "next", href });
-  // docsify writes a section's anchor as a parameter of the route.
-  for (const link of window.$docsify ? root.querySelectorAll("a[href*='?id=']") : []) {
-    const [, page, anchor] = link.getAttribute("href").match(/^((?:[^#]*#)?\/[^?#]*)\?id=([^&#]*)$/) ?? [];
-    const isOwn = page && pathOf(new URL(page, base)) === pathOf(new URL(url));
-    if (page) link.setAttribute("href", `${isOwn ? "" : page}#${anchor}`);
-  }
+  if (window.$docsify) normaliseDocsify(root, url, base);
   // A router may have moved the page to another folder, and its relative links with it.
   if (new URL(".", base).href !== new URL(".", url).href) add("base", { href: base });
   root.querySelectorAll("meta[charset], meta[http-equiv=content-type i]").forEach((meta) => meta.remove());

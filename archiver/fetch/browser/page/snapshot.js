@@ -14,7 +14,8 @@ function shownChildren(node) {
   if (node.shadowRoot) observe(node.shadowRoot);
   const children = [];
   for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) {
-    if (child.nodeType !== Node.COMMENT_NODE && child.localName !== "noscript") children.push(child);
+    const isOwnStyle = node.shadowRoot && child.localName === "style"; // it would apply to the whole copy
+    if (child.nodeType !== Node.COMMENT_NODE && child.localName !== "noscript" && !isOwnStyle) children.push(child);
   }
   return children;
 }
@@ -106,7 +107,7 @@ function takeSnapshot() {
   snapshot = new Copy(document.documentElement ?? inert.documentElement);
 }
 
-// `cause` is CLICK or a Scroll, and decides which of the content that has gone is kept.
+// `cause` is one of causes.js.
 function updateSnapshot(cause) {
   noteMutations(observer.takeRecords());
   if (document.documentElement) update(snapshot, document.documentElement, cause);
@@ -169,9 +170,13 @@ function pairChildren(parent, children, cause) {
       if (free.delete(copy)) pairs.set(child, copy);
     }
   };
-  pairEach((child) => copies.get(child)?.text === texts.get(child) && copies.get(child));
   const byText = Map.groupBy(free, (copy) => `${copy.node.nodeName} ${copy.text}`);
-  pairEach((child) => texts.get(child).trim() && byText.get(`${child.nodeName} ${texts.get(child)}`)?.shift());
+  const alike = (child) => byText.get(`${child.nodeName} ${texts.get(child)}`) ?? [];
+  // Only their places tell rows with the same text apart.
+  const fits = (copy, child) => free.has(copy) && !(alike(child).length > 1 && cause.isBelow?.(child, copy));
+  const own = (child) => copies.get(child);
+  pairEach((child) => own(child)?.text === texts.get(child) && fits(own(child), child) && own(child));
+  pairEach((child) => texts.get(child).trim() && alike(child).find((copy) => fits(copy, child)));
 
   // The rest have changed. Each may continue the same node, or the next of its kind between the same pairs.
   const successors = new Map();
@@ -198,69 +203,8 @@ function pairChildren(parent, children, cause) {
   }
 
   const changed = [...free].filter((copy) => !copy.isKept && !omitted.has(copy.live));
-  const lost = new Set(cause.choose(changed, parent, (copy) => texts.get(successors.get(copy))));
+  const newText = [...texts.values()].join("");
+  const lost = new Set(cause.choose(changed, parent, (copy) => texts.get(successors.get(copy)), newText));
   for (const [copy, child] of successors) if (!lost.has(copy)) pairs.set(child, copy);
   return { pairs, lost };
-}
-
-const hasContent = (copy) => !PLACEHOLDER.test(copy.texts().join(" "));
-
-const NO_CAUSE = { choose: () => [] };
-
-// After a click, all that has gone is kept, but for a teaser that has grown and a counter that has moved on.
-const CLICK = {
-  bringsBack: true,
-  choose(changed, parent, successorText) {
-    const shape = (text) => text.replace(/\d+/g, "0");
-    return changed.filter((copy) => {
-      const text = successorText(copy);
-      if (copy.appended || !hasContent(copy) || isCode(copy.node)) return Boolean(copy.appended) && text == null;
-      if (text == null) return !copy.texts().every((part) => liveText(parent.live).includes(part));
-      if (copy.holdsBlocks()) return false; // each of them is judged by itself
-      const isCounter = text.length < 60 && shape(text) === shape(copy.text);
-      return !isCounter && !copy.texts().every((part) => text.includes(part));
-    });
-  },
-};
-
-// After a scroll, what has left the view at its top is kept: the rows that a virtual list drops.
-class Scroll {
-  constructor(scroller) {
-    const isWindow = scroller.live === document.documentElement;
-    this.scroller = scroller;
-    this.top = isWindow ? 0 : scroller.live.getBoundingClientRect().top;
-    this.height = isWindow ? innerHeight : scroller.live.clientHeight;
-    this.distance = 0; // scrolled since `measure`
-  }
-
-  measure() {
-    this.distance = 0;
-    for (const copy of this.scroller.elements()) {
-      const { bottom, height } = copy.live.getBoundingClientRect();
-      // What came about above the view is no row, but something like a counter.
-      const wasInReach = height > 0 && (bottom > this.top || Boolean(copy.position?.wasInReach));
-      const isNew = copy.position?.text !== copy.text && bottom <= this.top;
-      copy.position = { scroll: this, bottom, text: copy.text, wasInReach: wasInReach && !isNew };
-    }
-  }
-
-  choose(changed, parent) {
-    const rows = changed.filter((copy) => copy.position?.scroll === this && hasContent(copy));
-    const edge = this.top + this.distance + this.height / 5;
-    const past = rows.filter(({ position }) => position.wasInReach && position.bottom <= edge);
-    const dropped = past.filter((copy) => !this.isPinned(copy.live.isConnected ? copy.live : parent.live));
-    if (!dropped.length) return [];
-    parent.hasRows ||= dropped.length > 1;
-    // A list that ignores its own offset in the page also drops rows that are still in view.
-    const [{ node, position }] = dropped;
-    const isAlike = (copy) => copy.node.nodeName === node.nodeName && copy.position.bottom > position.bottom;
-    return dropped.length > 1 ? rows.filter((copy) => dropped.includes(copy) || isAlike(copy)) : dropped;
-  }
-
-  isPinned(node) {
-    for (; node && node !== this.scroller.live; node = parentOf(node)) {
-      if (isElement(node) && /fixed|sticky/.test(getComputedStyle(node).position)) return true;
-    }
-    return false;
-  }
 }
