@@ -22,6 +22,7 @@ from tools.bench.groups import (
     scans,
     serve,
     start,
+    tables,
     use,
 )
 from tools.bench.report import Report, preface
@@ -32,6 +33,7 @@ GROUPS = {
     "crawl": crawl,
     "requests": requests,
     "convert": convert,
+    "tables": tables,
     "scans": scans,
     "markup": markup,
     "use": use,

@@ -1,9 +1,8 @@
 """Scanned PDFs"""
 
-import tempfile
 from pathlib import Path
 
-from tools.bench.commands import archiver
+from tools.bench import commands, inputs
 from tools.bench.report import Report
 from tools.bench.timing import prints
 
@@ -16,11 +15,12 @@ _PARAGRAPHS = 7  # about 2,000 characters a page
 
 
 def measure(report: Report, quick: bool) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for pages in (1,) if quick else (1, 4, 40):
-            path = _scan(Path(folder, f"{pages}.pdf"), pages)
-            tools = {f"archiver, {n} workers": archiver("convert", path, "--workers", str(n)) for n in (2, 1)}
-            report.compare(f"pages: {pages}", prints("slipway", pages * _PARAGRAPHS), tools)
+    commands.require("rapidocr")
+    for pages in (1,) if quick else (1, 4, 40):
+        path = _scan(inputs.new_path("scan.pdf"), pages)
+        tools = commands.converters(path)
+        tools["archiver, 1 worker"] = commands.archiver("convert", path, "--workers", "1")
+        report.compare(f"pages: {pages}", prints("slipway", pages * _PARAGRAPHS), tools)
 
 
 def _scan(path: Path, pages: int) -> Path:
