@@ -15,6 +15,7 @@ from archiver.model.crawl import PREFETCHED, Entry, FetchResult, RunState, State
 from archiver.model.findings import DAMAGE, Finding, Tally
 from archiver.model.page import IMAGE_TYPES
 from archiver.model.saved import Revision, StoredPage
+from archiver.platforms import WIKIS
 from archiver.store.archive import Archive
 from archiver.store.checks import Check
 from archiver.store.linker import without_links
@@ -124,6 +125,8 @@ class Brake:
     def keep_copies_of_notices(self) -> None:
         """Undo the change of each page that has turned into a notice, and add no page that gives one."""
         notices = [check for check in self._checks.with_finding(Finding.NOTICE) if check.family]
+        edits = self._wiki_edits(notices)
+        notices = [check for check in notices if check.key not in edits]
         sizes = Counter(check.family for check in notices)
         for check in notices:
             cause = f"gives the same notice as {sizes[check.family] - 1} other saved page(s)"
@@ -133,6 +136,18 @@ class Brake:
             sketch = Text.of(self._archive.text_of(page), page.url).sketch
             if any(similarity(sketch, notice) >= NEARLY_THE_SAME for notice in sketches):
                 self._reject(page.key, page.url, "gives the same notice as saved pages that have changed")
+
+    def _wiki_edits(self, checks: list[Check]) -> set[str]:
+        """The pages that a wiki still shows under a title of their own. People write "Moved" on several."""
+        pages = [page for check in checks if (page := self._catalog.get(check.key))]
+        titles = Counter(page.title for page in pages)
+        return {
+            page.key
+            for page in pages
+            if titles[page.title] == 1
+            and page.revision
+            and self._archive.blobs.info(page.revision.draft).signals.platform in WIKIS
+        }
 
     def _unstage(self, key: str) -> None:
         for each in (key, *(page.key for page in list(self._catalog.duplicates_of(key)))):

@@ -27,7 +27,7 @@ def _locate(page: PageQuery) -> Installation:
         unquote(urls.split(url).path) for url in page.links("a") if urls.site(url) == urls.site(page.url)
     )
     found = (re.match(rf"([^:]*/)({special}):", path) for path in paths)
-    prefix = next((match[1] for match in found if match), "")
+    prefix = min((match[1] for match in found if match), key=len, default="")  # not a subpage's path
     origin = urls.origin(page.url)
     if not prefix:
         home, page_list = script.removesuffix("index.php"), f"{script}?title=Special:AllPages&hideredirects=1"

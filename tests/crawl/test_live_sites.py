@@ -75,6 +75,24 @@ def test_a_listed_wiki_page_is_an_article_whatever_its_name(serve):
     assert mirror.saved == ["/wiki/Main", *names]
 
 
+def test_the_same_edit_to_two_wiki_pages_is_taken_and_the_same_notice_is_not(serve):
+    names = [f"P{number}" for number in range(12)]
+    links = " ".join(f'<a href="{name}">{name}</a>' for name in names)
+    mirror = serve({f"/wiki/{name}": wiki(name, prose(name) + links) for name in names})
+    mirror.crawl("/wiki/P0")
+    merged = "This page was merged into the first one, where all of its details now stand."
+    for name in ("P1", "P2"):
+        mirror.site.pages[f"/wiki/{name}"] = wiki(name, merged)
+    for name in ("P3", "P4"):
+        mirror.site.pages[f"/wiki/{name}"] = wiki("Wartung", "Wir sind gleich wieder da.")
+    mirror.crawl("/wiki/P0")
+    assert mirror.text("/wiki/P1") == f"# P1\n\n{merged}\n"
+    assert [error for error in mirror.errors if "/P" in error[0]] == [
+        ("/wiki/P3", "http"),
+        ("/wiki/P4", "http"),
+    ]
+
+
 def test_an_edit_that_reads_like_a_failure_is_taken(serve):
     mirror = serve({"/wiki/Printer": wiki("Printer", prose(1))})
     mirror.crawl("/wiki/Printer")

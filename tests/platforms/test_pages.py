@@ -10,7 +10,7 @@ SITE = "http://site.test"
 NOINDEX = '<meta name="robots" content="noindex,nofollow">'
 GERMAN_WIKI = """<meta name="generator" content="MediaWiki"><link rel="EditURI" href="/w/api.php?action=rsd">
     <form id="searchform"><input name="title" value="Spezial:Suche"></form>
-    <a href="/wiki/Spezial:Zufall"></a>"""
+    <a href="/wiki/Markt/Spezial:Angebot"></a><a href="/wiki/Spezial:Zufall"></a>"""
 MEDIAWIKI = '<meta name="generator" content="MediaWiki 1.39"><link rel="EditURI" href="/api.php?action=rsd">'
 DOKUWIKI = '<meta name="generator" content="DokuWiki"><link rel="start" href="/dw/">'
 HEADS = {
