@@ -5,7 +5,7 @@ import http.client
 import ssl
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import requests
 import urllib3
@@ -36,7 +36,7 @@ class Transport(HTTPAdapter):
         """Send the request, and read the reply as far as its body."""
         token = current_exchange.set(exchange)
         try:
-            reply: urllib3.HTTPResponse = self.send(request, stream=True, timeout=self._timeout).raw
+            reply = cast(urllib3.HTTPResponse, self.send(request, stream=True, timeout=self._timeout))
         finally:
             current_exchange.reset(token)
         if exchange.reached_end:  # http.client takes headers that break off for whole ones
@@ -59,6 +59,10 @@ class Transport(HTTPAdapter):
         pool.ConnectionCls = TlsConnection if pool.scheme == "https" else Connection
         self._pools.add(pool)
         return pool
+
+    def build_response(self, req: Any, resp: Any) -> Any:
+        """urllib3's own reply. Wrapping it would copy the headers and parse the cookies for nothing."""
+        return resp
 
     def cert_verify(self, *_: Any, **__: Any) -> None:
         """The shared TLS context verifies. requests would load the certificates for each connection."""
