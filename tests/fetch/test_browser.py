@@ -58,6 +58,22 @@ def test_a_missing_browser_says_what_to_install(monkeypatch, tmp_path):
         find_chromium("")
 
 
+def test_browsers_are_found_in_their_usual_places_and_the_lightest_first(monkeypatch, tmp_path):
+    for variable in ("PATH", "HOME", "LOCALAPPDATA", "PLAYWRIGHT_BROWSERS_PATH"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    for place in [
+        "Microsoft/Edge/Application/msedge.exe",
+        "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "chromium-999/chrome-linux/chrome",
+        "chromium-1200/chrome-linux64/chrome",
+        "google-chrome",
+        "chromium_headless_shell-1200/chrome-headless-shell-linux64/chrome-headless-shell",
+    ]:
+        (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / place).touch(0o755)
+        assert find_chromium("") == str(tmp_path / place)
+
+
 @needs_browser
 def test_only_html_that_is_asked_for_starts_the_browser(site):
     site.pages |= {"/": app(""), "/pdf": "%PDF-1.7 <<>>", "/data": b"<a/>", "/moved": redirect("/")}

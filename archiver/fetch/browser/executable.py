@@ -11,6 +11,7 @@ from pathlib import Path
 from archiver.model.errors import UsageError
 from archiver.model.extras import missing_extra
 
+_HEADLESS_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell")
 _COMMANDS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
     *("microsoft-edge", "microsoft-edge-stable", "msedge"),
@@ -21,8 +22,8 @@ _WINDOWS_PROGRAMS = (
     "Google/Chrome/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 )
+_PLAYWRIGHT_HEADLESS = "chromium_headless_shell-*/*/*headless?shell*"
 _PLAYWRIGHT_PROGRAMS = (
-    "chromium_headless_shell-*/*/*headless?shell*",
     "chromium-*/*/chrome",
     "chromium-*/*/chrome.exe",
     "chromium-*/*/*.app/Contents/MacOS/*",
@@ -48,14 +49,22 @@ def find_chromium(setting: str) -> str:
 
 
 def _usual_places() -> Iterator[Path]:
+    """The headless shell comes first, as it takes less CPU than a whole browser."""
+    yield from map(Path, _HEADLESS_COMMANDS)
+    yield from _from_playwright(_PLAYWRIGHT_HEADLESS)
     yield from map(Path, _COMMANDS)
     for pattern in _PLAYWRIGHT_PROGRAMS:
-        yield from sorted(_playwright_folder().glob(pattern), key=_numbers, reverse=True)
+        yield from _from_playwright(pattern)
     for folder in (Path("/Applications"), Path.home() / "Applications"):
         yield from (folder / f"{name}.app/Contents/MacOS/{name}" for name in _MAC_APPS)
     for variable in ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"):
         if root := os.environ.get(variable):
             yield from (Path(root, program) for program in _WINDOWS_PROGRAMS)
+
+
+def _from_playwright(pattern: str) -> list[Path]:
+    """The newest comes first."""
+    return sorted(_playwright_folder().glob(pattern), key=_numbers, reverse=True)
 
 
 def _playwright_folder() -> Path:
