@@ -19,10 +19,11 @@ from archiver.store.error_log import now
 _SHOWN = "url, file, assets, leads_to, type, title, depth, gone, sha256, fetched_at, written"
 _FORGET_UNCHANGED_ROWS = f"""DELETE FROM page_history AS old WHERE number = ?
     AND ({_SHOWN}) IS (SELECT {_SHOWN} FROM pages WHERE key = old.key)"""
-_NOTE_GONE = """INSERT OR IGNORE INTO file_history SELECT number, pages.file, pages.url,
+_NOTE_GONE = """INSERT INTO file_history SELECT number, pages.file, pages.url,
     CASE WHEN pages.gone THEN 'gone' ELSE 'changed' END, pages.written, pages.written, 0
     FROM page_history AS old CROSS JOIN pages USING (key)
-    WHERE number = ? AND pages.file != '' AND old.file != '' AND old.gone != pages.gone"""
+    WHERE number = ? AND pages.file != '' AND old.file != '' AND old.gone != pages.gone
+    ON CONFLICT (number, file) DO UPDATE SET change = excluded.change"""
 _RECORD_FILE = """INSERT INTO file_history VALUES (?, ?, ?, '', ?, ?, ?)
     ON CONFLICT (number, file) DO UPDATE SET after = excluded.after, edited = max(edited, excluded.edited)"""
 _NAME_CHANGES = """UPDATE file_history SET change =

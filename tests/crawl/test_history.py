@@ -322,3 +322,14 @@ def test_another_users_history_is_not_taken_for_a_clone(mirror, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: False)
     with pytest.raises(archiver.ArchiverError, match=r"only the owner of .* can read the archive's history"):
         archiver.diff(mirror.root)
+
+
+def test_a_page_that_goes_and_is_relinked_in_one_run_counts_as_gone(serve):
+    mirror = serve({"/": page("Home", "a", "b", "new"), "/a": page("A", "new"), "/b": page("B")})
+    mirror.crawl()
+    mirror.site.pages |= {"/a": None, "/new": page("New")}
+    mirror.crawl()
+    changes = {
+        file.url.removeprefix(mirror.site.url("")): file.change for file in archiver.diff(mirror.root).files
+    }
+    assert changes == {"/": "changed", "/a": "gone", "/new": "added"}
