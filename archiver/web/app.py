@@ -1,5 +1,6 @@
 """The Flask application: its views, what all templates share, and the error pages."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -12,6 +13,7 @@ from archiver.web import security
 from archiver.web.archives import all_archives, archive_named, open_archives
 from archiver.web.views import changes, contents, files, front, pages, problems, search
 
+_FLAG = re.compile(r"((?<!\S)--[a-z][a-z-]*(?: (?:all|auto)\b)?)")
 _EXPLANATIONS = {
     404: "There is nothing at this address. The page may never have been saved, or a later run pruned it.",
     405: "The reader is read-only.",
@@ -28,7 +30,7 @@ def create_app(archives: Sequence[str]) -> Flask:
     app.url_defaults(_supply_archive)
     app.context_processor(lambda: {"archives": all_archives(), "archive": g.get("archive")})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(count=_count, readable_url=_readable_url)
+    app.jinja_env.filters.update(count=_count, readable_url=_readable_url, split_at_flags=_FLAG.split)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(ArchiverError, _archive_error)
     app.register_error_handler(OSError, _archive_error)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import abort, current_app
 
 from archiver.api.reading import ArchiveReader
-from archiver.model.errors import ArchiverError, one_line
+from archiver.model.errors import one_line
 
 _RESERVED = ("search", "static")
 
@@ -25,10 +25,7 @@ def open_archives(paths: Sequence[str]) -> dict[str, ServedArchive]:
     served: dict[str, ServedArchive] = {}
     for path in {os.path.realpath(path): path for path in paths}.values():
         reader = ArchiveReader(path)
-        try:
-            reader.require_pages()
-        except ArchiverError:
-            reader.status()
+        reader.require_archive()
         label = one_line(reader.name).removesuffix("_scraped") or "archive"
         name = stem = re.sub(r"[^\w.]+", "-", label).strip("-.") or "archive"
         number = 1

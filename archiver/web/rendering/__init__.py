@@ -39,10 +39,10 @@ def render(markdown: str, targets: links.Targets, earlier_slugs: Iterable[str] =
     classes = {element: str(element.attrib.pop("class")) for element in root.findall(".//*[@class]")}
     links.resolve(root, targets)
     headings = _name_headings(root, classes, earlier_slugs)
-    if _RIGHT_TO_LEFT.search(markdown):
-        _set_directions(root)
     _mark_definitions(root)
     footnotes.gather(root, classes)
+    if _RIGHT_TO_LEFT.search(markdown):
+        _set_directions(root)
     code.highlight(root, classes)
     for element, name in classes.items():
         if name in ("math math-inline", "math math-display"):
@@ -76,12 +76,17 @@ def _name_headings(root: HtmlElement, classes: dict[HtmlElement, str], taken: It
     return headings
 
 
+def direction(text: str) -> str:
+    """By all its letters, or "" if it has none. `dir="auto"` asks only the first, which is often Latin."""
+    if not (letters := len(_LETTER.findall(text))):
+        return ""
+    return "rtl" if len(_RIGHT_TO_LEFT.findall(text)) * 3 > letters else "ltr"
+
+
 def _set_directions(root: HtmlElement) -> None:
-    """By a block's letters. `dir="auto"` asks only the first, which is often that of a Latin name."""
     for block in root.iter("p", "ul", "ol", "table", "blockquote", *_HEADINGS):
-        text = block.text_content()
-        if letters := len(_LETTER.findall(text)):
-            block.set("dir", "rtl" if len(_RIGHT_TO_LEFT.findall(text)) * 3 > letters else "ltr")
+        if found := direction(block.text_content()):
+            block.set("dir", found)
 
 
 def _mark_definitions(root: HtmlElement) -> None:

@@ -89,9 +89,10 @@ function searchWhileTyping() {
 function carryMatches() {
   const MOST_MATCHES = 200;
   function highlight() {
-    const words = JSON.parse(sessionStorage.getItem("matches")) ?? [];
+    const key = `matches in ${location.pathname}`;
+    const words = JSON.parse(sessionStorage.getItem(key)) ?? [];
     const article = document.querySelector("article");
-    sessionStorage.removeItem("matches");
+    sessionStorage.removeItem(key);
     if (!words.length || !article || !CSS.highlights) return;
     const pattern = new RegExp(words.map((word) => word.replace(/\W/g, "\\$&")).join("|"), "gi");
     const section = document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -106,12 +107,14 @@ function carryMatches() {
     }
     CSS.highlights.set("matches", new Highlight(...ranges));
     const first = ranges[0]?.startContainer.parentElement;
-    if (!section && first?.getBoundingClientRect().top > innerHeight) first.scrollIntoView({ block: "center" });
+    const isNear = section && !new URLSearchParams(location.search).has("with");
+    if (!isNear && first?.getBoundingClientRect().top > innerHeight) first.scrollIntoView({ block: "center" });
   }
   document.addEventListener("click", (event) => {
-    const marks = event.target.closest(".results a, .suggestions a")?.querySelectorAll("mark");
-    if (marks) sessionStorage.setItem("matches", JSON.stringify([...marks].map((mark) => mark.textContent)));
-    else CSS.highlights?.clear();
+    const result = event.target.closest(".results a, .suggestions a");
+    if (!result) return CSS.highlights?.clear();
+    const words = [...result.querySelectorAll("mark")].map((mark) => mark.textContent);
+    sessionStorage.setItem(`matches in ${result.pathname}`, JSON.stringify(words));
   });
   addEventListener("hashchange", highlight);
   highlight();

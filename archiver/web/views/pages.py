@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from archiver.api.reading import ArchiveReader, ListedPage
 from archiver.model.errors import ArchiverError
 from archiver.web import parts
-from archiver.web.rendering import Heading, render
+from archiver.web.rendering import Heading, direction, render
 from archiver.web.targets import ArchiveTargets
 from archiver.web.views.contents import open_branches
 from archiver.web.views.files import has_original, listed_page
@@ -50,6 +50,7 @@ def page(stem: str) -> str:
         "page.html",
         page=listed,
         body=body,
+        direction=direction(listed.title),
         is_sheet=listed.type in parts.SHEET_TYPES,
         has_title=_has_title(listed, body),
         outline=_outline(body.headings),

@@ -74,7 +74,7 @@ def overview() -> str:
 def _causes(status: "Status") -> list[_Cause]:
     causes = list(map(_error_cause, status.errors))
     for skips in sorted(status.skips, key=lambda skips: not skips.remedy):
-        remedy = f"Lifted by {skips.remedy}." if skips.remedy else ""
+        remedy = f"To fetch these, use {skips.remedy}." if skips.remedy else ""
         title = skips.reason[:1].upper() + skips.reason[1:]
         causes.append(_Cause(skips.reason, title, remedy, False, [(url, "", None) for url in skips.urls]))
     if status.missing:

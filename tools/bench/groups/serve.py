@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 from tools.bench import commands, inputs, pages, server
@@ -16,6 +17,7 @@ from tools.bench.report import Report
 from tools.bench.timing import Failed, saves_pages, timed
 
 _COLUMNS = ("archive", "request", "wall ms", "server's CPU ms", "kB")
+_OPENER = build_opener(ProxyHandler({}))
 _REPEATS = 5  # the kernel counts CPU time in steps of 10 ms
 
 
@@ -29,7 +31,7 @@ class _Reader:
 
     def time(self, job: str, *paths: str, holding: str = "<article") -> str:
         """Report the mean cost since the last row, and give the last reply."""
-        replies = [build_opener(ProxyHandler({})).open(self._folder + path).read().decode() for path in paths]
+        replies = [_OPENER.open(urljoin(self._folder, path)).read().decode() for path in paths]
         if not all(holding in reply for reply in replies):
             raise Failed(f"{job}: a reply lacks {holding}")
         ticks = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
@@ -53,7 +55,8 @@ def _serving(report: Report, label: str, archive: Path) -> Iterator[_Reader]:
 
 def measure(report: Report, quick: bool) -> None:
     _manual(report, quick)
-    _many_pages(report, 300 if quick else 200_000)
+    for count in (300,) if quick else (2000, 200_000):
+        _many_pages(report, count)
     _large_table(report, 20_000 if quick else 380_000)
 
 
