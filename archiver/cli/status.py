@@ -7,22 +7,13 @@ import click
 
 from archiver.cli.history import describe_run
 from archiver.cli.output import print_json, print_lines
+from archiver.model.crawl import STOP_TEXTS
 from archiver.model.errors import one_line
 
 if TYPE_CHECKING:
     from archiver.api.reading import Errors, LastRun, Status
 
 _SHOWN = 5  # of each list, without --all
-_STOPS = {
-    "": "it is still going, or was killed",
-    "interrupt": "it was interrupted",
-    "max-pages": "it stopped at --max-pages",
-    "max-time": "it stopped at --max-time",
-    "handler": "a handler stopped it",
-    "login": "saved pages led to a login form",
-    "held": "it was held, since the site seemed to be broken (--force applies it)",
-    "no-start": "no start URL answered",
-}
 
 
 @click.command(short_help="Show what an archive holds, and how its last run went.")
@@ -73,8 +64,8 @@ def _lines(archive: str, status: "Status", most: int | None) -> Iterator[str]:
 def _run_lines(run: "LastRun", most: int | None) -> Iterator[str]:
     if run.scope:
         yield f"Scope: {' '.join(run.scope)}"
-    ending = "finished" if run.finished else f"unfinished, with {run.pending} to go: {_STOPS[run.stopped]}"
-    yield f"Last run: {ending}"
+    unfinished = f"unfinished, with {run.pending} to go: {STOP_TEXTS[run.stopped]}"
+    yield f"Last run: {'finished' if run.finished else unfinished}"
     pruned = f"{run.pruned} pruned, " if run.pruned else ""
     yield (
         f"  {len(run.added)} added, {len(run.changed)} changed, {run.unchanged} unchanged, "

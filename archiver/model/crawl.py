@@ -11,6 +11,16 @@ from archiver.model.saved import Revision
 Role = Literal["start", "page", "image"]
 Phase = Literal["starts", "links", "saved"]  # "saved": asking for the saved URLs that no link led to
 Stop = Literal["", "interrupt", "max-pages", "max-time", "handler", "login", "no-start", "held"]
+STOP_TEXTS: dict[Stop, str] = {
+    "": "it is still going, or was killed",
+    "interrupt": "it was interrupted",
+    "max-pages": "it stopped at --max-pages",
+    "max-time": "it stopped at --max-time",
+    "handler": "a handler stopped it",
+    "login": "saved pages led to a login form",
+    "held": "it was held, since the site seemed to be broken (--force applies it)",
+    "no-start": "no start URL answered",
+}
 
 PREFETCHED = math.inf  # the rank of a URL that is fetched on a guess, and that no applied page links to yet
 

@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"\n|[^\S\n]+|[\u3040-\u9fff]|\w+|.")
 _MOST_TOKENS = 5000  # matching is quadratic at worst
+_MOST_LINES = 2000
 
 
 class Span(NamedTuple):
@@ -30,9 +31,19 @@ def diff_lines(unified: str) -> Iterator[DiffLine]:
             yield from (DiffLine(line[0], [Span(line[1:], False)]) for line in lines)
 
 
+def _first_tokens(lines: list[str]) -> list[str]:
+    tokens = (token[0] for line in lines for token in _TOKEN.finditer(line + "\n"))
+    return list(islice(tokens, _MOST_TOKENS + 1))
+
+
 def _marked(removed: list[str], added: list[str]) -> Iterator[DiffLine]:
-    old, new = (_TOKEN.findall("".join(line + "\n" for line in lines)) for lines in (removed, added))
-    if not (old and new) or max(len(old), len(new)) > _MOST_TOKENS:
+    old, new = (_first_tokens(lines) for lines in (removed, added))
+    is_long = max(len(old), len(new)) > _MOST_TOKENS
+    if is_long and 1 < len(removed) == len(added) <= _MOST_LINES:  # as when a table's rows all change
+        pairs = [tuple(_marked([before], [after])) for before, after in zip(removed, added, strict=True)]
+        yield from (pair[side] for side in (0, 1) for pair in pairs)
+        return
+    if is_long or not (old and new):
         for sign, lines in (("-", removed), ("+", added)):
             yield from (DiffLine(sign, [Span(line, False)]) for line in lines)
         return

@@ -55,13 +55,13 @@ def file_of(name):
     return f"{name}-{0:012}.md"
 
 
-def write_clone(root, pages):
+def write_clone(root, pages, type="html"):
     """An archive without state, from each page's name and Markdown."""
     root.mkdir()
     with (root / "index.jsonl").open("w") as index:
         for name, markdown in pages.items():
             (root / file_of(name)).write_text(markdown, "utf-8")
-            row = {"url": f"https://example.com/{name}", "file": file_of(name), "type": "html", "title": name}
+            row = {"url": f"https://example.com/{name}", "file": file_of(name), "type": type, "title": name}
             rest = {"depth": 0, "sha256": "", "fetched_at": "2024-03-15", "aliases": [], "gone": False}
             print(json.dumps(row | rest), file=index)
     return root

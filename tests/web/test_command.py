@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -122,6 +123,17 @@ def test_it_is_read_only(reader, root):
     assert [ask(reader, f"/site/{PAGE}", method).status for method in ("POST", "PUT", "DELETE")] == [405] * 3
     assert ask(reader, "/search?q=a").status == 200
     assert visible_files(root) == before
+
+
+def test_no_formula_ends_the_server(tmp_path):
+    def nested(opening, inner, depth):
+        return opening * depth + inner + "}" * depth
+
+    defined = r"\newcommand{\a}[1]" + nested("{", "#1", 500) + nested(r"\a{", "x", 500)
+    root = write_clone(tmp_path / "site", {"a": f"${nested('{', 'x', 2490)}$ ${defined}$"})
+    with serving(root, "--port", "0", "--no-browser") as process:
+        process.port = urlsplit(process.address).port
+        assert ask(process, f"/site/{PAGE}").status == 200
 
 
 def test_a_busy_port_is_named(reader, root):

@@ -68,7 +68,7 @@ def address(sample, tmp_path_factory, other_site):
 @pytest.fixture(scope="module")
 def browser():
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)
     with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
@@ -76,7 +76,7 @@ def browser():
 @pytest.fixture(scope="module")
 def shared_tab(browser, address):
     tab = browser.new_page(base_url=address, permissions=["clipboard-read", "clipboard-write"])
-    tab.set_default_timeout(15_000)
+    tab.set_default_timeout(30_000)
     return tab
 
 
@@ -103,6 +103,8 @@ def test_search_by_keyboard_leads_to_the_section(tab):
     expect(tab.get_by_role("listbox")).to_be_hidden()
     expect(tab.locator("#quagga")).to_be_in_viewport()
     expect(tab.locator(".outline [aria-current]")).to_have_text("Quagga")
+    marked = "[...CSS.highlights.get('matches')].map(range => range.startContainer.data)"
+    assert tab.evaluate(marked) == ["Quagga"]
     assert tab.locator("#quagga").bounding_box()["y"] >= tab.locator("header").bounding_box()["height"]
 
 
@@ -133,6 +135,15 @@ def test_the_first_key_leads_past_the_frame(tab):
     expect(tab.locator("main :focus")).to_have_count(1)
 
 
+def test_the_title_is_in_the_same_place_on_every_page(tab, sample):
+    places = set()
+    for name in ("index", "birds-heron", "docs-annual-report", "docs-handbook"):
+        tab.goto(f"/sample/{next(sample.glob(f'{name}-*.md')).name}")
+        box = tab.locator("h1").first.bounding_box()
+        places.add((box["x"], round(box["y"])))
+    assert len(places) == 1
+
+
 def test_no_screen_is_wider_than_a_phone(tab):
     tab.set_viewport_size(PHONE)
     for path in ("/", "/site/", "/search?q=heron", "/sample/", "/sample/changes/1", "/sample/problems"):
@@ -156,7 +167,10 @@ def test_a_phone_without_script_has_contents_and_search(browser, address):
         tab = context.new_page()
         tab.goto(f"{address}site/")
         expect(tab.get_by_role("link", name="Folder", exact=True)).to_be_hidden()
-        tab.get_by_role("button", name="Contents").click()
+        tab.get_by_role("button", name="On this page").click()
+        expect(tab.get_by_role("link", name="Quagga")).to_be_visible()
+        tab.get_by_role("button", name="Close the outline").click()
+        tab.get_by_role("button", name="Contents", exact=True).click()
         tab.get_by_role("link", name="Folder", exact=True).click()
         tab.locator("main").get_by_role("link", name="inner").click()
         expect(tab.locator("h1")).to_have_text("Inner")

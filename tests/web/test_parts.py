@@ -60,3 +60,10 @@ def test_links_land_in_the_right_part(tmp_path):
     for href in (link(first, "down"), link(first, "End"), link(visitor.open("/"), "across"), found):
         assert href.endswith("#end") and texts(visitor.open(href), "#end") == ["End"]
     visitor.open(f"/site/{file_of('large')}?part=99", 404)
+
+
+def test_a_search_result_leads_to_the_part_with_its_row(tmp_path):
+    rows = "".join(f"| {row} | {'zebra' if row == 900 else 'heron'} {'cell ' * 50}|\n" for row in range(1000))
+    visitor = Visitor(write_clone(tmp_path / "site", {"sheet": f"| n | h |\n|---|---|\n{rows}"}, "csv"))
+    assert "900" not in texts(visitor.open("/"), "td")
+    assert "900" in texts(visitor.open(visitor.open("/search?q=zebra").xpath("//ol//@href")[0]), "td")

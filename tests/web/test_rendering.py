@@ -70,6 +70,12 @@ MISSING = 'class="remote-image" title="This image is not in the archive"'
                 '<span class="comment"># &lt;b&gt;</span>'
             ),
         ),
+        (
+            "```python\n>>> 1\nif\n```",
+            in_code_box('<span class="comment">&gt;&gt;&gt; </span><span class="constant">1</span>\nif'),
+        ),
+        ("[a](news:comp.lang)", f'<p><a href="news:comp.lang" {OUTSIDE}>a</a></p>'),
+        (r"$\def\a{x}\a$", r'<p><code class="formula" dir="ltr">\def\a{x}\a</code></p>'),
         ("```nosuch\na\n```", in_code_box("a")),
         ("é\n```text ins={2}\na\nb\nc\n```", "<p>é</p>" + in_code_box('a<span class="added">b</span>c')),
         ('```diff lang="js"\n-a\n```', in_code_box('<span class="deleted">-a</span>')),
@@ -129,19 +135,7 @@ def test_nothing_of_a_site_runs_loads_or_styles(markdown, expected):
 
 
 def test_headings_have_the_anchors_that_search_leads_to():
-    words = [
-        "A",
-        "a",
-        "1",
-        "-1",
-        "`__x__`",
-        "*É*",
-        "[l](#a)",
-        "![i](https://example.com/i)",
-        "数",
-        "&amp;",
-        "$x$",
-    ]
+    words = "A a 1 -1 `__x__` *É* [l](#a) ![i](https://example.com/i) 数 &amp; $x$".split()
     for seed in range(50):
         choose = random.Random(seed).choices
         markdown = (
@@ -159,34 +153,15 @@ def test_highlighted_code_is_exact(language):
         assert tree(f"```{language}\n{code}```").find(".//pre").text_content() == code
 
 
+@pytest.mark.parametrize("deep", [">" * 3000, "<div>" * 3000, "# " + "<span>" * 1500])
+def test_a_page_that_nests_too_deeply_is_shown_as_its_source(deep):
+    markdown = f"{deep} a\n\nThe end."
+    assert tree(markdown).findtext(".//pre") == markdown
+
+
 def test_any_mix_of_markup_renders():
-    pieces = [
-        "<table>",
-        "<tr>",
-        "<td>",
-        "</div>",
-        "<pre>",
-        "<h2 id=a>",
-        "# ",
-        "\n\n",
-        "[^1]",
-        "[^1]: ",
-        "$",
-        "$1",
-    ]
-    pieces += [
-        "> ",
-        "- ",
-        "```",
-        "a",
-        "&#1;",
-        "\x0b",
-        "\ufffe",
-        "א",
-        "<sup>",
-        "![\x02](x)",
-        escape("<script>"),
-    ]
+    pieces = "<table>|<tr>|<td>|</div>|<pre>|<h2 id=a>|<sup>|# |\n\n|[^1]|[^1]: |$|$1|> |- |```|a".split("|")
+    pieces += ["&#1;", "\x0b", "\ufffe", "א", "![\x02](x)", escape("<script>")]
     pieces += [
         f'<div class="{name}">' for name in ("footnote-definition", "footnote-reference", "math math-inline")
     ]

@@ -1,10 +1,13 @@
 import json
 import shutil
+from typing import get_args
 from urllib.parse import unquote, urldefrag
 
 import pytest
 
+from archiver.model.errors import Kind
 from archiver.store.archive import open_archive
+from archiver.web.views import problems
 from tests.support.crawling import page, prose
 from tests.support.reading import Visitor, file_of, link, text, texts, write_clone
 from tools.demo import SAMPLE_SITE
@@ -94,6 +97,11 @@ def test_several_archives_are_listed_and_searched_together(tmp_path):
     assert texts(visitor.follow(found, "birds (2)"), ".result-passage") == ["Eels <b> old/birds."]
 
 
+def test_a_match_in_the_heading_is_marked_there(tmp_path):
+    found = Visitor(write_clone(tmp_path / "site", {"a": "## Grey herons\n\nTall."})).open("/search?q=heron")
+    assert (texts(found, "mark"), texts(found, ".result-passage")) == (["herons"], ["Tall."])
+
+
 def test_search_results_come_twenty_at_a_time(tmp_path):
     visitor = Visitor(write_clone(tmp_path / "site", {f"p{number}": "eel" for number in range(25)}))
     first = visitor.open("/search?q=eel")
@@ -152,6 +160,19 @@ def test_problems_come_by_cause_with_the_linking_pages_and_the_flag(serve):
     )
     assert texts(visitor.follow(shown, "Show all 7"), ".rows li") == [
         f"{mirror.site.url(path)} Linked from A" for path in outside
+    ]
+
+
+def test_every_kind_of_error_has_its_remedy():
+    assert set(problems._KINDS) == set(get_args(Kind)) - {"usage", "archive"}
+
+
+def test_an_unfinished_run_says_why(serve):
+    mirror = serve({"/": page("Home", "/a"), "/a": page("A")})
+    mirror.crawl(max_pages=1)
+    assert texts(Visitor(mirror.root).open("/out/problems"), "main .alert p, .empty") == [
+        "The last run is unfinished",
+        "It stopped at --max-pages. 1 URL to go: once it has stopped, the same command resumes it.",
     ]
 
 

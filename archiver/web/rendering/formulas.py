@@ -8,7 +8,10 @@ from lxml import html
 from lxml.html import HtmlElement
 from math_core import LatexError, LatexToMathML
 
+# The converter recurses in native code, where too deep a formula would end the process. Its length bounds
+# its depth, unless it defines commands of its own.
 _LONGEST = 5000
+_DEFINITION = re.compile(r"\\(?:[egx]?def|(?:future)?let|[a-z]*(?:command|environment))(?![a-z])", re.I)
 _CONVERTER = LatexToMathML(annotation=True, macros={"mbox": r"\text{#1}", "hbox": r"\text{#1}"})
 # Each formula is converted by itself, so all that are numbered would be number 1.
 _NUMBERED = re.compile(r"(\\(?:begin|end)\{(?:equation|align|gather|multline))\}")
@@ -45,7 +48,7 @@ def typeset(element: HtmlElement, is_display: bool) -> None:
 
 
 def _mathml(tex: str, is_display: bool) -> str:
-    if len(tex) > _LONGEST:
+    if len(tex) > _LONGEST or _DEFINITION.search(tex):
         return ""
     tex = _LIKE_ALIGNED.sub(r"\1{aligned}", _NUMBERED.sub(r"\1*}", tex))
     # MathJax takes `&`, `\\` and `\tag` outside any environment.

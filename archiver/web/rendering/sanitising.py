@@ -5,6 +5,7 @@ import re
 import nh3
 import pyromark
 from lxml import html
+from lxml.html import builder as tags
 from pyromark import Options
 
 _OPTIONS = (
@@ -22,6 +23,7 @@ _CHECKBOXES = {
 }
 # lxml refuses to be given these as text.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TOO_DEEP = "/".join("*" * 150)  # a path; lxml drops what lies much deeper, and all that follows it
 _CELL = {"align", "colspan", "rowspan", "style"}
 _CLEANER = nh3.Cleaner(
     tags=set(
@@ -50,7 +52,10 @@ def safe_tree(markdown: str) -> html.HtmlElement:
     for checkbox, character in _CHECKBOXES.items():
         unsafe = unsafe.replace(checkbox, character)
     safe = _CONTROL.sub(_control_picture, _CLEANER.clean(unsafe))
-    return html.fragment_fromstring(f"<div>{safe}</div>", parser=html.HTMLParser(huge_tree=True))
+    root = html.fragment_fromstring(f"<div>{safe}</div>", parser=html.HTMLParser(huge_tree=True))
+    if root.xpath(_TOO_DEEP):
+        return tags.DIV(tags.PRE(_CONTROL.sub(_control_picture, markdown)))
+    return root
 
 
 def _control_picture(control: re.Match[str]) -> str:

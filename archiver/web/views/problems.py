@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from flask import Blueprint, abort, g, render_template, request
 
 from archiver.api.reading import ArchiveReader, ListedPage
+from archiver.model.crawl import STOP_TEXTS
 from archiver.model.errors import ArchiverError
 from archiver.web.views.paging import Slice, requested_slice
 
@@ -68,7 +69,7 @@ def overview() -> str:
             (cause, Slice(cause.urls[:_PREVIEWED], 1, len(cause.urls) > _PREVIEWED)) for cause in causes
         ]
     groups = [(cause, shown._replace(items=_problems(reader, shown))) for cause, shown in slices]
-    return render_template("problems.html", status=status, groups=groups, chosen=chosen)
+    return render_template("problems.html", status=status, groups=groups, chosen=chosen, stops=STOP_TEXTS)
 
 
 def _causes(status: "Status") -> list[_Cause]:
