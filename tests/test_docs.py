@@ -80,7 +80,7 @@ def test_the_config_examples_are_valid(page, tmp_path):
 def test_every_link_in_the_manual_lands(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     for file, fragment in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-        text = (page.parent / file if file else page).read_text("utf-8")
+        text = (page.parent / file if file else page).read_text("utf-8", errors="replace")  # or a picture
         slugs = [
             re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
             for title in re.findall(r"^#+ (.*)", text, re.MULTILINE)
