@@ -9,7 +9,15 @@ from archiver.model import urls
 from archiver.model.page import Link, LinkKind
 from archiver.model.settings import Settings
 from archiver.model.skips import Skip
-from archiver.platforms.actions import Action, acts, logs_out, names_download, opens_admin_area, path_acts
+from archiver.platforms.actions import (
+    Action,
+    acts,
+    commands_page,
+    logs_out,
+    names_download,
+    opens_admin_area,
+    path_acts,
+)
 
 _SKIP_OF_ACTION = {
     Action.TOKEN: Skip.TOKEN,
@@ -46,6 +54,8 @@ class Safety:
         action = self._action(link)
         if action and not (action == Action.ADMIN and urls.site(link.url) in self._admin_sites):
             return _SKIP_OF_ACTION[action]
+        if link.kind == LinkKind.PLAIN and commands_page(link.url, link.text):
+            return Skip.COMMAND
         if not self._logged_in or link.kind in (LinkKind.ARTICLE, LinkKind.UPLOAD):
             return None
         if logs_out(link.url, link.text):
@@ -93,7 +103,7 @@ def _telling_words(url: str, skip: Skip, referrer: str) -> Iterator[str]:
     is_shared = urls.extension(url) in SCRIPT_EXTENSIONS or (referrer and urls.split(referrer).path == path)
     if not is_shared:
         words = [segment for segment in segments if segment and not segment.isdigit()]
-        yield from words[-1:]
+        yield from [word for word in words if commands_page(url, word)] or words[-1:]
         if skip == Skip.TOOL and not pairs:
             yield from (word[: word.index(":") + 1] for word in words if ":" in word)
 

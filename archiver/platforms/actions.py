@@ -55,11 +55,12 @@ _CHANGING = _pattern(rf"({_CHANGING_WORDS})([-_]?(id|item|post|comment|user|all)
 _SCRIPT = r"(\.(php|aspx?|jsp|cgi|pl|do|action))?"
 _COMMAND_SEGMENT = _pattern(rf"({_CHANGING_WORDS}|edit)([-_]?(item|post|comment|user))?{_SCRIPT}")
 _RECORD_WORDS = "delete|del|destroy|remove|purge|edit"
-# Such as delete_entry.php or ci_edit, which the query gives a record to.
+# Such as delete_entry, ci_edit or removeUser, which the query gives a record to.
 _COMPOUND_COMMAND = _pattern(
-    rf"(({_RECORD_WORDS})[-_][a-z]+|[a-z]+[-_]({_RECORD_WORDS})|(wiki|page)edit|(?-i:({_RECORD_WORDS})[A-Z][a-z]+))"
-    + _SCRIPT
+    rf"(({_RECORD_WORDS})[-_][a-z]+|[a-z]+[-_]({_RECORD_WORDS})(page)?|({_RECORD_WORDS})page|(wiki|page)edit"
+    rf"|(?-i:({_RECORD_WORDS})[A-Z][a-z]+)){_SCRIPT}"
 )
+_COMMAND_LABEL = _pattern(r"\W*(\w+)(( this)? (page|topic|post|entry|source))?\W*")
 _DESTRUCTIVE_SEGMENT = _pattern(rf"(delete|destroy|unsubscribe){_SCRIPT}|{_LOG_OUT_WORDS}({_SCRIPT}|\.html?)")
 _LOG_OUT_SEGMENT = _pattern(r"(log|sign)[-_]?(out|off)(\.\w+)?")
 _LOG_OUT_LABEL = _pattern(r"(log|sign) ?(out|off)|abmelden|(se )?déconne\w+|cerrar sesión|выйти|ログアウト")
@@ -75,6 +76,7 @@ _LIBRARY_SEGMENT = _pattern(
     r"wikis?|docs?|documentation|manuals?|guides?|handbook|help|kb|faq|ref|reference|tutorials?|learn|glossary"
     r"|commands|blog|news|articles?|tags?|category|authors?|latest|stable"
 )
+_WIKI_SEGMENTS = ("wiki", "wikis")
 _DOWNLOAD_WORD = _pattern(
     r"(.*[-_])?(downloads?|dl|attachments?|files?|getfile|fetch|media|uploads?|blobs?|export)([-_]\w+)?(\.\w+)?"
 )
@@ -139,7 +141,6 @@ def names_download(url: str) -> bool:
 def path_acts(url: str, *, logged_in: bool) -> Action | None:
     """Weaker evidence, from the words of the path. Do not ask about a URL that is known to be an article."""
     segments = _segments(url)
-    # Those that follow a library's name texts. On a wiki, a page's commands may follow its name in turn.
     library = next(
         (place for place, name in enumerate(segments) if _LIBRARY_SEGMENT.fullmatch(name)), len(segments)
     )
@@ -172,14 +173,17 @@ def _commands_record(segments: list[str], url: str, may_follow_id: bool) -> bool
         return bool(folders) and _is_verb(folders[-1])
     if may_follow_id and len(folders) > 1 and _ID.fullmatch(folders[-1]) and _COMMAND_SEGMENT.fullmatch(last):
         return True
-    names_a_record = any(name.lower().endswith("id") for name, _ in _parameters(url))
+    names = [name.lower() for name, _ in _parameters(url)]
+    # No article is a script with a command for a name, so any parameter will do for that.
+    names_a_record = bool(names) if "." in last else any(name.endswith("id") for name in names)
     return names_a_record and (_is_verb(last) or bool(_COMPOUND_COMMAND.fullmatch(last)))
 
 
 def _ends_in_command(segments: list[str], before_texts: list[str], url: str) -> bool:
     """Whether a command has something to act on, as in /cart/kettle/remove or /remove?name=kettle."""
     last, beneath = segments[-1], segments[len(before_texts) :]
-    if beneath and not (beneath[0].lower() in ("wiki", "wikis") and len(beneath) > 2 and last.islower()):
+    follows_wiki_page = len(beneath) > 2 and beneath[0].lower() in _WIKI_SEGMENTS and last.islower()
+    if beneath and not follows_wiki_page:
         return False
     if "?" in url and _COMPOUND_COMMAND.fullmatch(last):
         return True
@@ -188,6 +192,16 @@ def _ends_in_command(segments: list[str], before_texts: list[str], url: str) -> 
 
 def _is_verb(segment: str) -> bool:
     return bool(_COMMAND_SEGMENT.fullmatch(segment)) and not _NOUN.fullmatch(segment)
+
+
+def commands_page(url: str, label: str) -> bool:
+    """Whether a link's text is the command that precedes a page's name in its path, as in /edit/Heron."""
+    if not (words := _COMMAND_LABEL.fullmatch(label)) or not _is_verb(words[1]):
+        return False
+    *folders, name = _segments(url)
+    folders = [folder.lower().lstrip("_") for folder in folders if folder.lower() not in _WIKI_SEGMENTS]
+    is_text = name.endswith((".html", ".htm")) or any(map(_LIBRARY_SEGMENT.fullmatch, folders))
+    return words[1].lower() in folders and not is_text
 
 
 def opens_admin_area(url: str, label: str) -> bool:
