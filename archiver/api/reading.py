@@ -9,6 +9,7 @@ from archiver.library.listing import Listing as Listing
 from archiver.library.readback.blocks import Block as Block
 from archiver.library.readback.inline import without_base64 as without_base64
 from archiver.library.reader import ArchiveReader as ArchiveReader
+from archiver.library.reader import load_model as load_model
 from archiver.library.sections import Headings as Headings
 from archiver.library.sections import Section as Section
 
@@ -32,7 +33,7 @@ def search(
 ) -> list["Hit"]:
     """The pages that best answer a question, keywords or an identifier, as with `archiver search`.
 
-    Words in double quotes are required. `within` narrows by URL, as `--in` does. `semantic` adds a language
+    Words in double quotes are required. `within` narrows by URL, as `--in` does. `semantic` adds a small
     model: True for the default one, which is downloaded on first use, or a folder that holds one.
     """
     return ArchiveReader(archive).search(

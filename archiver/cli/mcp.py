@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import click
 
+from archiver.cli.search import semantic_options
 from archiver.model.extras import missing_extra
 
 
@@ -16,7 +17,8 @@ from archiver.model.extras import missing_extra
     default=16_000,
     help="At most N characters in a reply; the rest comes in further parts.  [default: 16000]",
 )
-def mcp(archives: tuple[str, ...], max_reply: int) -> None:
+@semantic_options
+def mcp(archives: tuple[str, ...], max_reply: int, semantic: bool, model: str | None) -> None:
     """Let an agent search and read archives, over the Model Context Protocol on standard input and output.
 
     The agent's client starts this command. Its tools change no page and use no network, and they see a
@@ -31,4 +33,4 @@ def mcp(archives: tuple[str, ...], max_reply: int) -> None:
         raise missing_extra("archiver mcp", "mcp")
     from archiver.mcp.server import serve
 
-    serve(archives, max_reply)
+    serve(archives, max_reply, model or semantic)

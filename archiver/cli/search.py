@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -14,6 +14,17 @@ if TYPE_CHECKING:
     from archiver.api.reading import Hit
 
 
+def semantic_options(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option(
+        "--model", metavar="FOLDER", type=click.Path(), help="As --semantic, with the ONNX model in FOLDER."
+    )(command)
+    return click.option(
+        "--semantic",
+        is_flag=True,
+        help="Rank by meaning too, with a small model that is downloaded once. Needs archiver[semantic].",
+    )(command)
+
+
 @click.command(
     short_help="Search an archive's pages and documents.", context_settings={"ignore_unknown_options": True}
 )
@@ -23,8 +34,17 @@ if TYPE_CHECKING:
 @click.option(
     "--in", "within", metavar="GLOB", multiple=True, help="Only URLs that fit, as '/api/*'. Repeatable."
 )
+@semantic_options
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
-def search(archive: str, query: tuple[str, ...], limit: int, within: tuple[str, ...], as_json: bool) -> None:
+def search(
+    archive: str,
+    query: tuple[str, ...],
+    limit: int,
+    within: tuple[str, ...],
+    semantic: bool,
+    model: str | None,
+    as_json: bool,
+) -> None:
     """Find the pages and documents that best answer a question, keywords or an identifier.
 
     Words between double quotes are required, and must stand together. Case, accents and inflections are
@@ -40,7 +60,7 @@ def search(archive: str, query: tuple[str, ...], limit: int, within: tuple[str, 
     """
     from archiver.api.reading import search
 
-    hits = search(archive, " ".join(query), limit, within=within)
+    hits = search(archive, " ".join(query), limit, within=within, semantic=model or semantic)
     if as_json:
         print_json(hits)
     elif not hits:

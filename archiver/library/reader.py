@@ -135,7 +135,7 @@ class ArchiveReader:
     ) -> list["Hit"]:
         """See `archiver.search`."""
         self.require_pages()
-        return self._searcher.search(query, limit, within)
+        return self._searcher.search(query, limit, within, _model(semantic))
 
     @cached_property
     def _searcher(self) -> "Searcher":
@@ -183,3 +183,14 @@ class ArchiveReader:
             with suppress(ArchiverError):
                 originals = stack.enter_context(self.originals())
             yield originals
+
+
+def load_model(semantic: "bool | StrPath") -> None:
+    """Have the model ready, downloaded if need be, before the first search that uses it."""
+    from archiver.library import search
+
+    search.load_model(_model(semantic))
+
+
+def _model(semantic: "bool | StrPath") -> bool | Path:
+    return Path(semantic) if semantic and semantic is not True else bool(semantic)

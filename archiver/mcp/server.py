@@ -11,6 +11,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from archiver.api.reading import load_model
 from archiver.mcp.archives import Archives
 from archiver.mcp.replies import shortened
 from archiver.mcp.tools import Tools
@@ -43,6 +44,8 @@ def create_server(archives: Archives, budget: int, semantic: bool | str = False)
 def serve(folders: Sequence[str], budget: int, semantic: bool | str = False) -> None:
     """Answer on standard input and output, until the input ends."""
     archives = Archives(folders)
+    if semantic:
+        load_model(semantic)  # now, so that no tool ever uses the network
     threading.Thread(target=_build_indexes, args=(archives,), daemon=True).start()
     create_server(archives, budget, semantic).run("stdio")
 

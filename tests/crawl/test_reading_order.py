@@ -120,7 +120,7 @@ def test_the_pages_of_a_thread_follow_it_by_number(serve, address):
 
 
 def test_a_list_in_the_content_places_pages_and_files_but_a_mention_does_not(serve):
-    mention = f"<p>See {link('a')} and {link('docs/z')} too.</p>"
+    mention = f"<p>See {link('a')}, {link('r.pdf')} and {link('docs/z')} too.</p>"
     pages = {
         "/": page("home", body=mention + listing("docs/", "b")),
         "/docs/": page("docs", body=listing("docs/y", "r.pdf", "docs/x", "c")),

@@ -98,11 +98,6 @@ def anchors(block: Block) -> list[str]:
     return [match["id"] for cell in cells(block) for match in _ANCHORS.finditer(cell) if match["id"]]
 
 
-def linked_files(text: str) -> list[str]:
-    """The archive's files that inline Markdown links to."""
-    return [match["file"] for match in _LOCAL.finditer(text) if match["file"]]
-
-
 def local_links(text: str) -> list[tuple[str, str]]:
     """The label and the file of each link to another page of the archive."""
     return _PAGE_LINK.findall(text) if ".md" in text else []

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import zstandard
 
-from archiver.library.search import snippets, versions, words
+from archiver.library.search import semantic, snippets, versions, words
 from archiver.library.search.index import SearchIndex, UnfitError
 from archiver.library.search.query import Query, Term, parse
 from archiver.library.search.ranking import Match, Ranker
@@ -52,12 +52,14 @@ class Searcher:
         self._lock = Lock()
         self._temporary: sqlite3.Connection | None = None
 
-    def search(self, query: str, limit: int, within: Sequence[str]) -> list[Hit]:
+    def search(self, query: str, limit: int, within: Sequence[str], model: bool | Path = False) -> list[Hit]:
+        """`model` is the folder of an embedding model, or True for the default one."""
         if limit < 1:
             raise UsageError(f"the limit must be at least 1, not {limit}")
         parse(query, [], lambda _: True)  # refuses an empty query before any index is built
+        similarity = load_model(model) if model else None
         with self._lock:
-            return self._with_index(within, lambda index: _hits(index, query, limit))
+            return self._with_index(within, lambda index: _hits(index, query, limit, similarity))
 
     def _with_index(self, within: Sequence[str], use: Callable[[SearchIndex], _Result]) -> _Result:
         """Call `use` with an up-to-date index: the archive's own or, failing that, a temporary one."""
@@ -93,13 +95,27 @@ class Searcher:
             raise ArchiverError(f"cannot make a search index for {self._root}: {error}") from error
 
 
-def _hits(index: SearchIndex, text: str, limit: int) -> list[Hit]:
+def load_model(model: bool | Path) -> semantic.Similarity:
+    from archiver.library.search import embeddings  # NumPy is slow to import
+
+    return embeddings.load(model.absolute() if isinstance(model, Path) else None).similarity
+
+
+def _hits(index: SearchIndex, text: str, limit: int, similarity: semantic.Similarity | None) -> list[Hit]:
     query = parse(text, index.totals.languages, lambda term: _occurs(index, term))
     ranker = Ranker(index, query)
-    matches = _matches(index, query, ranker, limit)
-    # Equal scores go by URL, so that the order does not depend on how the index grew.
-    matches.sort(key=lambda match: (-round(match.score, 6), match.row.url))
+    if query.name and query.text.isascii():  # a lone word or an identifier is meant as it is spelled
+        similarity = None
+    more = semantic.PAGES_READ if similarity else _PAGES_READ
+    matches = _best_first(_matches(index, query, ranker, limit, more))
+    if similarity:
+        matches = _best_first(semantic.rescored(index, query, matches, similarity))
     return [_hit(index, query, ranker, match) for match in matches[:limit]]
+
+
+def _best_first(matches: list[Match]) -> list[Match]:
+    """Equal scores go by URL, so that the order does not depend on how the index grew."""
+    return sorted(matches, key=lambda match: (-round(match.score, 6), match.row.url))
 
 
 def _occurs(index: SearchIndex, term: Term) -> bool:
@@ -108,7 +124,7 @@ def _occurs(index: SearchIndex, term: Term) -> bool:
     return any(index.holds(id, [term.text]) for id in index.with_literals([term.text]))
 
 
-def _matches(index: SearchIndex, query: Query, ranker: Ranker, limit: int) -> list[Match]:
+def _matches(index: SearchIndex, query: Query, ranker: Ranker, limit: int, more: int) -> list[Match]:
     """The pages that BM25 ranks best, and pages with a term as literal text. Of copies, only the first."""
     tried: set[int] = set()
     matches: dict[str, Match] = {}
@@ -124,7 +140,7 @@ def _matches(index: SearchIndex, query: Query, ranker: Ranker, limit: int) -> li
                     return
 
     required = [term.text for term in query.required]
-    most = limit + _PAGES_READ
+    most = limit + more
     as_words = [terms for terms in query.sufficient if ranker.literal.isdisjoint(terms)]
     read(index.ranked(as_words, query.name, required), required, most)
     alone = [terms[0] for terms in query.sufficient if len(terms) == 1]
@@ -137,7 +153,7 @@ def _matches(index: SearchIndex, query: Query, ranker: Ranker, limit: int) -> li
             ids = chain(
                 index.ranked([starts] if starts else [], query.name, literals), index.with_literals(literals)
             )
-            read(ids, literals, limit + _PAGES_READ // len(alone))
+            read(ids, literals, limit + more // len(alone))
     return list(matches.values())
 
 

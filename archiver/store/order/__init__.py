@@ -170,17 +170,18 @@ class _Order:
         forest.insert(top, forest.parent[page], page)
 
     def _merge_list(self, page: Page) -> None:
-        """A list claims only what is further from the start and, but for files, within its own folder."""
+        """A list claims any file, but only the pages of its own folder that are further from the start."""
         site, forest = self._site, self._forest
         keys, _ = paths.page_number(page.key)
         folder = paths.folder(keys[-1] if keys else page.key)
 
         def claimed(url: str) -> int:
             other = site.id_of(url)
-            if not other or self._depth[other] <= page.depth or not forest.starts_tree(other):
+            if not other or not self._depth[other] or not forest.starts_tree(other):
                 return 0
             listed = site.page(other)
-            return other if listed.type != "html" or paths.folder(listed.key)[: len(folder)] == folder else 0
+            is_beneath = listed.depth > page.depth and paths.folder(listed.key)[: len(folder)] == folder
+            return other if is_beneath or listed.type != "html" else 0
 
         lines = ((line.level, claimed(line.url), "") for line in site.navigation(page)[0].listed)
         further = self._further_pages(page)

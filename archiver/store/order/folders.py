@@ -67,10 +67,8 @@ def arrange(site: Site, forest: Forest, by_path: Sequence[int]) -> int:
         bring_forward(id)
     # What stands beneath a start page, or beneath a page that heads most of the site, is the top level.
     most = site.count / 2
-    heads = (
-        node for top, size in sizes.items() if size > most for level, node in forest.walk(top) if not level
-    )
-    large = [node for node in heads if forest.first[node] and sum(1 for _ in forest.walk(node)) > most]
+    heads = (next(node for _, node in forest.walk(top)) for top, size in sizes.items() if size > most)
+    large = [node for node in heads if sum(1 for _ in forest.walk(node)) > most]
     for id in dict.fromkeys([*(page.id for page in starts[:1]), *large]):
         if forest.is_page(id) and _is_at_top(forest, id):
             _promote_children(forest, id)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.geometry import BBox
-from archiver.converters.readers.pdf.onnx import offline_on_one_thread
+from archiver.model.onnx import offline_on_one_thread
 
 
 class Region(NamedTuple):

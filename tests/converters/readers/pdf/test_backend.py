@@ -6,7 +6,7 @@ import pytest
 
 from archiver.converters.readers.pdf import backend
 from archiver.converters.readers.pdf.backend import pymupdf
-from archiver.converters.readers.pdf.onnx import offline_on_one_thread
+from archiver.model.onnx import offline_on_one_thread
 from tests.support.pdfs import Pdf
 
 

@@ -12,8 +12,8 @@ from PIL import Image
 
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.ocr.morphology import Array
-from archiver.converters.readers.pdf.onnx import offline_on_one_thread
 from archiver.converters.readers.pdf.patterns import RIGHT_TO_LEFT
+from archiver.model.onnx import offline_on_one_thread
 
 _PADDLE_HEIGHT, _PADDLE_INK, _PADDLE_STEP = 48, 36, 8  # pixels: a line, its letters, and one output's width
 _NARROWED = 0.78  # of its width: narrower text is read as well, and sooner
@@ -58,7 +58,7 @@ def read_with_paddle(lines: Sequence[Array], model: Path) -> list[Reading]:
 @cache
 def _paddle(model: Path) -> tuple[Any, list[str]]:
     with offline_on_one_thread():
-        import onnxruntime  # type: ignore[import-untyped]
+        import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
