@@ -14,6 +14,7 @@ from archiver.model.template import SiteTemplate, checksum, split_title, title_k
 
 _NUMBERED = re.compile(r"\d+\. ")
 _TITLE_CLASS = re.compile("title|headline")
+_ENTRY_TITLE = re.compile(r"(?:post|entry|article|topic|thread|product).{0,2}(?:title|name)", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _MOST_HEADLINES = 6
 _MOST_CANDIDATES = 200
@@ -24,9 +25,7 @@ class PageTitles:
 
     def __init__(self, page: Index, declared: DeclaredMetadata, url: str) -> None:
         self._root, self._is_article = page.root, declared.is_article
-        self._sites = {title_key(name) for name in declared.site_names()} | _host_names(
-            url or declared.address()
-        )
+        self._sites = {*map(title_key, declared.site_names()), *_host_names(url or declared.address())}
         self._stated = [text for text in (_title_tag(page), *declared.titles()) if text]
         self._headlines = list(_headings(page, "h1"))
         self._subheadings = list(_headings(page, "h2", "h3"))
@@ -54,24 +53,35 @@ class PageTitles:
             if title_key(text) not in sites and any(_opens(title, text) for title in titles + stated):
                 return _without_named_site(text, sites), heading
 
-        titles = [
-            title for title in _best_first(titles) if title_key(title) and title_key(title) not in sites
-        ]
+        for line, heading in _lines_of(headlines):
+            if title_key(line) not in sites and any(_opens(title, line) for title in titles):
+                return line, heading
+
+        titles = [title for title in _best_first(titles) if title_key(title) not in {"", "home", *sites}]
         if headlines:
             text, heading = max(headlines, key=lambda pair: _agreement(pair[0], titles))
-            is_better = not titles or _restates(text, titles) or self._names_the_page(text, heading, titles)
+            is_only = all(other == text for other, _ in headlines)
+            is_better = not titles or self._is_better(text, heading, titles, is_only)
             return text if is_better else titles[0], heading
         title = next(iter(titles + stated), "")
         return title, _styled_headline(self._root, title)
 
-    def _names_the_page(self, text: str, heading: Element, titles: list[str]) -> bool:
-        """Whether the only headline is the title, though the stated one is worded for search engines."""
-        if len(
-            {other for other, _ in self._headlines if title_key(other) not in self._sites}
-        ) > 1 or text.endswith("."):
-            return False
-        is_marked = self._is_article or _TITLE_CLASS.search(f"{heading.get('class')} {heading.get('id')}")
-        return bool(is_marked) and " " in text and not _stems(text).isdisjoint(_stems(" ".join(titles)))
+    def _is_better(self, text: str, heading: Element, titles: list[str], is_only: bool) -> bool:
+        """Whether a headline names the page better than its titles, which may be meant for search engines."""
+        names = f"{heading.get('class')} {heading.get('id')} {heading.get('itemprop')}"
+        if is_only and _ENTRY_TITLE.search(names):
+            return True
+        is_marked = is_only and (self._is_article or _TITLE_CLASS.search(names)) and not text.endswith(".")
+        is_related = " " in text and not _stems(text).isdisjoint(_stems(" ".join(titles)))
+        return bool(is_marked and is_related) or _restates(text, titles)
+
+
+def _lines_of(headlines: list[tuple[str, Element]]) -> Iterator[tuple[str, Element]]:
+    """The parts of each headline that holds more, such as a subtitle, a date or a count."""
+    for _, heading in headlines:
+        for piece in islice(heading.itertext(), _MOST_HEADLINES) if len(heading) else ():
+            if len(words := piece.split()) > 1:
+                yield " ".join(words), heading
 
 
 def _best_first(titles: list[str]) -> list[str]:
@@ -136,7 +146,7 @@ def _without_named_site(title: str, sites: set[str]) -> str:
     pieces = split_title(title)
     while len(pieces) > 1 and title_key(pieces[-1]) in sites:
         pieces = pieces[:-2]
-    while len(pieces) > 1 and title_key(pieces[0]) in sites:
+    while len(pieces) > 1 and title_key(pieces[0]) in {"", *sites}:
         pieces = pieces[2:]
     return "".join(pieces) or title
 
