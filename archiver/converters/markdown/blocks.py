@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from archiver.converters.document import HEADINGS, Element
 from archiver.converters.markdown import flow, lists, syntax, tables
@@ -35,14 +34,21 @@ class BlockWriter:
 
     def write(self, parts: Iterable[Content]) -> list[Written]:
         output: list[Written] = []
-        for tag, alike in groupby(parts, flow.tag_of):
-            if tag == "li" and self._depth < _DEEPEST:  # items outside any list
-                self._depth += 1
-                output += lists.write_items(self, alike)
-                self._depth -= 1
+        items: list[Content] = []  # those outside any list
+        for part in parts:
+            if not isinstance(part, list) and part.element.tag == "li" and self._depth < _DEEPEST:
+                items.append(part)
                 continue
-            for part in alike:
-                output += self.inline.paragraphs(part) if isinstance(part, list) else self._block(part)
+            if items:
+                output += self._stray_items(items)
+                items = []
+            output += self.inline.paragraphs(part) if isinstance(part, list) else self._block(part)
+        return output + self._stray_items(items) if items else output
+
+    def _stray_items(self, items: list[Content]) -> list[Written]:
+        self._depth += 1
+        output = list(lists.write_items(self, items))
+        self._depth -= 1
         return output
 
     def _block(self, block: StyledBlock) -> Iterable[Written]:

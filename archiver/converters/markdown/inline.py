@@ -107,14 +107,18 @@ class InlineWriter:
         )
 
     def _single_run(self, run: TextRun, escape_block: Callable[[str], str], beside: str) -> str:
-        """A fast path for a line that is all text, all code or one link. Returns "" for any other."""
+        """A fast path for a line that is all text or all code, linked or not. Returns "" for any other."""
         kind, value, styles = run
         if not styles:
             if kind == TEXT:
                 return escape_block(escaping.escape_inline(collapse(value).strip(), beside))
             return self._atom(CODE, value.strip()) if kind == CODE else ""
         style, *others = styles
-        if kind != TEXT or others or not style.href or escaping.may_need_escapes(value):
+        if others or not style.href:
+            return ""
+        if kind == CODE and "]" not in value:
+            return f"[{self._atom(CODE, value.strip())}{closing(style)}"
+        if kind != TEXT or escaping.may_need_escapes(value):
             return ""
         return f"[{collapse(value).strip()}{closing(style)}"
 
@@ -132,7 +136,7 @@ class InlineWriter:
             if not body:
                 gap += value
                 continue
-            before, _, after = value.partition(body)
+            before, _, after = ("", "", "") if body is value else value.partition(body)
             if styles == current:
                 text.append(gap + before)
             else:

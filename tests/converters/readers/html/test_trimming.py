@@ -27,6 +27,23 @@ def test_only_highlighting_is_cut():
     assert markdown_of(CODE, "html") == markdown_of(CODE, "html", full_page=True)
 
 
+def test_a_sphinx_page_reads_the_same_without_its_attributes_and_own_contents():
+    contents = '<ul><li><a class="reference internal" href="#run">Run</a></li></ul>'
+    name = '<code class="xref py py-func docutils literal notranslate"><span class="pre">run()</span></code>'
+    page = (
+        f'<div class="document"><div role="main"><h1>Tides<a class="headerlink" href="#t">¶</a></h1>'
+        f'{contents}<dl><dt class="sig py" id="run"><span class="sig-name">run</span>(<em class="p">a</em>)</dt>'
+        f'<dd><a class="reference internal" href="b.html" title="B">{name}</a></dd></dl></div>'
+        f'<div class="sphinxsidebar">{contents}<a href="c.html">C</a></div></div>'
+    )
+    assert trim(page) == (
+        '<div class="document"><div role="main"><h1>Tides</h1><ul><li><a href="#run">Run</a></li></ul>'
+        '<dl><dt class="sig py" id="run">run(a)</dt><dd><a href="b.html"><code>run()</code></a></dd></dl>'
+        '</div><div class="sphinxsidebar"><ul></ul><a href="c.html">C</a></div></div>'
+    )
+    assert markdown_of(page, "html") == markdown_of(page, "html", select="[role=main]")
+
+
 def test_a_users_selector_still_sees_the_highlighting():
     assert markdown_of(CODE, "html", select="pre", drop=".gp") == "```\n run\nif\n```\n"
 
