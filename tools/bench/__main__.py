@@ -23,6 +23,7 @@ from tools.bench.groups import (
     scans,
     serve,
     start,
+    templates,
     tables,
     use,
 )
@@ -37,6 +38,7 @@ GROUPS = {
     "tables": tables,
     "scans": scans,
     "markup": markup,
+    "templates": templates,
     "use": use,
     "serve": serve,
     "history": history,
