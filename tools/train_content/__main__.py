@@ -39,22 +39,29 @@ def main(corpus: Path, folds: int | None) -> None:
 
 def _cross_validate(examples: Sequence[LabelledPage], folds: int) -> None:
     fold_of = {example.site: zlib.crc32(example.site.encode()) % folds for example in examples}
-    scores = defaultdict(list)
+    scores, with_comments = defaultdict(list), []
     for fold in range(folds):
         classifier = BlockClassifier(fit([example for example in examples if fold_of[example.site] != fold]))
         for example in examples:
             if fold_of[example.site] == fold:
-                scores[example.kind].append(_score(example, classifier))
+                texts = _kept_texts(example, classifier)
+                scores[example.kind].append(_score(example, texts))
+                with_comments.append(_score(example, texts + example.comments))
     scores["all"] = [row for rows in scores.values() for row in rows]
+    scores["with comments"] = with_comments
     click.echo(f"{'':14} pages precision    recall        f1 lost_half")
     for kind, rows in sorted(scores.items()):
         click.echo(f"{kind:14} {len(rows):5}" + "".join(f"{mean:10.3f}" for mean in np.mean(rows, axis=0)))
 
 
-def _score(example: LabelledPage, classifier: BlockClassifier) -> tuple[float, float, float, bool]:
-    if (texts := example.by_layout) is None:
-        kept = choose_boxes(example.boxes, lambda: classifier.choose(example.inputs))
-        texts = [box.text for box in example.boxes if kept[box.index]]
+def _kept_texts(example: LabelledPage, classifier: BlockClassifier) -> list[str]:
+    if example.by_layout is not None:
+        return example.by_layout
+    kept = choose_boxes(example.boxes, lambda: classifier.choose(example.inputs))
+    return [box.text for box in example.boxes if kept[box.index]]
+
+
+def _score(example: LabelledPage, texts: list[str]) -> tuple[float, float, float, bool]:
     found = Counter(word for text in texts for word in words(text))
     shared = (found & example.content).total()
     precision, recall = shared / max(found.total(), 1), shared / max(example.content.total(), 1)

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from archiver.converters.document import Source
+from archiver.converters.document import Element, Source, element
 from archiver.converters.readers.html.choice import narrow, recognise_layout
+from archiver.converters.readers.html.comments import CommentSection, tidy_comments
 from archiver.converters.readers.html.content.boxes import HtmlBox, split_boxes
 from archiver.converters.readers.html.content.inputs import ClassifierInput
 from archiver.converters.readers.html.content.terms import read_head
@@ -32,6 +33,7 @@ class LabelledPage:
     inputs: ClassifierInput
     shares: Array  # for each block, the share of it that is content
     by_layout: list[str] | None  # the texts that are kept, if a known layout or platform chooses
+    comments: list[str]  # the texts that are kept as well without `--no-comments`
 
 
 def read_corpus(folder: Path) -> Iterator[LabelledPage]:
@@ -40,7 +42,9 @@ def read_corpus(folder: Path) -> Iterator[LabelledPage]:
         source = Source(Blob(folder / "html" / name))
         page = load_page(source)
         by_layout = None
-        if narrow(page, body_of(page.root), detect_platform(page), recognise_layout(page)).has_layout:
+        narrowed = narrow(page, body_of(page.root), detect_platform(page), recognise_layout(page))
+        comments = [text for section, children in narrowed.comments for text in _texts(section, children)]
+        if narrowed.has_layout:
             by_layout = [box.text for box in split_boxes(body_of(page.root))]
             page = load_page(source)  # the whole page is still worth training on
         boxes = split_boxes(body_of(page.root))
@@ -49,8 +53,14 @@ def read_corpus(folder: Path) -> Iterator[LabelledPage]:
             shares = np.array(content_shares(texts, content))
             site, inputs = _site(truth["url"]), ClassifierInput(boxes, read_head(page.root))
             yield LabelledPage(
-                name, site, truth["kind"], Counter(words(content)), boxes, inputs, shares, by_layout
+                name, site, truth["kind"], Counter(words(content)), boxes, inputs, shares, by_layout, comments
             )
+
+
+def _texts(section: CommentSection, children: list[Element]) -> list[str]:
+    whole = element("div", *children)
+    tidy_comments(section._replace(element=whole))
+    return [box.text for box in split_boxes(whole)]
 
 
 def _site(url: str) -> str:

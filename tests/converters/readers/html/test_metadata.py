@@ -231,3 +231,9 @@ def test_the_tree_is_left_unchanged():
 )
 def test_an_articles_headline_wins_over_a_title_for_search_engines(page, title):
     assert metadata_of(f"<title>Ten best heron hides to visit</title>{page}").title == title
+
+
+def test_the_author_of_a_comment_in_a_sidebar_is_not_the_pages():
+    widget = "<ol class=latest-comments><li><span class=comment-author>Ada Sample</span> on Terns</ol>"
+    page = f"<meta property=og:title content=Herons><main><h1>Herons</h1></main>{widget}"
+    assert read_metadata(Index(parse(page.encode())), "")[0].author == ""

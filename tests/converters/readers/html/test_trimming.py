@@ -32,7 +32,7 @@ def test_a_sphinx_page_reads_the_same_without_its_attributes_and_own_contents():
     name = '<code class="xref py py-func docutils literal notranslate"><span class="pre">run()</span></code>'
     page = (
         f'<div class="document"><div role="main"><h1>Tides<a class="headerlink" href="#t">¶</a></h1>'
-        f'{contents}<dl><dt class="sig py" id="run"><span class="sig-name">run</span>(<em class="p">a</em>)</dt>'
+        f'{contents}<dl><dt class="sig py" id="run"><span class="name">run</span>(<em class="p">a</em>)</dt>'
         f'<dd><a class="reference internal" href="b.html" title="B">{name}</a></dd></dl></div>'
         f'<div class="sphinxsidebar">{contents}<a href="c.html">C</a></div></div>'
     )

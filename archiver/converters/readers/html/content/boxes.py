@@ -47,6 +47,7 @@ class HtmlBox:
     controls: int = 0
     parts: int = 0  # items, cells and the like, in a box that is not divided
     first_inline: str = ""  # the tag and class of its first inline element
+    first_href: str = ""
 
     @property
     def span(self) -> slice:
@@ -98,6 +99,7 @@ def split_boxes(body: Element) -> list[HtmlBox]:
                         open_links += 1
                         box.links += 1
                         box.page_links += href.startswith("#")
+                        box.first_href = box.first_href or href
                 elif tag == "img":
                     box.images += 1
                 elif tag == "br":

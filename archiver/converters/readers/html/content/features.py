@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from archiver.converters.readers.html.content import clues
 from archiver.converters.readers.html.content.boxes import PROSE_WORDS, HtmlBox
 from archiver.converters.readers.html.content.terms import PageHead
 from archiver.converters.readers.html.content.tree import Array, BoxTree, running_sum, totals
@@ -14,6 +16,8 @@ from archiver.converters.readers.html.content.tree import Array, BoxTree, runnin
 _WORD = re.compile(r"\w+")
 _REGIONS = {tag: number for number, tag in enumerate("main article nav aside header footer form li".split())}
 _COMPARED = 200  # characters of each block
+_TOPIC_WORDS = 20
+_QUOTED = 30  # characters that tell a text from others
 
 
 class _TextFeatures(NamedTuple):
@@ -33,6 +37,12 @@ class _TextFeatures(NamedTuple):
     like_title: Array
     of_title: Array
     of_description: Array
+    is_stated: Array  # the page's description or JSON-LD quotes it
+    on_topic: Array  # the share of its longer words that are among the page's commonest
+    opens_as_earlier: Array
+    is_question: Array
+    has_price: Array
+    capitals: Array
 
 
 def box_features(tree: BoxTree) -> Array:
@@ -66,9 +76,15 @@ def _measure(blocks: Sequence[HtmlBox], head: PageHead) -> Iterator[tuple[float,
     description = {word for word in head.description[:_COMPARED].lower().split() if len(word) > 3}
     copies = Counter(block.text for block in blocks)
     first = {block.text: block for block in reversed(blocks)}
+    first_opening = {block.text[:_QUOTED]: block for block in reversed(blocks)}
+    word_lists = {text: text[:_COMPARED].lower().split() for text in copies}
+    topics = {text: {word for word in words if len(word) > 4} for text, words in word_lists.items()}
+    uses = Counter(chain.from_iterable(topics.values()))
+    ranked = sorted([(-count, word) for word, count in uses.items() if count > 1])  # no ties
+    topic = {word for _, word in ranked[:_TOPIC_WORDS]}
     for block in blocks:
         text = block.text
-        words = text[:_COMPARED].lower().split()
+        words, opening = word_lists[text], text[:_QUOTED]
         in_title = len(title.intersection(words))
         yield (
             block.words,
@@ -85,6 +101,12 @@ def _measure(blocks: Sequence[HtmlBox], head: PageHead) -> Iterator[tuple[float,
             2 * in_title / (len(words) + len(title)),
             in_title / (len(title) + 1),
             len(description.intersection(words)) / (len(description) + 1),
+            len(opening) > _QUOTED // 2 and opening.lower() in head.stated,
+            len(topic & topics[text]) / (len(topics[text]) + 1),
+            first_opening[opening] is not block,
+            text[-1] == "?",
+            clues.PRICE.search(text, 0, _COMPARED) is not None,
+            sum(map(str.isupper, opening)) / len(opening),
         )
 
 
@@ -98,6 +120,9 @@ def _groups(boxes: Sequence[HtmlBox], tree: BoxTree, text: _TextFeatures, prose:
         prose_within * per_word,
         tree.within(tree.words * text.linked) * per_word,
         tree.within(tree.words * (text.copies > 1)) * per_word,
+        tree.within(tree.words * text.is_stated) * per_word,
+        tree.within(tree.words * text.on_topic) * per_word,
+        tree.within(text.has_price),
         tree.below(np.array([box.images for box in boxes])) * per_word,
         tree.below(np.array([box.controls for box in boxes])) * per_word,
         totals(tree.kind, np.ones(tree.size)),
@@ -113,7 +138,8 @@ def _same_kind(tree: BoxTree, text: _TextFeatures, prose: Array) -> Iterator[Arr
     yield totals(kind, np.ones(len(kind)))
     yield words / tree.words.sum()
     yield totals(kind, prose) / (prose.sum() + 1)
-    yield totals(kind, tree.words * text.linked) / words
+    for values in (text.linked, text.is_stated, text.on_topic):
+        yield totals(kind, tree.words * values) / words
 
 
 def _position(tree: BoxTree, text: _TextFeatures, prose: Array) -> Iterator[Array]:

@@ -116,7 +116,7 @@ class _GapFiller:
             is_table = box.tag == "table" and self._core.holds(box) and has(box.element, "th")
             is_figure = box.tag == "figure" and box.index in extent and 2 * box.linked < len(box.text)
             is_long = box.words >= _LONG_TEXT_WORDS and box.is_prose and self._core.holds(box)
-            is_long &= box.tag not in ("nav", "footer")
+            is_long &= box.tag not in ("nav", "footer") and box.words >= PROSE_WORDS * box.parts
             if box.tag == "pre" or is_table or is_figure or is_long:
                 self._kept[box.index] = True
 

@@ -52,10 +52,13 @@ def _neighbourhoods(tree: BoxTree, kinds: Array, sorted_kinds: Array) -> tuple[A
     """The groups of blocks that send each block a message, as ranges of `sequence`."""
     count = len(tree.blocks)
     order = np.arange(count)
+    outer_heading = np.maximum.accumulate(order * tree.is_top_heading)
     ranges = [
         (np.zeros_like(order), np.full_like(order, count)),
         *((tree.first_block[boxes], tree.past_last_block[boxes]) for boxes in tree.levels),
         (tree.section, np.searchsorted(tree.section, tree.section, "right")),
+        (tree.section, tree.section + 1),  # its heading
+        (outer_heading, outer_heading + 1),
         (np.maximum(order - 1, 0), order),
         (order + 1, np.minimum(order + 2, count)),
         (np.maximum(order - _NEAR, 0), order),

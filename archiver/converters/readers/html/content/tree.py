@@ -22,6 +22,7 @@ class BoxTree:
         self.blocks = np.array([box.index for box in boxes if box.text])
         self.words = np.array([box.words for box in boxes if box.text], dtype=float)
         self.is_heading = np.array([box.tag in HEADINGS for box in boxes if box.text])
+        self.is_top_heading = np.array([box.tag in HEADINGS[:2] for box in boxes if box.text])
         before = np.searchsorted(self.blocks, np.arange(self.size + 1))
         self.first_block, self.past_last_block = before[:-1], before[self.end]
         self.block_count = self.past_last_block - self.first_block

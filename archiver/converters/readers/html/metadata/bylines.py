@@ -19,6 +19,7 @@ _DATE = re.compile(
 )
 _ELSEWHERE = re.compile(
     r"(?<!\S)(?:(?:site-|page-)?footer|sidebar|comments(?:-area)?|side)(?!\S)|related|testimonial|(?<!p)reviews"
+    r"|(?:latest|recent)[-_]?(?:comments|posts|entries)|widget-area"
 )
 _BY = re.compile(
     rf"(?:^|[|•·,–—\d] |^(?:Posted|Published) .{{0,25}} )(?i:{BY}|(?:authors?|autor(?:in)?):)"

@@ -141,3 +141,12 @@ def test_specifications_stay_without_their_forms():
     entries = "<div>Field of view</div><div>140 m</div>" * 3
     page = f"{opening}<div class=tech-specs>{entries}<form><p>Write your own</p></form></div><p>Imprint</p>"
     assert words_with_additions(page) == all_words(opening + entries)
+
+
+def test_a_long_list_of_short_items_is_no_long_text():
+    countries = "".join(f"<li>Country number {n}" for n in range(200))
+    boxes = boxes_of(
+        f"<div><div>{paragraph(0)}</div><div><ul>{countries}</ul></div><div>{paragraph(1)}</div></div>"
+    )
+    kept = fill_gaps(boxes, [box.tag == "p" for box in boxes])
+    assert [box.tag for box in boxes if kept[box.index] and box.text] == ["p", "p"]
