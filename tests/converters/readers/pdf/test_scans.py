@@ -1,4 +1,5 @@
 import random
+import re
 from collections import deque
 from dataclasses import replace
 
@@ -7,8 +8,10 @@ import pytest
 
 from archiver.converters.readers.pdf.backend import pymupdf
 from archiver.converters.readers.pdf.ocr import reading
+from archiver.converters.readers.pdf.ocr.image import level_image
 from archiver.converters.readers.pdf.ocr.morphology import components, dilated
 from archiver.converters.readers.pdf.ocr.recognition import recogniser_for
+from archiver.converters.readers.pdf.ocr.segmentation import segment
 from tests.support.converting import draft_of, resolved
 from tests.support.pdfs import BOLD, PARAGRAPH, PROSE, Pdf
 
@@ -192,3 +195,33 @@ def test_components_and_dilation_agree_with_a_plain_search(seed):
         [mask[max(0, y - 1) : y + 2, max(0, x - 3) : x + 4].any() for x in range(23)] for y in range(17)
     ]
     assert dilated(mask, 3, 7).tolist() == windows
+
+
+def test_the_shadow_of_a_spine_is_no_shaded_column():
+    pdf = small().prose(100).prose(170)
+    pdf.rules([20, 500], [60, 150, 220], down=False)
+    for x in range(0, 200, 2):
+        pdf.page.draw_rect((x, 0, x + 2, 400), color=None, fill=(0.6 + x / 600,) * 3, overlay=False)
+    assert scanned(pdf).markdown() == f"{PARAGRAPH}\n\n{PARAGRAPH}\n"
+
+
+def test_a_line_that_ends_short_of_the_gutter_is_not_joined_across_it():
+    pdf, line = small(), "herons nest in the alders by the mill"
+    pdf.lines(100, line, line, line[:-4], line, line).lines(100, *[line] * 5, x=241)
+    assert len(segment(level_image(scanned(pdf).page)).texts) == 10
+
+
+def test_a_halftone_does_not_decide_the_skew():
+    pdf, dots = small().prose(60), np.random.default_rng(0).random((700, 1200)) < 0.3
+    screen = dots & (np.add.outer(np.arange(700), np.arange(1200) // 8) % 16 < 8) & (np.arange(1200) % 3 == 0)
+    pixmap = pymupdf.Pixmap(pymupdf.csGRAY, 1200, 700, (255 * ~screen).astype(np.uint8).tobytes(), False)
+    pdf.page.insert_image((72, 120, 504, 372), pixmap=pixmap)
+    assert level_image(scanned(pdf, 2).page).angle == pytest.approx(-2, abs=0.1)
+
+
+def test_scanned_dot_leaders_leave_no_dots_on_their_figures():
+    pdf, rows = small(), [("Rent", "1,200"), ("Wages", "8,450"), ("Fuel", "2,310"), ("Repairs", "4,975")]
+    for y, (name, amount) in zip(range(100, 180, 20), rows, strict=True):
+        dots = round((230 - pymupdf.get_text_length(name, fontsize=10)) / 2.78)
+        pdf.line(y, name + "." * dots + amount)
+    assert re.findall(r"[\w,.]+", scanned(pdf).markdown()) == [cell for row in rows for cell in row]

@@ -67,22 +67,26 @@ def _paddle(model: Path) -> tuple[Any, list[str]]:
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-def read_with_tesseract(lines: Sequence[Array], language: str, folder: str, tries: int = 2) -> list[Reading]:
-    """With the Tesseract inside MuPDF. The second try is at another size, for the lines that it failed on."""
-    readings = [Reading([], [], 0)] * len(lines)
-    for height in _TESSERACT_HEIGHTS[:tries]:
+def read_with_tesseract(
+    lines: Sequence[Array], language: str, folder: str, is_quick: bool = False
+) -> list[Reading]:
+    """With the Tesseract inside MuPDF. Unless `is_quick`, a line that it fails on is tried at another size."""
+    readings, narrowed = [Reading([], [], 0)] * len(lines), _NARROWED if is_quick else 1
+    for height in _TESSERACT_HEIGHTS[: 1 if is_quick else None]:
         unread = [number for number, reading in enumerate(readings) if reading.confidence < 0.5]
         for start in range(0, len(unread), _TESSERACT_LINES):
             numbers = unread[start : start + _TESSERACT_LINES]
-            read = _read_stack([lines[number] for number in numbers], height, language, folder)
+            read = _read_stack([lines[number] for number in numbers], height, narrowed, language, folder)
             for number, reading in zip(numbers, read, strict=True):
                 readings[number] = max(readings[number], reading, key=lambda each: each.confidence)
     return readings
 
 
-def _read_stack(lines: list[Array], height: int, language: str, folder: str) -> list[Reading]:
+def _read_stack(
+    lines: list[Array], height: int, narrowed: float, language: str, folder: str
+) -> list[Reading]:
     """MuPDF has Tesseract read an image as one block of text, so the lines are put one under another."""
-    scaled, pitch = [_scaled(line, height) for line in lines], round(2.2 * height)
+    scaled, pitch = [_scaled(line, height, narrowed) for line in lines], round(2.2 * height)
     width = max(line.shape[1] for line in scaled) + 2 * pitch
     stack = np.zeros((pitch * len(scaled), width), np.uint8)
     for row, line in enumerate(scaled):

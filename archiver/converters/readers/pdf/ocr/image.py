@@ -107,8 +107,8 @@ def level_image(page: pymupdf.Page) -> PageImage:
     longest = max(page.rect.width, page.rect.height)
     zoom = min(max(_ZOOM, _SHORTEST_LONG_SIDE / longest), _LONGEST_SIDE / longest)
     gray = _rendered(page, zoom, pymupdf.csGRAY)
-    ink = closed(gray, 9, 9) - gray > 60
-    turn = 90 if _runs_down(ink) else 0
+    ink, size = _letters(closed(gray, 9, 9) - gray > 60)
+    turn = 90 if size and _runs_down(ink, size) else 0
     angle = turn + _skew(np.rot90(ink, -1) if turn else ink)
     return PageImage(_turned(gray, angle), zoom, angle)
 
@@ -141,14 +141,19 @@ def _turned(pixels: Array, degrees: float) -> Array:
     return np.asarray(turned)
 
 
-def _runs_down(ink: Array) -> bool:
-    """Letters lie closer along a line than across lines, so closing small gaps joins more of them."""
+def _letters(ink: Array) -> tuple[Array, int]:
+    """The ink without specks, halftones and drawings, and the size of a letter. Without letters, all the ink."""
     found = components(ink)
-    sides = found.boxes[:, 2:] - found.boxes[:, :2]
-    is_letter = (sides.max(axis=1, initial=0) > 7) & (sides.max(axis=1, initial=0) < 80)
+    sides = (found.boxes[:, 2:] - found.boxes[:, :2]).max(axis=1, initial=0)
+    is_letter = (sides > 7) & (sides < 80)
     if is_letter.sum() < 8:
-        return False
-    letters, gap = found.mask(is_letter, ink.shape), int(np.median(sides[is_letter].max(axis=1)) / 2)
+        return ink, 0
+    return found.mask(is_letter, ink.shape), int(np.median(sides[is_letter]))
+
+
+def _runs_down(letters: Array, size: int) -> bool:
+    """Letters lie closer along a line than across lines, so closing small gaps joins more of them."""
+    gap = size // 2
     across, down = (len(components(closed(letters, *window)).areas) for window in ((1, gap), (gap, 1)))
     return down < 0.8 * across
 

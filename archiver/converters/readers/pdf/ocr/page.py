@@ -28,6 +28,7 @@ _HEADINGS, _RUNNING = ("title", "section-header"), ("page-header", "page-footer"
 _NEVER_HEADINGS = (*_RUNNING, "formula", "table", "footnote", "caption", "picture")
 _SMALLEST_FIGURE = 30  # points
 _SHADE = 0xDDDDDD
+_EDGE = 0.015  # of the image's width and height
 
 
 def lay_out(
@@ -36,6 +37,7 @@ def lay_out(
     """`read` has the boxes that are text, at least one. `layout` gives the page's number and bookmarks."""
     zoom = image.zoom
     lines = typography.measured(read, zoom)
+    typography.remove_leaders(lines)
     unread = [box for box in segments.texts if box not in read]
     typography.add_bullets(lines, _in_points([*segments.marks, *unread], zoom))
     upright = _page_of(
@@ -101,12 +103,18 @@ def _for_model(upright: pymupdf.Page, lines: list[OcrLine]) -> pymupdf.Page:
 
 
 def _drawing(image: PageImage, segments: Segments) -> Drawing:
-    zoom = image.zoom
-    horizontal = [BBox(rule.x0, rule.y, rule.x1, rule.y) for rule in _in_points(segments.horizontal, zoom)]
-    vertical = [BBox(rule.x, rule.y0, rule.x, rule.y1) for rule in _in_points(segments.vertical, zoom)]
-    shades = [box for box in image.shades.flat if box.area < 0.5 * image.gray.size]
-    fills = [Fill(*box.corners, _SHADE) for box in _in_points(shades, zoom)]
-    return Drawing(merge_horizontal(horizontal), merge_vertical(vertical), fills)
+    """What reaches the image's edge is the edge of the paper, or the shadow of a book's spine."""
+    height, width = image.gray.shape
+    paper = BBox(_EDGE * width, _EDGE * height, (1 - _EDGE) * width, (1 - _EDGE) * height)
+    horizontal, vertical = (
+        _in_points(paper.contained(rules), image.zoom) for rules in (segments.horizontal, segments.vertical)
+    )
+    shades = [box for box in image.shades.flat if box.area < 0.5 * image.gray.size and paper.encloses(box)]
+    return Drawing(
+        merge_horizontal([BBox(rule.x0, rule.y, rule.x1, rule.y) for rule in horizontal]),
+        merge_vertical([BBox(rule.x, rule.y0, rule.x, rule.y1) for rule in vertical]),
+        [Fill(*box.corners, _SHADE) for box in _in_points(shades, image.zoom)],
+    )
 
 
 def _figures(regions: list[Region], graphics: list[BBox], page: BBox) -> list[BBox]:

@@ -40,7 +40,9 @@ class Recogniser:
         long = [number for number, line in enumerate(lines) if line.shape[1] > _LONG * line.shape[0]]
         done: dict[int, Reading] = {}
         if self.tessdata and len(long) > 2 * _SAMPLE_LINES:
-            quick = read_with_tesseract([lines[number] for number in long], self.language, self.tessdata, 1)
+            quick = read_with_tesseract(
+                [lines[number] for number in long], self.language, self.tessdata, is_quick=True
+            )
             done = {n: reading for n, reading in zip(long, quick, strict=True) if _is_plain_prose(reading)}
             if 2 * len(done) < len(long) or not self._confirms([(lines[n], done[n]) for n in done]):
                 done = {}

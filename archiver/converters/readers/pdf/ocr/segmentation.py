@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from archiver.converters.readers.pdf.geometry import LEFT, BBox, BoxIndex
+from archiver.converters.readers.pdf.geometry import LEFT, BBox, BoxIndex, columns
 from archiver.converters.readers.pdf.ocr.image import INK, PageImage
 from archiver.converters.readers.pdf.ocr.morphology import (
     Array,
@@ -184,7 +184,9 @@ def _across_wide_spaces(boxes: list[BBox]) -> list[BBox]:
         size, x = max(left.height, right.height), (left.x1 + right.x0) / 2
         sides = [BBox(left.x0, left.y + top * size, right.x1, left.y + (top + 2) * size) for top in (-3, 1)]
         neighbours = [[box for box in near.touching(side) if box.height < 2 * size] for side in sides]
-        if any(neighbours) and all(any(box.x0 < x < box.x1 for box in side) for side in neighbours if side):
+        is_covered = all(any(box.x0 < x < box.x1 for box in side) for side in neighbours if side)
+        # After a short line, the gutter is only a part of the space.
+        if is_covered and len(columns([left, right, *neighbours[0], *neighbours[1]], 0.7 * size)) == 1:
             pairs.append((numbers[left], numbers[right]))
     labels = connected(len(boxes), *np.array(pairs, int).reshape(-1, 2).T)
     return boxes_of(merged_boxes(np.array([box.corners for box in boxes], int).reshape(-1, 4), labels))
