@@ -70,7 +70,7 @@ def _paddle(model: Path) -> tuple[Any, list[str]]:
 def read_with_tesseract(
     lines: Sequence[Array], language: str, folder: str, is_quick: bool = False
 ) -> list[Reading]:
-    """With the Tesseract inside MuPDF. Unless `is_quick`, a line that it fails on is tried at another size."""
+    """With the Tesseract inside MuPDF. Unless `is_quick`, a failed line is tried at another size."""
     readings, narrowed = [Reading([], [], 0)] * len(lines), _NARROWED if is_quick else 1
     for height in _TESSERACT_HEIGHTS[: 1 if is_quick else None]:
         unread = [number for number, reading in enumerate(readings) if reading.confidence < 0.5]

@@ -142,7 +142,7 @@ def _turned(pixels: Array, degrees: float) -> Array:
 
 
 def _letters(ink: Array) -> tuple[Array, int]:
-    """The ink without specks, halftones and drawings, and the size of a letter. Without letters, all the ink."""
+    """The ink without specks, halftones and drawings, and a letter's size. If none, all the ink and 0."""
     found = components(ink)
     sides = (found.boxes[:, 2:] - found.boxes[:, :2]).max(axis=1, initial=0)
     is_letter = (sides > 7) & (sides < 80)

@@ -36,8 +36,7 @@ def lay_out(
 ) -> PageResult:
     """`read` has the boxes that are text, at least one. `layout` gives the page's number and bookmarks."""
     zoom = image.zoom
-    lines = typography.measured(read, zoom)
-    typography.remove_leaders(lines)
+    lines = typography.without_leaders(typography.measured(read, zoom))
     unread = [box for box in segments.texts if box not in read]
     typography.add_bullets(lines, _in_points([*segments.marks, *unread], zoom))
     upright = _page_of(

@@ -19,7 +19,7 @@ _FONT = "OCR"
 _ASCENDER, _X_HEIGHT, _IDEOGRAPH = 0.71, 0.49, 0.92  # ems
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyzаг-еж-икл-ух-я.,:;\-–— ]+")
 _DESCENDING = re.compile(r"[gjpqyQJ,;()\[\]{}/|@$_]|[^\x00-\x7f]")
-_LEADER_END = re.compile(r"^(?:\. ?\.|…)[. …]*|(?:\. ?\.|…)[. …]*$")
+_LEADER_END = re.compile(r"^(?:\. ?\.|…|\.(?= |\d+[.,]))[. …]*|(?:\. ?\.|…)[. …]*$")
 _BOLD_LINE, _BOLD_WORD = 1.2, 1.32  # times the stroke of the running text
 
 
@@ -84,13 +84,17 @@ def measured(read: dict[TextBox, Reading], zoom: float) -> list[OcrLine]:
     return lines
 
 
-def remove_leaders(lines: list[OcrLine]) -> None:
-    """Of a dot leader, only the dots next to the text are read. Several such lines show that it is one."""
-    led = [line for line in lines if _LEADER_END.search(line.text) and line.text.strip(". …")]
-    for line in led if len(led) > 3 else ():
+def without_leaders(lines: list[OcrLine]) -> list[OcrLine]:
+    """Of a dot leader, only the dots next to a text are read. Several such texts show that they are one."""
+    texts = [line for line in lines if line.text.strip(". …")]
+    led = [line for line in texts if _LEADER_END.search(line.text)]
+    if len(led) < 4:
+        return lines
+    for line in led:
         line.words = [word for word in line.words if word.text.strip(".…")]
         for word in line.words:
             word.text = _LEADER_END.sub("", word.text)
+    return texts
 
 
 def _x_height(darkness: Array) -> int:
