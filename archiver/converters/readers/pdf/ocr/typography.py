@@ -19,7 +19,7 @@ _FONT = "OCR"
 _ASCENDER, _X_HEIGHT, _IDEOGRAPH = 0.71, 0.49, 0.92  # ems
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyzаг-еж-икл-ух-я.,:;\-–— ]+")
 _DESCENDING = re.compile(r"[gjpqyQJ,;()\[\]{}/|@$_]|[^\x00-\x7f]")
-_LEADER_END = re.compile(r"^(?:\. ?\.|…|\.(?= |\d+[.,]))[. …]*|(?:\. ?\.|…)[. …]*$")
+_LEADER_END = re.compile(r"^(?:\. ?[.…]|…|\.(?= |\d+[.,]))[. …]*|(?:\. ?[.…]|…)[. …]*$")
 _BOLD_LINE, _BOLD_WORD = 1.2, 1.32  # times the stroke of the running text
 
 
