@@ -21,10 +21,11 @@ from tools.bench.groups import (
     requests,
     scale,
     scans,
+    search,
     serve,
     start,
-    templates,
     tables,
+    templates,
     use,
 )
 from tools.bench.report import Report, preface
@@ -40,6 +41,7 @@ GROUPS = {
     "markup": markup,
     "templates": templates,
     "use": use,
+    "search": search,
     "serve": serve,
     "history": history,
     "rendering": rendering,
