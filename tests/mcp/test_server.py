@@ -210,7 +210,7 @@ def test_several_archives_are_searched_together_and_a_broken_one_spares_the_othe
         ("read", {"page": "x" * 50_000}, "use search or outline to find its URL"),
         ("read", {"page": "/tides"}, "No such file or directory"),
         ("outline", {"branch": 77}, "docs has no branch 77"),
-        ("changes", {}, "has no history, as in a git clone"),
+        ("changes", {}, "as in a git clone: use git log and git diff"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -20,7 +20,7 @@ def user_version(root):
         return state.execute("PRAGMA user_version").fetchone()[0]
 
 
-@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION + 1))
 def test_an_archive_of_each_format_version_opens_whole(tmp_path, version):
     root, mock = unpacked(version, tmp_path), site()
     files = visible_files(root)
