@@ -78,7 +78,7 @@ class Finisher:
             self.hooks.observer.note(f"Writing {count} pages with their links")
         # Saved as unfinished first, so that a kill while it publishes resumes and does not refresh.
         archive.save_run(replace(run, finished=False))
-        archive.publish()
+        archive.publish(ignores_menus=True)
         archive.templates.publish()
         if handlers:
             handlers.publish()

@@ -107,14 +107,15 @@ class Archive:
     def count_stale(self) -> int:
         return database.count(self._database, "pages WHERE stale")
 
-    def publish(self, keeps_order: bool = False) -> int:
+    def publish(self, *, keeps_order: bool = False, ignores_menus: bool = False) -> int:
         """Bring the visible files up to date with the catalogue, and return how many pages that changed.
 
-        `keeps_order` leaves index.md as it is, for when it has been restored.
+        `keeps_order` leaves index.md as it is, for when it has been restored. With `ignores_menus`, the
+        order and the depths stay unless a page has changed, so that a rotating menu changes no file.
         """
-        return sum(self.publication(keeps_order))
+        return sum(self.publication(keeps_order=keeps_order, ignores_menus=ignores_menus))
 
-    def publication(self, keeps_order: bool = False) -> Iterator[int]:
+    def publication(self, *, keeps_order: bool = False, ignores_menus: bool = False) -> Iterator[int]:
         """`publish` in steps. The state may change between them, if that is committed."""
         if not self.catalog.is_empty or self.facts["index"]:
             # Said first, so that the index files are known as ours even if this is killed half way.
@@ -122,6 +123,9 @@ class Archive:
             if self.options_to_remember is not None:
                 remembered.write(self.files, self.options_to_remember)
             yield from Publisher(self._database, self.catalog, self.blobs, self.files, self.root).steps()
+            if ignores_menus and not self.history.has_changed_pages:
+                self.history.undo_depths()
+                keeps_order = self.files.has_content(contents.NAME)
             self.commit()
             if self._is_outdated(index.NAME, "index"):
                 self._write_index()

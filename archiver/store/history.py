@@ -16,7 +16,14 @@ from archiver.store import contents, page_rows
 from archiver.store.database import Facts, count
 from archiver.store.error_log import now
 
-_SHOWN = "url, file, assets, leads_to, type, title, depth, gone, sha256, fetched_at, written"
+_CONTENT = "url, file, assets, leads_to, type, title, gone, sha256, fetched_at, written"
+_SHOWN = f"{_CONTENT}, depth"
+_FIND_CHANGE = f"""SELECT 1 FROM file_history WHERE number = :number UNION ALL
+    SELECT 1 FROM page_history AS old WHERE number = :number AND NOT EXISTS (
+        SELECT 1 FROM pages WHERE key = old.key AND old.starts IN ('', starts)
+        AND ({_CONTENT}) IS (old.{_CONTENT.replace(", ", ", old.")}))"""
+_UNDO_DEPTHS = """UPDATE pages SET depth = old.depth FROM page_history AS old
+    WHERE old.number = ? AND old.key = pages.key AND old.depth != pages.depth"""
 _FORGET_UNCHANGED_ROWS = f"""DELETE FROM page_history AS old WHERE number = ?
     AND ({_SHOWN}) IS (SELECT {_SHOWN} FROM pages WHERE key = old.key)"""
 _NOTE_GONE = """INSERT INTO file_history SELECT number, pages.file, pages.url,
@@ -74,6 +81,14 @@ class History:
             self._database.execute(
                 f"INSERT OR IGNORE INTO page_history SELECT ?, pages.* {rows}", (self.next_number,)
             )
+
+    @property
+    def has_changed_pages(self) -> bool:
+        """Whether a file or a row has changed since the last run, in more than its depth."""
+        return bool(self._database.execute(_FIND_CHANGE, {"number": self.next_number}).fetchone())
+
+    def undo_depths(self) -> None:
+        self._database.execute(_UNDO_DEPTHS, (self.next_number,))
 
     def edited_files(self, number: int) -> list[str]:
         """The files that a run has replaced or removed although somebody had edited them."""

@@ -311,8 +311,11 @@ def test_a_restore_brings_back_the_reading_order(serve):
     mirror.crawl()
     first = all_files(mirror.root)
     mirror.site.pages = site("dbca")
+    assert mirror.crawl().run is None  # a menu alone changes nothing
+    mirror.site.pages["/a"] = mirror.site.pages["/a"].replace("</main>", "<p>News.</p></main>")
     assert mirror.crawl().run == 2
-    assert dict(all_files(mirror.root).items() - first.items()).keys() == {"index.md"}
+    changed = dict(all_files(mirror.root).items() - first.items())
+    assert changed.keys() == {"index.md", "index.jsonl", mirror.rows["/a"]["file"]}
     archiver.restore(mirror.root, run=1)
     assert all_files(mirror.root) == first
 

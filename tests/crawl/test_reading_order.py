@@ -171,6 +171,7 @@ def test_a_clone_keeps_the_order_until_it_has_read_every_page(serve):
     mirror.crawl("/new", single=True)
     assert [line for line in contents(mirror) if line != "new"] == TREE
     mirror.site.pages.update(site(lambda _: listing(*NAMES[::-1], "new"), *NAMES, "new"))
+    mirror.site.pages["/new"] = mirror.site.pages["/new"].replace("</h1>", "</h1><p>News.</p>")
     mirror.crawl()
     assert contents(mirror) == ["home", *NAMES[::-1], "new"]
 

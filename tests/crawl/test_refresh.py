@@ -67,6 +67,24 @@ def test_bytes_that_differ_with_each_request_change_nothing(serve):
     assert (mirror.crawl().changed, mirror.stamps()) == (0, before)
 
 
+@pytest.mark.parametrize("is_clone", [False, True])
+def test_a_rotating_sidebar_changes_no_index_until_a_page_changes(serve, is_clone):
+    latest = ["a"]
+
+    def home(seen):
+        return page("Home", "hub", body=f'<nav><a href="{latest[0]}">Latest</a></nav>')
+
+    mirror = serve({"/": home, "/hub": page("Hub", "a", "b"), "/a": page("A"), "/b": page("B")})
+    mirror.crawl()
+    if is_clone:
+        shutil.rmtree(mirror.root / ".archiver")
+    before, latest[0] = mirror.stamps(), "b"
+    assert (mirror.crawl().run, mirror.stamps()) == (None, before)
+    mirror.site.pages["/a"] = page("A", body="<p>News.</p>")
+    mirror.crawl()
+    assert {path: row["depth"] for path, row in mirror.rows.items()} == {"/": 0, "/hub": 1, "/a": 2, "/b": 1}
+
+
 def test_a_change_touches_only_the_pages_that_it_affects(mirror):
     before = mirror.stamps()
     mirror.site.pages |= {"/hub": page("Hub", "a", "b", "c"), "/c": page("C")}
