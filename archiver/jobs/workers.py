@@ -104,8 +104,8 @@ def _new_pool(count: int) -> "ProcessPool":
     may_fork = sys.platform == "linux" and _is_our_process and threading.active_count() == 1
     # Once here, and not again in each worker, unless they are to help with a conversion that has begun.
     if may_fork and count > 1 and "archiver.converters.conversion" not in sys.modules:
-        import_module("archiver.converters.conversion")
-        import_module("archiver.converters.readers.html")
+        for module in ("archiver.converters.conversion", "archiver.converters.readers.html", "markdownify"):
+            import_module(module)
     context = multiprocessing.get_context("fork") if may_fork else _Context()
     return pebble.ProcessPool(count, initializer=_prepare, initargs=(os.getpid(),), context=context)
 

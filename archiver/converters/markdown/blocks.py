@@ -74,7 +74,7 @@ class BlockWriter:
         self.anchors.add_ids([name for inner in within if (name := inner.get("id"))])
         if element.tag == "hr":
             # Inside a list item, "- ---" would be one long rule.
-            yield Written(syntax.RULE.replace("-", "_") if self._depth else syntax.RULE)
+            yield Written(syntax.rule().replace("-", "_") if self._depth else syntax.rule())
         elif code := _code(element):
             fenced = syntax.code_block(code, element.get("data-language", ""), element.get("data-info", ""))
             yield Written(self.anchors.mark("\n\n") + fenced)
