@@ -105,13 +105,14 @@ def test_each_entry_of_a_list_of_posts_keeps_its_byline():
     assert shown(templated(9, posts), template) == markdown_of(posts, "html", full_page=True)
 
 
-def test_entries_outside_the_usual_container_keep_their_headers_and_footers():
+@pytest.mark.parametrize("headline", ["", "<h1>Three posts on birds</h1>"])
+def test_entries_outside_the_usual_container_keep_their_headers_and_footers(headline):
     def post(n):
         footer = f"<footer>Tags: <a href=/t>birds</a> <a href=/{n}>Read more</a></footer>"
         header = f"<header><h2>Visit {n}</h2><div>Ada</div></header>"
         return f"<article>{header}<p>{sentence(n)}</p>{footer}</article>"
 
-    posts = post(7) + post(8) + post(9)
+    posts = headline + post(7) + post(8) + post(9)
     page = templated(9, posts).replace("class=c3", "class=list")
     assert shown(page, learned(map(templated, range(6)))) == markdown_of(posts, "html", full_page=True)
 

@@ -15,7 +15,7 @@ from archiver.converters.readers.html.content.template.slots import (
     terms_of,
     unlinked_words,
 )
-from archiver.converters.readers.html.editing import classes_of, is_hidden
+from archiver.converters.readers.html.editing import classes_of, is_hidden, is_in
 from archiver.model.template import SiteTemplate
 
 _SENTENCE_WORDS = 4
@@ -120,6 +120,7 @@ class TemplateMatch:
         while index < len(self._boxes):
             box = self._boxes[index]
             is_inside = index in self._entries or (self.container and self.container.holds(box))
+            is_inside = is_inside or (box.tag in ("header", "footer") and is_in(box.element, "article"))
             terms = terms_of(box)
             is_open = not self.frame[index] and self._page.words.within(box) and not box.holds(self._headline)
             if terms & clues.NOTES:
