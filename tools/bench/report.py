@@ -42,7 +42,9 @@ class Report:
         self._columns = ()
 
     def row(self, columns: tuple[str, ...], *cells: str) -> None:
-        """The first row under a heading brings the table's header with it."""
+        """A table's first row brings its header with it."""
+        if self._columns and columns != self._columns:
+            print()
         lines = [cells] if columns == self._columns else [columns, ("---",) * len(columns), cells]
         self._columns = columns
         for line in lines:
