@@ -31,3 +31,10 @@ READERS = {
 def reader(format: str) -> Callable[[Source], Document]:
     read: Callable[[Source], Document] = import_module(f"archiver.converters.readers.{READERS[format]}").read
     return read
+
+
+def why_unread(format: str) -> str:
+    """For a format that is not in `READERS`."""
+    if format in ("json", "yaml"):
+        return f"{format} files are read only as OpenAPI, and this is not recognised as that"
+    return f"there is no reader for {format} files"

@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 from typing import BinaryIO
 from urllib.parse import unquote
 
-from archiver.converters.registry import READERS
+from archiver.converters.registry import READERS, why_unread
 from archiver.converters.sniff import sniff
 from archiver.jobs.job import Job
 from archiver.jobs.learning import learn
@@ -160,7 +160,7 @@ class _Batch:
     def _pass_on(self, item: _Input, body: Blob, format: str) -> list[str]:
         """Copy what is not converted, so that the pages beside it keep their images."""
         if not self.settings.output:
-            return [f"skipped: there is no reader for {format} files"]
+            return [f"skipped: {why_unread(format)}"]
         write_atomically(self.settings.output / item.place, body.chunks(), self.scratch)
         return []
 
@@ -237,7 +237,7 @@ def _becomes_markdown(name: str, folder: str) -> bool:
 
 def _readable(format: str) -> str:
     if format not in READERS:
-        raise ConversionError(f"there is no reader for {format} files")
+        raise ConversionError(why_unread(format))
     return format
 
 

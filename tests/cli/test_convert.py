@@ -61,3 +61,6 @@ def test_the_api_converts_paths_and_bytes(tmp_path):
         archiver.convert(tmp_path / "absent.pdf")
     with pytest.raises(archiver.ConversionError, match="no reader for png"):
         archiver.convert(png().body)
+    (tmp_path / "t.yaml").write_text("birds: 3\n")
+    with pytest.raises(archiver.ConversionError, match="yaml files are read only as OpenAPI"):
+        archiver.convert(tmp_path / "t.yaml")

@@ -67,7 +67,7 @@ def _read(source: Source, read_pdf: Callable[[Source, int], Document], depth: in
         picture.blocks = [element("p", element("img", src=src, alt=source.name))]
         return picture
     if format not in registry.READERS:
-        raise ConversionError(f"there is no reader for {format} files")
+        raise ConversionError(registry.why_unread(format))
     if format != "pdf":
         return registry.reader(format)(replace(source, options=replace(source.options, full_page=True)))
     if depth == _DEEPEST:
