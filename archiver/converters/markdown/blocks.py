@@ -36,7 +36,7 @@ class BlockWriter:
         output: list[Written] = []
         items: list[Content] = []  # those outside any list
         for part in parts:
-            if not isinstance(part, list) and part.element.tag == "li" and self._depth < _DEEPEST:
+            if flow.tag_of(part) == "li" and self._depth < _DEEPEST:
                 items.append(part)
                 continue
             if items:
